@@ -1,0 +1,1 @@
+"""The sample project: two small games, simulated and drawn here."""

@@ -1,0 +1,1 @@
+"""Decoding into a bounded cache, and the one clock."""

@@ -1,0 +1,1 @@
+"""Run output on disk: reading it, listing it and watching it."""
