@@ -1,0 +1,94 @@
+"""All that a project's output holds at one moment. A change makes a new catalog that shares the rest."""
+
+import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from runbox_desktop.core.display import full_time
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.run import Run
+
+_MOST_CANDIDATES = 12
+
+
+def age(run: Run) -> tuple[datetime, str]:
+    """Sorts oldest first. The key only breaks ties, so that every reader agrees."""
+    return run.run_at, run.key
+
+
+@dataclass(frozen=True, slots=True)
+class Catalog:
+    runs: Mapping[str, Run] = field(default_factory=dict)
+    problems: Mapping[str, Problem] = field(default_factory=dict)
+    scenarios: Mapping[tuple[str, str], tuple[Run, ...]] = field(default_factory=dict)
+    """The runs of each game and scenario, oldest first."""
+
+    def changed(self, changes: Mapping[str, Run | Problem | None]) -> "Catalog":
+        """The catalog with these keys replaced, or removed where the value is None."""
+        runs, problems, scenarios = dict(self.runs), dict(self.problems), dict(self.scenarios)
+        added: dict[tuple[str, str], list[Run]] = defaultdict(list)
+        for key, item in changes.items():
+            problems.pop(key, None)
+            if old := runs.pop(key, None):
+                added.setdefault(old.group, [])
+            if isinstance(item, Run):
+                runs[key] = item
+                added[item.group].append(item)
+            elif item:
+                problems[key] = item
+        for group, new in added.items():
+            kept = [run for run in scenarios.pop(group, ()) if run.key not in changes]
+            if kept or new:
+                scenarios[group] = tuple(sorted(kept + new, key=age))
+        return Catalog(runs, problems, scenarios)
+
+    def newest_first(self) -> list[Run]:
+        return sorted(self.runs.values(), key=age, reverse=True)
+
+    def earlier(self, run: Run) -> Iterator[Run]:
+        """The runs of the same scenario before this one, the nearest first."""
+        runs = self.scenarios.get(run.group, ())
+        return (runs[index] for index in range(bisect_left(runs, age(run), key=age) - 1, -1, -1))
+
+    def previous(self, run: Run) -> Run | None:
+        return next(self.earlier(run), None)
+
+    def passed_before(self, run: Run) -> Run | None:
+        return next((each for each in self.earlier(run) if each.passed), None)
+
+    def opening_pair(self) -> tuple[Run | None, Run | None]:
+        """The newest passed run as B, and the passed run before it as A."""
+        passed = (next((run for run in reversed(runs) if run.passed), None) for runs in self.scenarios.values())
+        newest = max(filter(None, passed), key=age, default=None)
+        return (self.passed_before(newest) if newest else None), newest
+
+    def find(self, name: str) -> Run:
+        """The run with this key, or the only one with this label or run id."""
+        key = name.replace("\\", "/").strip("/")
+        if run := self.runs.get(name) or self.runs.get(key):
+            return run
+        # macOS may spell an accent in a folder's name with other code points than the keyboard does.
+        wanted = _composed(name)
+        matches = [run for run in self.runs.values() if wanted in map(_composed, (run.label, run.run_id, run.key))]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise Refusal(f"“{name}” names {len(matches)} runs. Give one of these keys:\n{_listed(matches)}")
+        for problem in self.problems.values():
+            if key in (problem.key, problem.key.rpartition("/")[2]):
+                raise Refusal(f"{problem.path}: {problem.message}")
+        raise Refusal(f"No run has the key, label or id “{name}”. `runbox list` shows them all.")
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _listed(runs: Iterable[Run]) -> str:
+    lines = [f"  {run.key}  ({run.label}, {full_time(run.run_at)})" for run in sorted(runs, key=age, reverse=True)]
+    more = len(lines) - _MOST_CANDIDATES
+    return "\n".join(lines[:_MOST_CANDIDATES] + [f"  and {more} more"] * (more > 0))

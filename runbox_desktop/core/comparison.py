@@ -1,0 +1,90 @@
+"""What changed from run A to run B. Every delta is B − A."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby, zip_longest
+from typing import Any, NamedTuple
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.events import Event
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.scalars import number, same
+
+
+def delta(a: float | None, b: float | None) -> float | None:
+    return None if a is None or b is None else b - a
+
+
+class Change(NamedTuple):
+    name: str
+    a: Any
+    b: Any
+
+    @property
+    def delta(self) -> float | None:
+        if type(self.a) is int and type(self.b) is int:
+            return self.b - self.a
+        return delta(number(self.a), number(self.b))
+
+
+def why_incomparable(a: Run, b: Run) -> str | None:
+    if a.group == b.group:
+        return None
+    return (
+        f"“{a.label}” is a run of {'/'.join(a.group)} and “{b.label}” of {'/'.join(b.group)}. Runs of different "
+        "games or scenarios had different input, so they can't be compared. Choose two runs of one scenario."
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    a: Run
+    b: Run
+    measured: Change
+    claimed: Change
+    drift: Change
+    drift_pct: Change
+    frames: Change
+    events: tuple[Change, ...]
+    """The count of each kind in either run."""
+    tuning: tuple[Change, ...]
+    """Only the values that differ."""
+    first_divergence: int | None
+
+    @classmethod
+    def of(cls, a: Run, b: Run) -> "Comparison":
+        if reason := why_incomparable(a, b):
+            raise Refusal(reason)
+        markers_a, markers_b = a.markers, b.markers
+        counts_a, counts_b = (Counter(event.name for event in markers) for markers in (markers_a, markers_b))
+        return cls(
+            a=a,
+            b=b,
+            measured=Change("measured", a.measured, b.measured),
+            claimed=Change("claimed", a.claimed, b.claimed),
+            drift=Change("drift", a.drift, b.drift),
+            drift_pct=Change("drift %", a.drift_pct, b.drift_pct),
+            frames=Change("frames", a.frames, b.frames),
+            events=tuple(Change(kind, counts_a[kind], counts_b[kind]) for kind in {**counts_a, **counts_b}),
+            tuning=differing(a.tuning, b.tuning),
+            first_divergence=first_divergence(markers_a, markers_b),
+        )
+
+
+def differing(a: Mapping[str, Any], b: Mapping[str, Any]) -> tuple[Change, ...]:
+    changes = (Change(name, a.get(name), b.get(name)) for name in sorted({*a, *b}))
+    return tuple(change for change in changes if not same(change.a, change.b))
+
+
+def first_divergence(a: Iterable[Event], b: Iterable[Event]) -> int | None:
+    """The first tick whose events differ in kind or position. Their order within a tick does not count."""
+
+    def by_tick(events: Iterable[Event]) -> Iterable[tuple[int, Counter[tuple[Any, ...]]]]:
+        for tick, group in groupby(events, lambda event: event.tick):
+            yield tick, Counter((each.name, each.x, each.y, number(each.field("z"))) for each in group)
+
+    for pair in zip_longest(by_tick(a), by_tick(b)):
+        if pair[0] != pair[1]:
+            return min(side[0] for side in pair if side)
+    return None

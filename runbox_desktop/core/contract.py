@@ -1,0 +1,150 @@
+"""From the bytes of a result.json to a Run."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime
+from fractions import Fraction
+from operator import itemgetter
+from types import MappingProxyType
+from typing import Any
+
+from runbox_desktop.core import loose_json, schema
+from runbox_desktop.core.events import Event, fold
+from runbox_desktop.core.findings import FIXES, RunWarning, Unreadable
+from runbox_desktop.core.measure import MeasureRule, measure
+from runbox_desktop.core.moments import from_epoch, read_moment
+from runbox_desktop.core.run import Check, ClipFile, Run
+from runbox_desktop.core.scalars import unquote
+
+RESULT_NAME = "result.json"
+CLIP_NAMES = ("clip.mp4", "clip.webm")
+MAX_BYTES = 64 * 1024 * 1024
+MAX_EVENTS = 1_000_000
+
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_DEFAULT_RULE = MeasureRule()
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Unreadable(
+            f"result.json is {size / 2**20:,.1f} MiB, over the limit of 64 MiB.", "Record fewer events.", "over-limit"
+        )
+
+
+def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, clip: ClipFile | None = None) -> Run:
+    """Raises Unreadable. `mtime` stands in for a missing `run_at`."""
+    check_size(len(data))
+    warnings: list[RunWarning] = []
+    text = loose_json.decode(data, RESULT_NAME, warnings)
+    if len(text) > MAX_EVENTS * 2 and text.count("{") > MAX_EVENTS:
+        _count_events_first(text)
+    fields = schema.validate(loose_json.loads(text, RESULT_NAME, warnings), warnings)
+    get = fields.get
+    _check_event_count(len(fields["events"]))
+
+    events = [
+        Event(each.pop("frame"), each.pop("name"), each.pop("x", None), each.pop("y", None), each or _NOTHING)
+        for each in fields["events"]
+    ]
+    events.sort(key=itemgetter(0))
+    checks = tuple([Check(each["name"], each["ok"], _text(each.get("detail"))) for each in get("checks", ())])
+    unknown = {name: fields[name] for name in fields if name not in schema.RESULT.names}
+    rule = _rule(fields["measure"], unknown) if "measure" in fields else _DEFAULT_RULE
+    measurement = measure(events, rule)
+    game, scenario, run_id = key.split("/")
+    run_at = _run_at(get("run_at"), mtime, warnings)
+
+    if events and events[-1].tick > fields["frames"]:
+        message = f"{events[-1].name} at tick {events[-1].tick} is past the run's {fields['frames']} ticks."
+        warnings.append(RunWarning("event-past-end", message))
+    if fields["passed"] and (failed := [check.name for check in checks if not check.ok]):
+        message = f"The run says that it passed, but its check {', '.join(failed)} failed."
+        warnings.append(RunWarning("passed-with-failed-check", message))
+    if measurement.overlap_at is not None:
+        message = f"The {rule.start} at tick {measurement.overlap_at} came while a span was open, and starts none."
+        warnings.append(RunWarning("spans-overlap", message))
+
+    claims = get("claims") or _NOTHING
+    return Run(
+        key=key,
+        game=game,
+        scenario=scenario,
+        run_id=run_id,
+        folder=folder,
+        digest=hashlib.sha256(data).hexdigest(),
+        clip=clip,
+        label=get("label", "").strip() or f"{game} / {scenario}",
+        run_at=run_at,
+        frames=fields["frames"],
+        passed=fields["passed"],
+        events=tuple(events),
+        rule=rule,
+        measurement=measurement,
+        measured=get("measured", measurement.value),
+        claimed=get("claimed", claims.get("reach")),
+        capture_stride=get("capture_stride"),
+        capture_start=get("capture_start"),
+        tick_rate=Fraction(str(fields["tick_rate"])) if "tick_rate" in fields else None,
+        seed=unquote(get("seed")),
+        reason=get("reason"),
+        checks=checks,
+        claims=claims,
+        counts=_unquoted(get("counts")),
+        tuning=_unquoted(get("tuning")),
+        unknown=unknown or _NOTHING,
+        warnings=tuple(warnings),
+    )
+
+
+def _unquoted(values: dict[str, Any] | None) -> Mapping[str, Any]:
+    if not values:
+        return _NOTHING
+    if str not in map(type, values.values()):
+        return values
+    return {name: unquote(value) for name, value in values.items()}
+
+
+def _text(value: Any) -> str | None:
+    return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _rule(fields: dict[str, Any], unknown: dict[str, Any]) -> MeasureRule:
+    unknown.update({f"measure.{name}": value for name, value in fields.items() if name not in schema.MEASURE.names})
+    names = ("from", "to", "abortOn", "axis")
+    start, end, abort, axis = (fields.get(name, default) for name, default in zip(names, _DEFAULT_RULE, strict=False))
+    return MeasureRule(start, end, abort, axis, fields.get("by") or None)
+
+
+def _run_at(value: Any, mtime: float, warnings: list[RunWarning]) -> datetime:
+    if value is None or value == "":
+        warnings.append(RunWarning("run-at-missing", "There is no run_at, so the time of the file orders this run."))
+        return from_epoch(mtime)
+    try:
+        moment, zoned = read_moment(value)
+    except ValueError as error:
+        cause = f'In result.json, "run_at" is {schema.excerpt(value)}, which is not a time that can be read for sure.'
+        raise Unreadable(cause, FIXES["run-at-missing"], "field-invalid") from error
+    if not zoned:
+        warnings.append(RunWarning("run-at-no-zone", "run_at has no time zone, and is read as UTC."))
+    return moment
+
+
+def _count_events_first(text: str) -> None:
+    """Refuse too many events without the memory that holding them would take."""
+
+    def count(pairs: list[tuple[str, Any]]) -> int:
+        return max((len(value) for key, value in pairs if type(value) is list and fold(key) == "events"), default=0)
+
+    # What does not parse here is explained by the real parse.
+    with suppress(ValueError, RecursionError):
+        found = json.loads(text, object_pairs_hook=count)
+        _check_event_count(found if isinstance(found, int) else 0)
+
+
+def _check_event_count(count: int) -> None:
+    if count > MAX_EVENTS:
+        cause = f"result.json has {count:,} events, over the limit of {MAX_EVENTS:,}."
+        raise Unreadable(cause, "Record fewer events.", "over-limit")

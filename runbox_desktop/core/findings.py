@@ -1,0 +1,53 @@
+"""What can be wrong with a run, each with a stable code and its fix."""
+
+from dataclasses import dataclass
+
+FIXES = {
+    "run-at-missing": 'Write "run_at" as ISO-8601 in UTC, such as "2026-08-08T10:42:00Z".',
+    "run-at-no-zone": 'End "run_at" with Z, or with its offset from UTC.',
+    "not-utf8": "Write result.json as UTF-8.",
+    "non-finite": "Write null for a value that is not known, and look for the division by zero behind it.",
+    "event-past-end": 'Count "frames" and each event\'s "frame" on the same clock.',
+    "passed-with-failed-check": 'Set "passed" to true only when every check is ok.',
+    "spans-overlap": 'Set "measure.by" to the event field that tells the spans apart.',
+    "stride-inferred": 'Write "capture_stride" in result.json.',
+    "clip-rate": "Encode the clip at the tick rate divided by the capture stride.",
+    "clip-out-of-sync": "Capture one picture every capture_stride ticks, with the engine on a fixed time step.",
+    "clip-unreadable": "Record or encode the clip again, as H.264 in MP4.",
+    "changed-since-verdict": "Judge the run again, and give each new run a folder of its own.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class RunWarning:
+    """Something odd about a run that can still be used."""
+
+    code: str
+    message: str
+
+    @property
+    def fix(self) -> str:
+        return FIXES[self.code]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something in the output that could not be read. `key` is where it is, as folders below the output."""
+
+    key: str
+    path: str
+    code: str
+    cause: str
+    fix: str
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause} {self.fix}"
+
+
+class Unreadable(Exception):
+    """Raised by a reader that does not know where its bytes came from. The caller makes it a Problem."""
+
+    def __init__(self, cause: str, fix: str, code: str = "result-unreadable") -> None:
+        super().__init__(f"{cause} {fix}")
+        self.cause, self.fix, self.code = cause, fix, code

@@ -1,0 +1,89 @@
+"""One recorded run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from runbox_desktop.core.events import NOTE, Event
+from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.measure import Measurement, MeasureRule
+
+
+class Check(NamedTuple):
+    name: str
+    ok: bool
+    detail: str | None
+
+
+class ClipFile(NamedTuple):
+    """A clip as it was when its folder was read. A clip that is written again is another ClipFile."""
+
+    path: str
+    size: int
+    stamp: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    key: str
+    game: str
+    scenario: str
+    run_id: str
+    folder: str
+    digest: str
+    """The hash of result.json."""
+    clip: ClipFile | None
+    label: str
+    run_at: datetime
+    frames: int
+    passed: bool
+    events: tuple[Event, ...]
+    rule: MeasureRule
+    measurement: Measurement
+    measured: float | None
+    claimed: float | None
+    capture_stride: int | None
+    capture_start: int | None
+    tick_rate: Fraction | None
+    seed: Any
+    reason: str | None
+    checks: tuple[Check, ...]
+    claims: Mapping[str, Any]
+    counts: Mapping[str, Any]
+    tuning: Mapping[str, Any]
+    unknown: Mapping[str, Any]
+    warnings: tuple[RunWarning, ...]
+
+    @property
+    def group(self) -> tuple[str, str]:
+        """Runs of one group had the same input, and only they can be compared."""
+        return self.game, self.scenario
+
+    @property
+    def markers(self) -> tuple[Event, ...]:
+        return tuple(event for event in self.events if event.name != NOTE)
+
+    @property
+    def drift(self) -> float | None:
+        if self.measured is None or self.claimed is None:
+            return None
+        return abs(self.measured) - abs(self.claimed)
+
+    @property
+    def drift_pct(self) -> float | None:
+        if self.measured is None or not self.claimed:
+            return None
+        return (abs(self.measured) - abs(self.claimed)) / abs(self.claimed) * 100
+
+    @property
+    def why_unmeasured(self) -> str | None:
+        return self.measurement.reason if self.measured is None else None
+
+    @property
+    def why_unjudgeable(self) -> str | None:
+        if self.passed:
+            return None
+        failed = ", ".join(check.name for check in self.checks if not check.ok)
+        return f"“{self.label}” failed{f' ({failed})' if failed else ''}, and a failed run can't be judged."

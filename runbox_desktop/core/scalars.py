@@ -1,0 +1,30 @@
+"""Values whose type the contract leaves to the game."""
+
+import json
+import math
+import re
+from typing import Any
+
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?")
+_FLAGS = {"true": True, "false": False}
+
+
+def unquote(value: Any) -> Any:
+    """The number or flag that a shell script wrote as text. Anything else is left as it is."""
+    if not isinstance(value, str):
+        return value
+    if _NUMBER.fullmatch(value):
+        return json.loads(value)
+    return _FLAGS.get(value.lower(), value)
+
+
+def number(value: Any) -> float | None:
+    value = unquote(value)
+    if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) > 1e300:
+        return None
+    return float(value) if math.isfinite(value) else None
+
+
+def same(a: Any, b: Any) -> bool:
+    """Equal as a person reads them: 1 is 1.0, but not true."""
+    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)

@@ -1,0 +1,74 @@
+"""Runs and comparisons as rows of text, so that the window, the command line and exports say the same."""
+
+from runbox_desktop.core.comparison import Change, Comparison
+from runbox_desktop.core.display import NONE, amount, count_of, full_time, percent, scalar
+from runbox_desktop.core.events import Event
+from runbox_desktop.core.measure import MeasureRule, Span
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.timebase import Timebase
+
+ChangeRow = tuple[str, str, str, str]
+"""The name, A, B and B − A."""
+
+
+def measured_text(run: Run) -> str:
+    return f"{NONE} ({run.why_unmeasured})" if run.measured is None else amount(run.measured)
+
+
+def run_facts(run: Run, timebase: Timebase | None) -> list[tuple[str, str]]:
+    drift = amount(run.drift, signed=True) + ("" if run.drift_pct is None else f" ({percent(run.drift_pct)})")
+    rate = timebase.tick_rate if timebase else run.tick_rate
+    facts = [
+        ("Measured", measured_text(run)),
+        ("Claimed", amount(run.claimed)),
+        ("Drift", drift),
+        ("Result", ("passed" if run.passed else "failed") + (f", {run.reason}" if run.reason else "")),
+        ("Time", full_time(run.run_at)),
+        ("Length", count_of(run.frames, "tick") + (f" at {float(rate):g} Hz" if rate else "")),
+    ]
+    if timebase and timebase.ticks:
+        pace = f"stride {timebase.stride}" if timebase.by_count else "by timestamp"
+        facts.append(("Clip", f"{count_of(len(timebase.ticks), 'picture')}, {pace}, from tick {timebase.start}"))
+    elif run.clip is None:
+        facts.append(("Clip", "none"))
+    return facts + ([] if run.seed is None else [("Seed", scalar(run.seed))])
+
+
+def span_text(span: Span, rule: MeasureRule) -> tuple[str, str]:
+    """Its ticks, and what came of it."""
+    ticks = f"{span.start}–{'' if span.end is None else span.end}"
+    if span.group is not None:
+        ticks += f" ({rule.by} {scalar(span.group)})"
+    if span.status == "completed":
+        return ticks, f"no {rule.axis}" if span.value is None else amount(span.value)
+    return ticks, f"no {rule.end}" if span.end is None else f"aborted by {span.aborted_by}"
+
+
+def event_text(event: Event) -> str:
+    parts = [f"{axis} {amount(value)}" for axis, value in (("x", event.x), ("y", event.y)) if value is not None]
+    parts += [f"{name} {scalar(value)[:200]}" for name, value in event.fields.items()]
+    return f"{event.name} at tick {event.tick}" + (f": {', '.join(parts)}" if parts else "")
+
+
+def change_rows(comparison: Comparison) -> dict[str, list[ChangeRow]]:
+    def numbers(change: Change) -> ChangeRow:
+        return change.name, amount(change.a), amount(change.b), amount(change.delta, signed=True)
+
+    def drifts(change: Change, decimals: int = 3) -> ChangeRow:
+        a, b, difference = (amount(each, signed=True, decimals=decimals) for each in (change.a, change.b, change.delta))
+        return change.name, a, b, difference
+
+    def values(change: Change) -> ChangeRow:
+        return change.name, scalar(change.a), scalar(change.b), scalar(change.delta, signed=True)
+
+    return {
+        "Measures": [
+            numbers(comparison.measured),
+            numbers(comparison.claimed),
+            drifts(comparison.drift),
+            drifts(comparison.drift_pct, 2),
+            numbers(comparison.frames),
+        ],
+        "Tuning": [values(change) for change in comparison.tuning],
+        "Events": [numbers(change) for change in comparison.events],
+    }

@@ -1,0 +1,182 @@
+"""Following the output folder as it changes. An event is only a hint of where to scan."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
+
+from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
+from runbox_desktop.runs.scanner import RUN_DEPTH, Place, Scanner
+
+# Opens and reads are left out: our own scan would queue thousands of them ahead of the next real change.
+_EVENTS: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileDeletedEvent,
+    events.FileMovedEvent,
+    events.DirCreatedEvent,
+    events.DirDeletedEvent,
+    events.DirMovedEvent,
+]
+_GATHER_SECONDS = 0.05
+_BEAT_SECONDS = 0.25
+_POLL_SECONDS = 0.5
+AUDIT_SECONDS = 4.0
+_EVENT_GRACE_SECONDS = 1.5
+
+
+class _Stopped(Exception):
+    pass
+
+
+class _Hints(events.FileSystemEventHandler):
+    def __init__(self, root: str, hint: Callable[[Place, bool], None]) -> None:
+        self._root, self._hint = root, hint
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        for path in filter(None, (event.src_path, event.dest_path)):
+            parts = Path(os.path.relpath(os.fsdecode(path), self._root)).parts
+            if parts[:1] == ("..",) or (len(parts) > RUN_DEPTH and parts[-1] not in (RESULT_NAME, *CLIP_NAMES)):
+                continue
+            if parts[-1:] == (RESULT_NAME,) and not event.is_directory:
+                parts = parts[:-1]
+            elif not parts and event.event_type == events.EVENT_TYPE_DELETED:
+                self._hint((), True)
+            self._hint(parts[:RUN_DEPTH], False)
+
+
+class Watcher:
+    """Scans on its own thread, and calls back from there with each new catalog.
+
+    `locate` gives the output folder. It is asked again while there is none, as it may appear in more than one place.
+    """
+
+    def __init__(
+        self,
+        locate: Callable[[], Path],
+        on_catalog: Callable[[Catalog], None],
+        on_notice: Callable[[str], None],
+    ) -> None:
+        self._locate, self._on_catalog, self._on_notice = locate, on_catalog, on_notice
+        self._lock = threading.Lock()
+        self._dirty: set[Place] = set()
+        self._root_lost = False
+        self._last_hint = 0.0
+        self._wake = threading.Event()
+        self._stopping = False
+        self._observer: BaseObserver | None = None
+        self._watched: tuple[int, int] | None = None
+        self._polling = False
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def rescan(self) -> None:
+        self._hint((), False)
+
+    def _hint(self, place: Place, root_lost: bool) -> None:
+        with self._lock:
+            self._dirty.add(place)
+            self._root_lost |= root_lost
+            self._last_hint = time.monotonic()
+        self._wake.set()
+
+    def _breathe(self) -> None:
+        if self._stopping:
+            raise _Stopped
+
+    def _run(self) -> None:
+        try:
+            self._follow()
+        except _Stopped:
+            pass
+        finally:
+            self._disarm()
+
+    def _follow(self) -> None:
+        scanner = Scanner(self._locate(), self._breathe)
+        # The first catalog does not wait for the watch, which takes longer to set up than a scan.
+        scanner.scan()
+        self._on_catalog(scanner.catalog)
+        next_audit = 0.0
+        unannounced_at: float | None = None
+        while True:
+            self._breathe()
+            if self._watched is None:
+                scanner.output = self._locate()
+            rearmed = self._keep_armed(scanner.output)
+            with self._lock:
+                places, self._dirty = self._dirty, set()
+            began = time.monotonic()
+            audit = began >= next_audit
+            hinted = rearmed or bool(places) or bool(scanner.unsettled)
+            places.update(scanner.unsettled, [()] if rearmed or audit else [])
+            if places and scanner.scan(places):
+                self._on_catalog(scanner.catalog)
+                if not hinted and self._observer and unannounced_at is None:
+                    unannounced_at = began
+            now = time.monotonic()
+            if unannounced_at is not None and now - unannounced_at > _EVENT_GRACE_SECONDS:
+                if self._last_hint < unannounced_at - _EVENT_GRACE_SECONDS:
+                    self._poll("This folder does not announce its changes")
+                    next_audit = now
+                unannounced_at = None
+            if audit:
+                # However large the output, looking at all of it takes a small share of the time.
+                least, share = (_POLL_SECONDS, 4) if self._polling else (AUDIT_SECONDS, 100)
+                next_audit = now + max(least, (now - began) * share)
+            if self._wake.wait(_BEAT_SECONDS) and not self._stopping:
+                time.sleep(_GATHER_SECONDS)
+                self._wake.clear()
+
+    def _keep_armed(self, output: Path) -> bool:
+        """Watch the folder that is there now. Deleting the watched one ends its events without a word."""
+        try:
+            status = output.stat()
+            identity = (status.st_dev, status.st_ino)
+        except OSError:
+            identity = None
+        with self._lock:
+            lost, self._root_lost = self._root_lost, False
+        dead = self._observer is not None and not all(emitter.is_alive() for emitter in self._observer.emitters)
+        if identity == self._watched and not lost and not dead:
+            return False
+        self._disarm()
+        self._watched = identity
+        if identity and not self._polling:
+            root = os.path.realpath(output)
+            observer = self._observer = Observer()
+            try:
+                observer.schedule(_Hints(root, self._hint), root, recursive=True, event_filter=_EVENTS)
+                observer.start()
+            except (FileNotFoundError, NotADirectoryError):
+                self._disarm()
+                self._watched = None
+            except OSError as error:
+                self._poll(f"This folder can't be watched ({error.strerror or error})")
+        return True
+
+    def _poll(self, why: str) -> None:
+        self._disarm()
+        self._polling = True
+        self._on_notice(f"{why}, so it is polled. New runs may take longer to appear.")
+
+    def _disarm(self) -> None:
+        observer, self._observer = self._observer, None
+        if observer:
+            observer.stop()
+            if observer.is_alive():
+                observer.join()
