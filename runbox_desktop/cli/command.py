@@ -1,0 +1,39 @@
+"""What all commands share: how one is declared, and the options that name a project."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from runbox_desktop.services.project import Project
+from runbox_desktop.services.review import Review
+
+Arguments = argparse.Namespace
+Action = Callable[[Arguments], int | None]
+if TYPE_CHECKING:
+    Commands = argparse._SubParsersAction[argparse.ArgumentParser]
+else:
+    Commands = argparse._SubParsersAction
+
+RUN_HELP = "a key, or a label or run id that is unique"
+
+
+def add_command(
+    commands: Commands, name: str, action: Action, summary: str, *, project: bool = True, json: bool = True
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+    parser.set_defaults(action=action)
+    if project:
+        parser.add_argument("--root", type=Path, metavar="PATH", help="the project, or its run output folder")
+        parser.add_argument("--out", type=Path, metavar="PATH", help="run output that is kept elsewhere")
+    if json:
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def project_of(arguments: Arguments) -> Project:
+    return Project.at(arguments.root, arguments.out)
+
+
+def review_of(arguments: Arguments) -> Review:
+    return Review.of(project_of(arguments))

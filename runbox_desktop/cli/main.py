@@ -1,0 +1,65 @@
+"""Reading the command line, and turning every way that a command can end into an exit code."""
+
+import argparse
+import difflib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from runbox_desktop import __version__
+from runbox_desktop.cli import games, runs, verdicts, window
+from runbox_desktop.cli.output import complain
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.services.crashes import log_crash
+from runbox_desktop.services.opening import OpenWindow
+
+REFUSED = 2
+INTERRUPTED = 130
+
+
+def run(argv: Sequence[str], open_window: OpenWindow) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe is not UTF-8 unless it is told to be, and a label may hold any character.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        arguments = _parse(list(argv))
+        arguments.open_window = open_window
+        code = arguments.action(arguments) or 0
+        if sys.stdout:
+            sys.stdout.flush()
+        return code
+    except Refusal as refusal:
+        complain(f"runbox: {refusal}")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has all it wants. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        complain(f"runbox: {log_crash(error)}")
+    return REFUSED
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "runbox",
+        usage="runbox [PATH]\n       runbox COMMAND [options]",
+        description="Compare two runs of a game tick by tick, and say which feels better.",
+        epilog="Exit 0: done. Exit 1: it ran, and the answer is no. Exit 2: refused.",
+    )
+    parser.add_argument("--version", action="version", version=f"runbox {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True, prog="runbox")
+    for module in (window, runs, verdicts, games):
+        module.declare(commands)
+    first = argv[0] if argv else "--"
+    if first not in (*commands.choices, "-h", "--help", "--version"):
+        if first.startswith("-"):
+            if late := next((each for each in argv if each in commands.choices and not os.path.exists(each)), None):
+                raise Refusal(f"Options come after the command: runbox {late} {first} …")
+        elif not os.path.exists(first) and (near := difflib.get_close_matches(first, commands.choices, 1)):
+            raise Refusal(f"“{first}” is neither a command nor a folder. Did you mean `runbox {near[0]}`?")
+        argv = ["open", *argv]
+    return parser.parse_args(argv)

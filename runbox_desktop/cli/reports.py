@@ -1,0 +1,115 @@
+"""The JSON objects that commands print. Programs depend on these keys: add, and never rename or remove."""
+
+from typing import Any
+
+from runbox_desktop.core.comparison import Comparison, delta
+from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.moments import iso
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.verdict import Judged, Standing, Verdict
+from runbox_desktop.services.review import Review
+
+Json = dict[str, Any]
+
+
+def run_report(review: Review, run: Run, timebase: Timebase | None = None) -> Json:
+    previous = review.catalog.previous(run)
+    warnings = review.warnings(run) + (timebase.warnings if timebase else ())
+    return {
+        "key": run.key,
+        "game": run.game,
+        "scenario": run.scenario,
+        "run_id": run.run_id,
+        "label": run.label,
+        "run_at": iso(run.run_at),
+        "frames": run.frames,
+        "passed": run.passed,
+        "capture_stride": run.capture_stride or (timebase.stride if timebase else 1),
+        "has_clip": run.clip is not None,
+        "measured": run.measured,
+        "measured_reason": run.why_unmeasured,
+        "claimed": run.claimed,
+        "drift": run.drift,
+        "drift_pct": run.drift_pct,
+        "previous": previous.key if previous else None,
+        "delta_measured": delta(previous.measured, run.measured) if previous else None,
+        "verdict": review.verdicts.mark_of(run.key),
+        "note": review.verdicts.note_of(run.key) or None,
+        "tuning": run.tuning or {},
+        "warnings": [{"code": each.code, "message": each.message} for each in warnings],
+    }
+
+
+def full_report(review: Review, run: Run, timebase: Timebase) -> Json:
+    return run_report(review, run, timebase) | {
+        "events": [
+            {"frame": event.tick, "name": event.name}
+            | {axis: value for axis, value in (("x", event.x), ("y", event.y)) if value is not None}
+            | dict(event.fields)
+            for event in run.events
+        ],
+        "checks": [check._asdict() for check in run.checks],
+        "spans": [span._asdict() | {"status": span.status} for span in run.measurement.spans],
+        "measure": dict(zip(("from", "to", "abortOn", "axis", "by"), run.rule, strict=True)),
+        "reason": run.reason,
+        "seed": run.seed,
+        "claims": dict(run.claims),
+        "counts": dict(run.counts),
+        "unknown": dict(run.unknown),
+        "tick_rate": float(timebase.tick_rate),
+        "capture_start": timebase.start if timebase.ticks else run.capture_start,
+        "pictures": len(timebase.ticks) or None,
+        "folder": run.folder,
+    }
+
+
+def comparison_report(review: Review, comparison: Comparison) -> Json:
+    return {
+        "a": run_report(review, comparison.a, review.timebase(comparison.a)),
+        "b": run_report(review, comparison.b, review.timebase(comparison.b)),
+        "delta": {
+            "measured": comparison.measured.delta,
+            "claimed": comparison.claimed.delta,
+            "drift": comparison.drift.delta,
+            "frames": comparison.frames.delta,
+            "events": {change.name: change.delta for change in comparison.events},
+        },
+        "tuning": {change.name: {"a": change.a, "b": change.b} for change in comparison.tuning},
+        "first_divergence": comparison.first_divergence,
+    }
+
+
+def problem_report(problem: Problem) -> Json:
+    return {"path": problem.path, "message": problem.message, "code": problem.code}
+
+
+def run_state(review: Review, judged: Judged) -> str:
+    run = review.catalog.runs.get(judged.key)
+    return "gone" if run is None else "changed" if judged.differs_from(run) else "present"
+
+
+def standing_report(review: Review, standing: Standing) -> Json:
+    return {
+        "key": standing.run.key,
+        "verdict": standing.mark,
+        "note": standing.note or None,
+        "label": standing.run.label,
+        "at": iso(standing.at),
+        "source": standing.source,
+        "run": run_state(review, standing.run),
+        "measured": standing.run.measured,
+        "claimed": standing.run.claimed,
+        "hash": standing.run.digest,
+    }
+
+
+def choice_report(choice: Verdict) -> Json:
+    return {
+        "a": choice.runs[0].key,
+        "b": choice.runs[1].key,
+        "winner": choice.winner.key if choice.winner else None,
+        "at": iso(choice.at),
+        "note": choice.note,
+        "source": choice.source,
+    }

@@ -1,0 +1,85 @@
+"""From decoded samples to upright RGB pixels of a given size, in the clip's own colours."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+import av
+import numpy as np
+from av.video.plane import VideoPlane
+from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
+
+from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.probe import Clip
+
+Size = tuple[int, int]
+Plane = tuple[memoryview, int]
+"""Samples, and the bytes from one row to the next."""
+
+# By H.273 code. An untagged clip is BT.601, which is what FFmpeg makes of PNG files unless it is told otherwise.
+_MATRICES: dict[int, int] = {1: Colorspace.ITU709, 4: Colorspace.FCC, 7: Colorspace.SMPTE240M, 9: 9, 10: 9}
+
+
+class Layout(Enum):
+    """How the player hands a picture over."""
+
+    YUV420 = "yuv420p"
+    RGB = "rgba"
+    YUV444_AS_RGB = "yuv444p"
+    """Y, U and V in the places of green, blue and red."""
+
+
+def _rows(plane: VideoPlane) -> Pixels:
+    return np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height]
+
+
+class Converter:
+    """For one thread at a time."""
+
+    def __init__(self, clip: Clip) -> None:
+        self._clip = clip
+        self._to_rgb, self._to_planes = VideoReformatter(), VideoReformatter()
+        self._staged: av.VideoFrame | None = None
+
+    def to_rgb(self, picture: av.VideoFrame, size: Size | None = None) -> av.VideoFrame:
+        width, height = size or (picture.width, picture.height)
+        scaled = (width, height) != (picture.width, picture.height)
+        return self._to_rgb.reformat(
+            picture,
+            width,
+            height,
+            "rgb24",
+            src_colorspace=_MATRICES.get(self._clip.colorspace, Colorspace.ITU601),
+            src_color_range=ColorRange.JPEG if self._clip.full_range else ColorRange.MPEG,
+            dst_color_range=ColorRange.JPEG,
+            interpolation=Interpolation.AREA if scaled else Interpolation.POINT,
+            threads=1,
+        )
+
+    def pixels(self, picture: av.VideoFrame, size: Size) -> Pixels:
+        rgb = self.to_rgb(picture, self._unturned(size))
+        pixels = _rows(rgb.planes[0])[:, : rgb.width * 3].reshape(rgb.height, rgb.width, 3)
+        return np.ascontiguousarray(np.rot90(pixels, self._clip.quarter_turns))
+
+    def pixels_of_planes(self, planes: Sequence[Plane], decoded: Size, layout: Layout, size: Size) -> Pixels:
+        name, depth = ("yuv420p", 1) if layout is Layout.YUV420 else ("rgba", 4)
+        if self._staged is None or (self._staged.width, self._staged.height) != decoded:
+            self._staged = av.VideoFrame(*decoded, name)
+        picture = self._staged
+        for target, (samples, stride) in zip(picture.planes, planes, strict=True):
+            source = np.ndarray((target.height, target.width * depth), np.uint8, samples, 0, (stride, 1))
+            _rows(target)[:, : target.width * depth] = source
+        if layout is Layout.YUV444_AS_RGB:
+            disguised = self._to_planes.reformat(picture, format="gbrp", threads=1)
+            picture = av.VideoFrame(*decoded, "yuv444p")
+            for target, plane in zip(picture.planes, disguised.planes, strict=True):
+                _rows(target)[:, : target.width] = _rows(plane)[:, : target.width]
+        return self.pixels(picture, size)
+
+    def _unturned(self, size: Size) -> Size:
+        return (size[1], size[0]) if self._clip.quarter_turns % 2 else size
+
+
+def fitted(size: Size, box: Size) -> Size:
+    """The largest size of the same shape that fits the box and is no larger than it was."""
+    scale = min(box[0] / size[0], box[1] / size[1], 1)
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)

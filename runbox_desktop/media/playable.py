@@ -1,0 +1,139 @@
+"""A copy of a clip that Qt decodes exactly.
+
+The player never opens a run's own file, which Windows would lock. It gets a copy in the cache whose pictures are
+stamped at one fixed interval, so that a timestamp names a picture whatever the clip's rate. Most clips are only
+repacked. Those that Qt can't decode are transcoded without loss.
+"""
+
+import hashlib
+import os
+from bisect import bisect_left
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import BinaryIO, cast
+
+import av
+from av.bitstream import BitStreamFilterContext
+from av.video.stream import VideoStream
+
+from runbox_desktop import disk
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.media.convert import Converter, Layout
+from runbox_desktop.media.probe import BrokenClip, Clip, opened, probe_file, video_of
+
+PICTURE_MS = 40
+_UNIT = Fraction(PICTURE_MS, 1000)
+_RECIPE = b"1"
+_PROXY_KEYFRAMES = 12
+_YUV420 = ("yuv420p", "yuvj420p")
+_YUV444 = ("yuv444p", "yuvj444p")
+
+
+@dataclass(frozen=True, slots=True)
+class Playable:
+    clip: Clip
+    path: Path
+    layout: Layout
+    keyframes: tuple[int, ...]
+    hidden: int
+    """Pictures before picture 0, which an edit list hides and later pictures are decoded from."""
+    transcoded: bool
+
+
+def cache_folder() -> Path:
+    return disk.user_folder("cache") / "clips"
+
+
+def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] = lambda: None) -> Playable:
+    """`breathe` is called often, and may raise to give up."""
+    with opened(path) as file:
+        before = os.fstat(file.fileno())
+        # Named by content, so that an overwritten clip can never be served from an old copy.
+        digest = hashlib.file_digest(file, lambda: hashlib.sha256(_RECIPE)).hexdigest()[:32]  # type: ignore[arg-type]
+        clip = probe_file(file)
+        layout = None if transcode else _layout_as_it_is(clip)
+        if layout:
+            hidden = sum(stamp < clip.first_stamp for stamp in clip.packet_stamps)
+            playable = Playable(clip, cache_folder() / f"{digest}.mp4", layout, clip.keyframes, hidden, False)
+        else:
+            layout = Layout.YUV420 if clip.pixel_format == "yuv420p" and _even(clip) and not clip.full_range else Layout.RGB
+            keyframes = tuple(range(0, clip.count, _PROXY_KEYFRAMES))
+            playable = Playable(clip, cache_folder() / f"{digest}-proxy.mp4", layout, keyframes, 0, True)
+        with suppress(OSError):
+            os.utime(playable.path)
+            return playable
+        try:
+            playable.path.parent.mkdir(parents=True, exist_ok=True)
+            with disk.replacing(playable.path) as scratch, scratch.open("wb") as copy:
+                (_transcode if playable.transcoded else _repack)(file, copy, playable, breathe)
+                after = os.fstat(file.fileno())
+                if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
+                    raise BrokenClip("it changed while it was read")
+        except OSError as error:
+            if not os.path.exists(playable.path):
+                cause = f"The clip can't be copied to {cache_folder()}: {error.strerror or error}."
+                raise Refusal(f"{cause} Free some space there, and load the run again.") from error
+        return playable
+
+
+def _even(clip: Clip) -> bool:
+    return not any(side % 2 for side in clip.coded_size)
+
+
+def _layout_as_it_is(clip: Clip) -> Layout | None:
+    if clip.codec == "h264":
+        layouts = {**dict.fromkeys(_YUV420, Layout.YUV420), **dict.fromkeys(_YUV444, Layout.YUV444_AS_RGB)}
+        return {**layouts, "gbrp": Layout.RGB}.get(clip.pixel_format)
+    if clip.codec in ("hevc", "vp9") and clip.pixel_format == "yuv420p" and not clip.full_range:
+        return Layout.YUV420
+    return None
+
+
+def _repack(file: BinaryIO, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
+    ordered = sorted(playable.clip.packet_stamps)
+    places = [bisect_left(ordered, stamp) for stamp in playable.clip.packet_stamps]
+    delay = max(index - place for index, place in enumerate(places))
+    with video_of(file) as (container, stream), av.open(copy, "w", format="mp4") as output:
+        target = output.add_stream_from_template(stream)
+        target.time_base = _UNIT
+        # Qt would halve the colour resolution of 4:4:4 and misread full range. Told that the picture is
+        # RGB, or of limited range, it hands over the decoded samples untouched, and the converter knows better.
+        retag = None
+        if playable.layout is Layout.YUV444_AS_RGB:
+            retag = BitStreamFilterContext("h264_metadata=matrix_coefficients=0:video_full_range_flag=1", stream, target)
+        elif playable.layout is Layout.YUV420 and playable.clip.full_range:
+            retag = BitStreamFilterContext("h264_metadata=video_full_range_flag=0", stream, target)
+        packets = (packet for packet in container.demux(stream) if packet.size)
+        for index, (place, source) in enumerate(zip(places, packets, strict=False)):
+            breathe()
+            for packet in retag.filter(source) if retag else [source]:
+                packet.stream = target
+                packet.time_base, packet.pts, packet.dts, packet.duration = _UNIT, place, index - delay, 1
+                output.mux(packet)
+
+
+def _transcode(file: BinaryIO, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
+    clip, rgb = playable.clip, playable.layout is Layout.RGB
+    options = {"qp": "0", "preset": "ultrafast", "g": str(_PROXY_KEYFRAMES), "sc_threshold": "0"}
+    converter = Converter(clip)
+    with video_of(file) as (container, stream), av.open(copy, "w", format="mp4") as output:
+        stream.thread_type = "AUTO"
+        target = cast(VideoStream, output.add_stream("libx264rgb" if rgb else "libx264", 1 / _UNIT, options))
+        target.pix_fmt = "rgb24" if rgb else "yuv420p"
+        count = 0
+        for decoded in container.decode(stream):
+            breathe()
+            if decoded.is_corrupt or count >= clip.count or decoded.pts != clip.first_stamp + clip.timing.stamps[count]:
+                raise BrokenClip(f"picture {count} is damaged")
+            picture = converter.to_rgb(decoded) if rgb else decoded
+            if count == 0:
+                target.width, target.height = picture.width, picture.height
+            picture.pts, picture.time_base, picture.pict_type = count, _UNIT, 0
+            output.mux(target.encode(picture))
+            count += 1
+        if count < clip.count:
+            raise BrokenClip(f"only {count} of its {clip.count} pictures can be decoded")
+        output.mux(target.encode(None))

@@ -1,0 +1,90 @@
+"""Giving verdicts in one project, by the same rules from the window and the command line."""
+
+from typing import Any
+
+from runbox_desktop.core import loose_json
+from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.comparison import why_incomparable
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.findings import Problem, Unreadable
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.verdict import Answer, Judged, Mark, Source, Verdict, Verdicts
+from runbox_desktop.services.project import Project
+from runbox_desktop.verdicts.store import Store
+
+GALLERY_FILE = ".harness-verdicts.json"
+
+
+def why_no_choice(a: Run, b: Run) -> str | None:
+    if a.key == b.key:
+        return f"Both sides are “{a.label}”. Choose two different runs."
+    return why_incomparable(a, b) or a.why_unjudgeable or b.why_unjudgeable
+
+
+class Judge:
+    """Each method returns once its verdict is on disk, or raises Refusal."""
+
+    def __init__(self, project: Project, source: Source) -> None:
+        self.project, self.store, self._source = project, Store(), source
+
+    def read(self) -> Verdicts:
+        return Verdicts.of(self.store.read(self.project.id))
+
+    def mark(self, run: Run, mark: Mark | None, note: str | None = None) -> Verdict:
+        # A run that was overwritten by a failed one can still have its old mark taken off.
+        clearing = mark is None and not note and run.key in self.read().standings
+        if run.why_unjudgeable and not clearing:
+            raise Refusal(run.why_unjudgeable)
+        return self.add(kind="mark", runs=(Judged.of(run),), mark=mark, note=note)
+
+    def note(self, run: Run, note: str) -> Verdict:
+        if run.why_unjudgeable:
+            raise Refusal(run.why_unjudgeable)
+        return self.add(kind="note", runs=(Judged.of(run),), note=note)
+
+    def choose(self, a: Run, b: Run, answer: Answer, note: str | None = None) -> Verdict:
+        if reason := why_no_choice(a, b):
+            raise Refusal(reason)
+        return self.add(kind="choice", runs=(Judged.of(a), Judged.of(b)), answer=answer, note=note or None)
+
+    def undo(self) -> Verdict:
+        """Returns what was undone."""
+        last = self.read().undoable
+        if last is None:
+            raise Refusal("There is nothing to undo.")
+        self.add(kind="undo", undoes=last.id)
+        return last
+
+    def add(self, **fields: Any) -> Verdict:
+        if fields.get("note"):
+            # A shell in another encoding can hand over half a character.
+            fields["note"] = fields["note"].encode("utf-8", "replace").decode()
+        verdict = Verdict(source=self._source, **fields)
+        self.store.append(self.project.id, [verdict])
+        return verdict
+
+    def import_gallery(self, catalog: Catalog) -> Problem | None:
+        """Take in each entry of runbox's own verdict file that was not taken in before."""
+        path = self.project.folder / GALLERY_FILE
+        try:
+            entries = loose_json.loads(loose_json.decode(path.read_bytes(), GALLERY_FILE, []), GALLERY_FILE, [])
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            return Problem(GALLERY_FILE, str(path), "path-unreadable", f"{error.strerror}.", "Correct its permissions.")
+        except Unreadable as error:
+            return Problem(GALLERY_FILE, str(path), "verdicts-unreadable", error.cause, "Correct it to have it imported.")
+        known, new, odd = self.read().ids, [], []
+        for key, mark in entries.items() if isinstance(entries, dict) else ():
+            run = catalog.runs.get(key)
+            if mark not in ("liked", "rejected", None) or not key.isprintable() or not key:
+                odd.append(key)
+            elif mark and (identity := f"gallery:{mark}:{key}") not in known and (run is None or run.passed):
+                judged = Judged.of(run) if run else Judged(key=key, label=key)
+                new.append(Verdict(id=identity, source="import", kind="mark", runs=(judged,), mark=mark))
+        if new:
+            self.store.append(self.project.id, new)
+        if odd or not (isinstance(entries, dict) or entries == []):
+            cause = f"In {GALLERY_FILE}, {f'the entry {odd[0]!r}' if odd else 'the content'} is not a verdict."
+            return Problem(GALLERY_FILE, str(path), "verdicts-unreadable", cause, 'Write {"<key>": "liked"}.')
+        return None

@@ -1,0 +1,97 @@
+"""Which project is meant, and where its run output is."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from runbox_desktop.core.contract import RESULT_NAME
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.verdicts.store import Store
+
+OUTPUT_NAME = ".harness-out"
+_MOST_LOOKED_AT = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    folder: Path
+    out: Path | None = None
+    """Run output that the user said is elsewhere."""
+
+    @classmethod
+    def at(cls, root: Path | None, out: Path | None = None) -> "Project":
+        """`root` is a project or its output folder. Without it, the project is looked for from here upwards."""
+        if out is not None:
+            out = _real(out)
+        if root is None:
+            folder = _nearest() or (_real(Path.cwd()) if out else None)
+            if folder is None:
+                raise Refusal(
+                    f"There is no {OUTPUT_NAME} in {Path.cwd()} or above it. Name the project with --root PATH."
+                )
+        else:
+            # The name is looked at before links are followed, as the output is often a link to a larger disk.
+            root = Path(os.path.abspath(root.expanduser()))
+            folder = _real(root.parent if root.name == OUTPUT_NAME else root)
+        project = cls(folder, out)
+        for path in filter(None, (folder, out)):
+            # Verdicts outlive the output, even when the output folder is all the project that there was.
+            if not os.path.isdir(path) and (os.path.exists(path) or project.id not in _known()):
+                raise Refusal(f"{path} is not a folder. Name a project, or the folder that holds its run output.")
+        return project
+
+    @property
+    def id(self) -> str:
+        return project_id(self.folder)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name or str(self.folder)
+
+    @property
+    def output(self) -> Path:
+        """Where runs are, or will be. This looks at the disk."""
+        if self.out:
+            return self.out
+        usual = self.folder / OUTPUT_NAME
+        return self.folder if not os.path.isdir(usual) and _holds_runs(self.folder) else usual
+
+
+def project_id(folder: Path) -> str:
+    return os.fsencode(os.path.normcase(_real(folder))).decode("utf-8", "backslashreplace")
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path.expanduser()))
+
+
+def _known() -> set[str]:
+    try:
+        return set(Store().projects())
+    except Refusal:
+        return set()
+
+
+def _nearest() -> Path | None:
+    here = _real(Path.cwd())
+    if os.path.isdir(here / OUTPUT_NAME):
+        return here
+    known = _known()
+    folders = (here, *here.parents)
+    return next((each for each in folders if os.path.isdir(each / OUTPUT_NAME) or project_id(each) in known), None)
+
+
+def _holds_runs(folder: Path) -> bool:
+    level = [str(folder)]
+    for depth in range(3):
+        below: list[str] = []
+        for parent in level:
+            with suppress(OSError), os.scandir(parent) as entries:
+                visible = (each.path for each in entries if not each.name.startswith(".") and each.is_dir())
+                below += islice(visible, _MOST_LOOKED_AT - len(below))
+        if depth and any(os.path.isfile(os.path.join(each, RESULT_NAME)) for each in below):
+            return True
+        level = below
+    return False

@@ -1,0 +1,29 @@
+"""The sample project, made on first use."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from runbox_desktop import disk
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.services.project import OUTPUT_NAME, Project
+
+
+def sample_project() -> Project:
+    from runbox_desktop.demo import project as demo
+
+    folder = disk.user_folder("data") / f"sample-{demo.VERSION}" / "Sample project"
+    try:
+        if not (folder / OUTPUT_NAME).is_dir():
+            folder.mkdir(parents=True, exist_ok=True)
+            scratch = Path(tempfile.mkdtemp(dir=folder.parent))
+            try:
+                demo.build(scratch)
+                os.rename(scratch / OUTPUT_NAME, folder / OUTPUT_NAME)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    except OSError as error:
+        if not os.path.isdir(folder / OUTPUT_NAME):
+            raise Refusal(f"The sample project can't be written to {folder}: {error.strerror}.") from error
+    return Project.at(folder)

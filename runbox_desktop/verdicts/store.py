@@ -1,0 +1,182 @@
+"""The SQLite file that holds every project's verdicts. Any thread or process may use it at any time."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from runbox_desktop import disk
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.verdict import Verdict
+
+VERSION = 1
+_SCHEMA = """
+CREATE TABLE verdicts (
+    seq INTEGER PRIMARY KEY,
+    project TEXT NOT NULL,
+    id TEXT NOT NULL,
+    at TEXT NOT NULL,
+    body TEXT NOT NULL,
+    UNIQUE (project, id)
+)"""
+_BUSY_SECONDS = 15
+_BACKUPS_KEPT = 14
+
+
+class DamagedStore(Refusal):
+    pass
+
+
+class Store:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or disk.user_folder("data") / "verdicts.sqlite3"
+
+    def stamp(self) -> tuple[int, ...] | None:
+        """Changes whenever anyone writes."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
+
+    def read(self, project: str) -> list[Verdict]:
+        rows = self._select("SELECT body FROM verdicts WHERE project = ? ORDER BY seq", project)
+        try:
+            return [Verdict.model_validate_json(body) for body in rows]
+        except ValidationError as error:
+            raise self._damaged("a verdict in it can't be read") from error
+
+    def projects(self) -> list[str]:
+        return self._select("SELECT DISTINCT project FROM verdicts")
+
+    def append(self, project: str, verdicts: Iterable[Verdict], *, keep_times: bool = False) -> int:
+        """Add those that are not there yet, all or none, and return how many. They are on disk when this returns."""
+        with self._connect("Not saved") as db:
+            db.execute("BEGIN IMMEDIATE")
+            if self._version(db) == 0:
+                db.execute(_SCHEMA)
+                db.execute(f"PRAGMA user_version = {VERSION}")
+            added = 0
+            for verdict in verdicts:
+                if not keep_times:
+                    verdict = self._after_the_last(db, project, verdict)
+                at = verdict.at.astimezone(UTC).isoformat(timespec="microseconds")
+                added += db.execute(
+                    "INSERT OR IGNORE INTO verdicts (project, id, at, body) VALUES (?, ?, ?, ?)",
+                    (project, verdict.id, at, verdict.model_dump_json(exclude_none=True)),
+                ).rowcount
+            db.execute("COMMIT")
+            # The verdict is saved whether or not the backup can be.
+            with suppress(OSError, sqlite3.Error):
+                self._back_up(db)
+        return added
+
+    def backups(self) -> list[Path]:
+        """Newest first."""
+        return sorted((self.path.parent / "backups").glob("verdicts-*.sqlite3"), reverse=True)
+
+    def restore(self) -> str:
+        """Set a damaged store aside, put the newest sound backup in its place, and say what was done."""
+        try:
+            self._verify()
+        except DamagedStore:
+            pass
+        else:
+            raise Refusal(f"The verdict store {self.path} is sound, so there is nothing to restore.")
+        aside = self.path.with_name(f"verdicts-damaged-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3")
+        backup = next((each for each in self.backups() if Store(each)._is_sound()), None)
+        try:
+            for unsound in self.backups() if backup is None else ():
+                unsound.rename(unsound.with_name(f"damaged-{unsound.name}"))
+            for suffix in ("-journal", ""):
+                with suppress(FileNotFoundError):
+                    os.rename(f"{self.path}{suffix}", f"{aside}{suffix}")
+            if backup:
+                with disk.replacing(self.path) as scratch:
+                    scratch.write_bytes(backup.read_bytes())
+        except OSError as error:
+            raise Refusal(f"The store could not be restored: {error}. Free some space, and try again.") from error
+        outcome = f"{backup.name} is restored" if backup else "there is no sound backup, so the store starts empty"
+        return f"The damaged store is kept as {aside}, and {outcome}."
+
+    def _verify(self) -> None:
+        if self._select("PRAGMA quick_check") not in ([], ["ok"]):
+            raise self._damaged("it fails its check")
+        for project in self.projects():
+            self.read(project)
+
+    def _is_sound(self) -> bool:
+        try:
+            self._verify()
+        except Refusal:
+            return False
+        return True
+
+    def _select(self, query: str, *arguments: str) -> list[str]:
+        if not os.path.exists(self.path):
+            if self.backups():
+                raise self._damaged("it is missing")
+            return []
+        with self._connect("Verdicts can't be read") as db:
+            db.execute("BEGIN")
+            return [row[0] for row in db.execute(query, arguments)] if self._version(db) else []
+
+    @contextmanager
+    def _connect(self, failure: str) -> Iterator[sqlite3.Connection]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
+                db.execute("PRAGMA synchronous = EXTRA")
+                db.execute("PRAGMA fullfsync = ON")
+                yield db
+        except (sqlite3.Error, OSError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+                raise self._damaged(str(error)) from error
+            fix = {
+                sqlite3.SQLITE_BUSY: "Close the program that holds it",
+                sqlite3.SQLITE_FULL: "Free some disk space",
+            }.get(code, "Check that it can be written and that the disk has space")
+            raise Refusal(f"{failure}: {self.path}: {error}. {fix}, and try again.") from error
+
+    def _version(self, db: sqlite3.Connection) -> int:
+        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > VERSION:
+            raise Refusal(
+                f"The verdict store {self.path} has format {version}, and this release reads format {VERSION}. "
+                "It is left untouched. Upgrade Runbox Desktop."
+            )
+        # SQLite takes a file that was deleted, or cut to nothing, for a new one. Its backups say otherwise.
+        if version == 0 and (db.execute("SELECT 1 FROM sqlite_master").fetchone() or self.backups()):
+            raise self._damaged("it is empty or holds other data")
+        return version
+
+    def _damaged(self, why: str) -> DamagedStore:
+        backups = self.backups()
+        then = f"restores the backup {backups[0].name}" if backups else "starts a new one"
+        return DamagedStore(
+            f"The verdict store {self.path} is damaged ({why}), and is left untouched. "
+            f"`runbox verdict restore` sets it aside and {then}."
+        )
+
+    @staticmethod
+    def _after_the_last(db: sqlite3.Connection, project: str, verdict: Verdict) -> Verdict:
+        """Verdicts apply in order of time, so a clock that was set back must not bury a new one."""
+        last = db.execute("SELECT max(at) FROM verdicts WHERE project = ?", (project,)).fetchone()[0]
+        if last is None or datetime.fromisoformat(last) < verdict.at:
+            return verdict
+        return verdict.model_copy(update={"at": datetime.fromisoformat(last) + timedelta(microseconds=1)})
+
+    def _back_up(self, db: sqlite3.Connection) -> None:
+        path = self.path.parent / "backups" / f"verdicts-{datetime.now(UTC):%Y-%m-%d}.sqlite3"
+        if path.exists() or db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+            return
+        path.parent.mkdir(exist_ok=True)
+        with disk.replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
+            db.backup(copy)
+        for old in self.backups()[_BACKUPS_KEPT:]:
+            old.unlink()
