@@ -1,0 +1,172 @@
+"""One QMediaPlayer, used only to decode. It never keeps time: it is swept through pictures as fast as it can go."""
+
+import os
+import threading
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import cast
+
+from PySide6.QtCore import QLoggingCategory, QObject, Qt, QTimer, QUrl, Signal
+from PySide6.QtMultimedia import QMediaPlayer, QVideoFrame, QVideoFrameFormat, QVideoSink
+
+from runbox_desktop.media.convert import Converter, Layout, Size
+from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.playable import PICTURE_MS, Playable
+
+_FORMATS = {
+    Layout.YUV420: QVideoFrameFormat.PixelFormat.Format_YUV420P,
+    Layout.RGB: QVideoFrameFormat.PixelFormat.Format_RGBA8888,
+    Layout.YUV444_AS_RGB: QVideoFrameFormat.PixelFormat.Format_RGBA8888,
+}
+_SWEEP_RATE = 1000
+# A seek costs about as much as decoding this many pictures.
+_SEEK_COST = 8
+_PATIENCE_MS = 10_000
+_PATIENCE_MS_A_PICTURE = 100
+
+
+def configure_qt() -> None:
+    """Call this before the first player is made."""
+    os.environ["QT_MEDIA_BACKEND"] = "ffmpeg"
+    # Hardware decoders differ in what they hand over. Software decoding is the same on every machine.
+    os.environ["QT_FFMPEG_DECODING_HW_DEVICE_TYPES"] = ","
+    os.environ["QT_FFMPEG_ENCODING_HW_DEVICE_TYPES"] = ","
+    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
+
+
+class Decoder(QObject):
+    """`size_for` is asked, on the player's thread, at what size a picture is wanted, if at all."""
+
+    arrived = Signal(int, object)
+    """A picture's index and its pixels, or None for one that was not wanted."""
+    lost = Signal()
+    """The player failed, or passed over a picture that it was asked for."""
+
+    _decoded = Signal(int, int, object)
+    _misread = Signal()
+
+    def __init__(self, playable: Playable, size_for: Callable[[int], Size | None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._playable, self._size_for = playable, size_for
+        self._converter = Converter(playable.clip)
+        self._converting = threading.Lock()
+        # Shared with the player's thread, under the gate.
+        self._gate = threading.Condition()
+        self._sweep, self._first, self._last, self._begun = 0, -1, -1, False
+        self._next: int | None = None
+        """The picture that the sweep will bring next, as the GUI thread has heard."""
+        self.loaded = self._closed = False
+        self._waiting: tuple[int, int] | None = None
+
+        self._stall = QTimer(self, singleShot=True)
+        self._stall.timeout.connect(self._lose)
+        self._decoded.connect(self._on_decoded, Qt.ConnectionType.QueuedConnection)
+        self._misread.connect(self._lose, Qt.ConnectionType.QueuedConnection)
+        self._player, self._sink = QMediaPlayer(self), QVideoSink(self)
+        self._sink.videoFrameChanged.connect(self._on_frame, Qt.ConnectionType.DirectConnection)
+        self._player.setVideoSink(self._sink)
+        self._player.mediaStatusChanged.connect(self._on_status)
+        self._player.errorOccurred.connect(self._misread)
+        self._player.setPlaybackRate(_SWEEP_RATE)
+        self._player.setSource(QUrl.fromLocalFile(str(playable.path)))
+
+    def keyframe_before(self, index: int) -> int:
+        keyframes = self._playable.keyframes
+        return keyframes[bisect_right(keyframes, index) - 1]
+
+    def request(self, first: int, last: int) -> None:
+        """Bring these pictures next, in place of whatever was asked before."""
+        if not self.loaded:
+            self._waiting = first, last
+            return
+        keyframe = self.keyframe_before(first)
+        on_the_way = self._next is not None and keyframe - _SEEK_COST <= self._next <= first
+        with self._gate:
+            if not on_the_way:
+                self._sweep, self._first, self._begun = self._sweep + 1, first, False
+            self._last = last
+            self._gate.notify_all()
+        if not on_the_way:
+            self._next = first
+            # Mid-picture, because a seek to a picture's very start shows the one before.
+            self._player.setPosition((first + self._playable.hidden) * PICTURE_MS + PICTURE_MS // 2)
+        self._stall.start(_PATIENCE_MS + _PATIENCE_MS_A_PICTURE * (first - keyframe))
+        if not self._player.isPlaying():
+            self._player.play()
+
+    def rest(self) -> None:
+        self._waiting = None
+        self._stall.stop()
+        with self._gate:
+            self._last = -1
+        if self._player.isPlaying():
+            self._player.pause()
+
+    def close(self) -> None:
+        with self._gate:
+            self._closed = True
+            self._gate.notify_all()
+        self._stall.stop()
+        # This waits for the player's threads, and lets go of the file.
+        self._player.setSource(QUrl())
+        self.deleteLater()
+
+    def _on_frame(self, frame: QVideoFrame) -> None:
+        """On the player's thread. The player has no back-pressure of its own, so it is held here."""
+        if not frame.isValid():
+            return
+        index = round(frame.startTime() / (PICTURE_MS * 1000)) - self._playable.hidden
+        with self._gate:
+            # Pictures of the sweep before may still come. They are right, but say nothing of this one.
+            self._begun = self._begun or index == self._first
+            sweep = self._sweep if self._begun else -1
+            self._gate.wait_for(lambda: self._closed or sweep != self._sweep or index <= self._last)
+            if self._closed or not 0 <= index < self._playable.clip.count:
+                return
+        size = self._size_for(index)
+        pixels = self._convert(frame, size) if size else None
+        if size and pixels is None:
+            self._misread.emit()
+        else:
+            self._decoded.emit(sweep, index, pixels)
+
+    def _convert(self, frame: QVideoFrame, size: Size) -> Pixels | None:
+        layout = self._playable.layout
+        if frame.pixelFormat() != _FORMATS[layout] or not frame.map(QVideoFrame.MapMode.ReadOnly):
+            return None
+        try:
+            planes = [(cast(memoryview, frame.bits(at)), frame.bytesPerLine(at)) for at in range(frame.planeCount())]
+            with self._converting:
+                return self._converter.pixels_of_planes(planes, (frame.width(), frame.height()), layout, size)
+        finally:
+            frame.unmap()
+
+    def _on_decoded(self, sweep: int, index: int, pixels: Pixels | None) -> None:
+        if self._closed:
+            return
+        skipped = False
+        if sweep == self._sweep and self._next is not None:
+            skipped, self._next = index > self._next, index + 1
+        if skipped:
+            self._lose()
+        else:
+            self.arrived.emit(index, pixels)
+
+    def _on_status(self, status: QMediaPlayer.MediaStatus) -> None:
+        if self._closed:
+            return
+        if status == QMediaPlayer.MediaStatus.LoadedMedia and not self.loaded:
+            self.loaded = True
+            if self._waiting:
+                self.request(*self._waiting)
+        elif status == QMediaPlayer.MediaStatus.EndOfMedia:
+            unfinished = self._next is not None and self._next <= self._last
+            self._next = None
+            if unfinished:
+                # The player has not finished ending, and would undo a new request that was made now.
+                self._misread.emit()
+
+    def _lose(self) -> None:
+        if not self._closed:
+            self._next = None
+            self.lost.emit()

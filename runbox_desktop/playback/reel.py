@@ -1,0 +1,115 @@
+"""One loaded run: its clip made playable, its timebase, and the decoder that keeps its cache filled."""
+
+from PySide6.QtCore import QObject, Signal
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.timebase import GameSetting, Timebase
+from runbox_desktop.media.convert import Size
+from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.playable import Playable, prepare
+from runbox_desktop.media.probe import BrokenClip
+from runbox_desktop.playback.cache import PictureCache
+from runbox_desktop.playback.decoder import Decoder
+from runbox_desktop.playback.jobs import Job, Jobs
+
+_RETRIES = 2
+
+
+class Reel(QObject):
+    changed = Signal()
+    """It has become ready, or broken."""
+    filled = Signal(int)
+
+    def __init__(self, run: Run, setting: GameSetting, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self.run, self._setting, self._jobs = run, setting, jobs
+        self.playable: Playable | None = None
+        self.cache: PictureCache | None = None
+        self.fault: Refusal | None = None
+        self.timebase = Timebase.of(run, None, setting)
+        self._decoder: Decoder | None = None
+        self._job: Job | None = None
+        self._losses = 0
+        self._open(transcode=False)
+
+    @property
+    def opening(self) -> bool:
+        return self.run.clip is not None and self.playable is None and self.fault is None
+
+    @property
+    def warnings(self) -> tuple[RunWarning, ...]:
+        if isinstance(self.fault, BrokenClip):
+            return (RunWarning("clip-unreadable", self.fault.cause),)
+        return self.timebase.warnings
+
+    def update(self, run: Run, setting: GameSetting) -> None:
+        """Take a new reading of the same run, with the same clip."""
+        self.run, self._setting = run, setting
+        self.timebase = Timebase.of(run, self.playable.clip.timing if self.playable else None, setting)
+
+    def aim(self, tick: int, direction: int, size: Size, budget: int, loop: tuple[int, int] | None) -> None:
+        if self.cache:
+            at = self.timebase.picture_at
+            self.cache.aim(at(tick), direction, size, budget, range(at(loop[0]), at(loop[1]) + 1) if loop else None)
+            self._steer()
+
+    def close(self) -> None:
+        self._release()
+        self.deleteLater()
+
+    def _release(self) -> None:
+        if self._job:
+            self._job.cancel()
+        if self._decoder:
+            self._decoder.close()
+        self._decoder = self.playable = self.cache = None
+        self._losses = 0
+
+    def _open(self, *, transcode: bool) -> None:
+        if clip := self.run.clip:
+            self._job = self._jobs.start(
+                lambda job: prepare(clip.path, transcode=transcode, breathe=job.breathe), self._opened, self._broken
+            )
+
+    def _opened(self, playable: Playable) -> None:
+        self.playable = playable
+        self.cache = PictureCache(playable.clip.count, playable.keyframes)
+        # A new player for each clip, so that a late picture can't be filed under the next.
+        self._decoder = Decoder(playable, self.cache.size_for, self)
+        self._decoder.arrived.connect(self._on_arrived)
+        self._decoder.lost.connect(self._on_lost)
+        self.update(self.run, self._setting)
+        self.changed.emit()
+
+    def _broken(self, fault: Refusal) -> None:
+        self._release()
+        self.fault = fault
+        self.update(self.run, self._setting)
+        self.changed.emit()
+
+    def _steer(self) -> None:
+        if self._decoder and self.cache:
+            if sweep := self.cache.next_sweep():
+                self._decoder.request(*sweep)
+            else:
+                self._losses = 0
+                self._decoder.rest()
+
+    def _on_arrived(self, index: int, pixels: Pixels | None) -> None:
+        if self.cache and pixels is not None:
+            self.cache.put(index, pixels)
+            self.filled.emit(index)
+        self._steer()
+
+    def _on_lost(self) -> None:
+        self._losses += 1
+        if self._losses <= _RETRIES and self._decoder and self._decoder.loaded:
+            self._steer()
+        elif self.playable and not self.playable.transcoded:
+            self._release()
+            self._open(transcode=True)
+            self.changed.emit()
+        else:
+            self._broken(BrokenClip("Qt's player could not decode it"))
