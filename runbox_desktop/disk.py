@@ -24,6 +24,15 @@ def resource(name: str) -> Path:
     return (packed if packed.is_dir() else package.parent / "resources") / name
 
 
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """Changes whenever the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 @contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """Give a scratch path that becomes `path` if the block ends well, and vanishes if not."""

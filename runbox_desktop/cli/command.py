@@ -21,7 +21,9 @@ RUN_HELP = "a key, or a label or run id that is unique"
 def add_command(
     commands: Commands, name: str, action: Action, summary: str, *, project: bool = True, json: bool = True
 ) -> argparse.ArgumentParser:
-    parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+    parser = commands.add_parser(
+        name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+    )
     parser.set_defaults(action=action)
     if project:
         parser.add_argument("--root", type=Path, metavar="PATH", help="the project, or its run output folder")

@@ -50,4 +50,6 @@ def _game(arguments: Arguments) -> None:
     if arguments.json:
         print_json({"game": arguments.game, **setting._asdict()})
     else:
-        print_table(None, [(name, "auto" if value is None else scalar(value)) for name, value in setting._asdict().items()])
+        print_table(
+            None, [(name, "auto" if value is None else scalar(value)) for name, value in setting._asdict().items()]
+        )

@@ -40,7 +40,9 @@ def print_table(head: Sequence[str] | None, rows: Iterable[Sequence[str]], numer
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         pads = (" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
-        cells = (pad + cell if at in numeric else cell + pad for at, (cell, pad) in enumerate(zip(line, pads, strict=True)))
+        cells = (
+            pad + cell if at in numeric else cell + pad for at, (cell, pad) in enumerate(zip(line, pads, strict=True))
+        )
         print("  ".join(cells).rstrip())
 
 

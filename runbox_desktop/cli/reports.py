@@ -3,6 +3,7 @@
 from typing import Any
 
 from runbox_desktop.core.comparison import Comparison, delta
+from runbox_desktop.core.contract import RULE_KEYS
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.moments import iso
 from runbox_desktop.core.run import Run
@@ -51,7 +52,7 @@ def full_report(review: Review, run: Run, timebase: Timebase) -> Json:
         ],
         "checks": [check._asdict() for check in run.checks],
         "spans": [span._asdict() | {"status": span.status} for span in run.measurement.spans],
-        "measure": dict(zip(("from", "to", "abortOn", "axis", "by"), run.rule, strict=True)),
+        "measure": dict(zip(RULE_KEYS, run.rule, strict=True)),
         "reason": run.reason,
         "seed": run.seed,
         "claims": dict(run.claims),

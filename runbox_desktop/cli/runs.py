@@ -89,7 +89,10 @@ def _show(arguments: Arguments) -> None:
     if arguments.json:
         print_json(reports.full_report(review, run, timebase))
         return
-    verdict = [("Verdict", review.verdicts.mark_of(run.key) or NONE), ("Note", review.verdicts.note_of(run.key) or NONE)]
+    verdict = [
+        ("Verdict", review.verdicts.mark_of(run.key) or NONE),
+        ("Note", review.verdicts.note_of(run.key) or NONE),
+    ]
     print_table(None, [("Run", run.key), ("Label", run.label), *run_facts(run, timebase), *verdict])
     sections: dict[str, Sequence[Sequence[str]]] = {
         "Checks": [("ok" if check.ok else "FAILED", check.name, check.detail or "") for check in run.checks],

@@ -72,7 +72,9 @@ def _list(arguments: Arguments) -> None:
         )
     if choices:
         print()
-        print_table(("TIME", "CHOICE", "NOTE"), [(full_time(each.at), each.summary, each.note or "") for each in choices])
+        print_table(
+            ("TIME", "CHOICE", "NOTE"), [(full_time(each.at), each.summary, each.note or "") for each in choices]
+        )
 
 
 def _restore(arguments: Arguments) -> None:

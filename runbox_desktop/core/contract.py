@@ -20,6 +20,7 @@ from runbox_desktop.core.scalars import unquote
 
 RESULT_NAME = "result.json"
 CLIP_NAMES = ("clip.mp4", "clip.webm")
+RULE_KEYS = ("from", "to", "abortOn", "axis", "by")
 MAX_BYTES = 64 * 1024 * 1024
 MAX_EVENTS = 1_000_000
 
@@ -113,9 +114,9 @@ def _text(value: Any) -> str | None:
 
 def _rule(fields: dict[str, Any], unknown: dict[str, Any]) -> MeasureRule:
     unknown.update({f"measure.{name}": value for name, value in fields.items() if name not in schema.MEASURE.names})
-    names = ("from", "to", "abortOn", "axis")
-    start, end, abort, axis = (fields.get(name, default) for name, default in zip(names, _DEFAULT_RULE, strict=False))
-    return MeasureRule(start, end, abort, axis, fields.get("by") or None)
+    return MeasureRule._make(
+        fields.get(name) or default for name, default in zip(RULE_KEYS, _DEFAULT_RULE, strict=True)
+    )
 
 
 def _run_at(value: Any, mtime: float, warnings: list[RunWarning]) -> datetime:

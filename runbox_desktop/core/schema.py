@@ -1,7 +1,7 @@
 """The fields of result.json, and the untidy spellings that mean the same."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, NotRequired
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
@@ -93,7 +93,7 @@ _NESTED = {
 _LISTS = ("events", "checks")
 _OBJECTS = ("claims", "measure", "counts", "tuning")
 _NUMBERS = ("frames", "capture_stride", "capture_start", "tick_rate", "measured", "claimed")
-_validate = TypeAdapter(ResultFields).validator.validate_python
+_validate: Callable[..., dict[str, Any]] = TypeAdapter(ResultFields).validator.validate_python
 
 _WHOLE = f"a whole number from 0 to {MAX_TICK:,}"
 _EXPECTED = {
@@ -116,7 +116,6 @@ def validate(value: Any, warnings: list[RunWarning]) -> dict[str, Any]:
     for name, spelling in _NESTED.items():
         if nested := fields.get(name):
             fields[name] = list(map(spelling.correct, nested)) if type(nested) is list else spelling.correct(nested)
-    valid: dict[str, Any]
     try:
         valid = _validate(fields, strict=True)
     except ValidationError:

@@ -80,7 +80,9 @@ class Timebase:
             message = f"The clip has {float(clip.rate):.4g} pictures a second, not {float(rate / stride):.4g}."
             warnings.append(RunWarning("clip-rate", message))
         if fits(stride):
-            return cls(run.frames, rate, stride, start, range(start, start + count * stride, stride), True, (*warnings,))
+            return cls(
+                run.frames, rate, stride, start, range(start, start + count * stride, stride), True, (*warnings,)
+            )
 
         if all(abs(clip.duration * rate - length) > stride for length in lengths(stride)):
             message = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from typing import cast
 
 import av
 import numpy as np
@@ -29,7 +30,7 @@ class Layout(Enum):
 
 
 def _rows(plane: VideoPlane) -> Pixels:
-    return np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height]
+    return np.frombuffer(cast(memoryview, plane), np.uint8).reshape(-1, plane.line_size)[: plane.height]
 
 
 class Converter:

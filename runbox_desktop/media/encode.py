@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 from types import TracebackType
-from typing import Self, cast
+from typing import Self
 
 import av
 import numpy as np
@@ -54,7 +54,7 @@ class ClipWriter:
                 self._container.mux(stream.encode(None))
 
     def _start(self, width: int, height: int) -> VideoStream:
-        stream = cast(VideoStream, self._container.add_stream("libx264", rate=self._rate, options=self._options))
+        stream = self._container.add_stream("libx264", rate=self._rate, options=self._options)
         stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
         codec = stream.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709

@@ -12,12 +12,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 import av
 from av.bitstream import BitStreamFilterContext
-from av.video.stream import VideoStream
 
 from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
@@ -52,14 +52,16 @@ def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] =
     with opened(path) as file:
         before = os.fstat(file.fileno())
         # Named by content, so that an overwritten clip can never be served from an old copy.
-        digest = hashlib.file_digest(file, lambda: hashlib.sha256(_RECIPE)).hexdigest()[:32]  # type: ignore[arg-type]
+        digest = hashlib.file_digest(file, lambda: hashlib.sha256(_RECIPE)).hexdigest()[:32]
         clip = probe_file(file)
         layout = None if transcode else _layout_as_it_is(clip)
         if layout:
             hidden = sum(stamp < clip.first_stamp for stamp in clip.packet_stamps)
             playable = Playable(clip, cache_folder() / f"{digest}.mp4", layout, clip.keyframes, hidden, False)
         else:
-            layout = Layout.YUV420 if clip.pixel_format == "yuv420p" and _even(clip) and not clip.full_range else Layout.RGB
+            layout = (
+                Layout.YUV420 if clip.pixel_format == "yuv420p" and _even(clip) and not clip.full_range else Layout.RGB
+            )
             keyframes = tuple(range(0, clip.count, _PROXY_KEYFRAMES))
             playable = Playable(clip, cache_folder() / f"{digest}-proxy.mp4", layout, keyframes, 0, True)
         with suppress(OSError):
@@ -92,7 +94,7 @@ def _layout_as_it_is(clip: Clip) -> Layout | None:
     return None
 
 
-def _repack(file: BinaryIO, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
+def _repack(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
     ordered = sorted(playable.clip.packet_stamps)
     places = [bisect_left(ordered, stamp) for stamp in playable.clip.packet_stamps]
     delay = max(index - place for index, place in enumerate(places))
@@ -103,7 +105,9 @@ def _repack(file: BinaryIO, copy: BinaryIO, playable: Playable, breathe: Callabl
         # RGB, or of limited range, it hands over the decoded samples untouched, and the converter knows better.
         retag = None
         if playable.layout is Layout.YUV444_AS_RGB:
-            retag = BitStreamFilterContext("h264_metadata=matrix_coefficients=0:video_full_range_flag=1", stream, target)
+            retag = BitStreamFilterContext(
+                "h264_metadata=matrix_coefficients=0:video_full_range_flag=1", stream, target
+            )
         elif playable.layout is Layout.YUV420 and playable.clip.full_range:
             retag = BitStreamFilterContext("h264_metadata=video_full_range_flag=0", stream, target)
         packets = (packet for packet in container.demux(stream) if packet.size)
@@ -115,13 +119,13 @@ def _repack(file: BinaryIO, copy: BinaryIO, playable: Playable, breathe: Callabl
                 output.mux(packet)
 
 
-def _transcode(file: BinaryIO, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
+def _transcode(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
     clip, rgb = playable.clip, playable.layout is Layout.RGB
     options = {"qp": "0", "preset": "ultrafast", "g": str(_PROXY_KEYFRAMES), "sc_threshold": "0"}
     converter = Converter(clip)
     with video_of(file) as (container, stream), av.open(copy, "w", format="mp4") as output:
         stream.thread_type = "AUTO"
-        target = cast(VideoStream, output.add_stream("libx264rgb" if rgb else "libx264", 1 / _UNIT, options))
+        target = output.add_stream("libx264rgb" if rgb else "libx264", 1 / _UNIT, options)
         target.pix_fmt = "rgb24" if rgb else "yuv420p"
         count = 0
         for decoded in container.decode(stream):

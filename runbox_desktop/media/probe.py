@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from io import BufferedReader
 from itertools import pairwise
-from typing import BinaryIO
 
 import av
 from av.container import InputContainer
@@ -50,7 +50,7 @@ class Clip:
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def opened(path: str | os.PathLike[str]) -> Iterator[BufferedReader]:
     try:
         with open(path, "rb") as file:
             yield file
@@ -59,7 +59,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def video_of(file: BinaryIO) -> Iterator[tuple[InputContainer, VideoStream]]:
+def video_of(file: BufferedReader) -> Iterator[tuple[InputContainer, VideoStream]]:
     file.seek(0)
     # The format is never guessed: a playlist named clip.mp4 would have FFmpeg open other files and addresses.
     kind = "matroska" if file.read(4) == _MATROSKA else "mp4"
@@ -80,7 +80,7 @@ def probe(path: str | os.PathLike[str]) -> Clip:
         return probe_file(file)
 
 
-def probe_file(file: BinaryIO) -> Clip:
+def probe_file(file: BufferedReader) -> Clip:
     with video_of(file) as (container, stream):
         packets, stamps, keys, first, end = [], [], [], None, 0
         for packet in container.demux(stream):

@@ -93,6 +93,23 @@ class Bay(QObject):
     def full(self) -> bool:
         return self.settled and not any(reel and reel.cache and reel.cache.next_sweep() for reel in self.reels)
 
+    def cached_ticks(self) -> list[tuple[int, int]]:
+        """The first and last tick of each stretch that every slot has its pictures for."""
+        first, last = self.transport.first, self.transport.last
+        common = [(first, last)] if self._plan else []
+        for reel, offset, _, _ in self._plan:
+            tick_of, count = reel.timebase.tick_of, len(reel.timebase.ticks)
+            own = [
+                (
+                    tick_of(each.start) + offset if each.start else first,
+                    tick_of(each.stop) + offset - 1 if each.stop < count else last,
+                )
+                for each in (reel.cache.stretches() if reel.cache else ())
+            ]
+            overlaps = ((max(a[0], b[0]), min(a[1], b[1])) for a in common for b in own)
+            common = [(low, high) for low, high in overlaps if low <= high]
+        return common
+
     def load(self, runs: Sequence[Run | None]) -> None:
         """Fill the slots. A run that is loaded already keeps its pictures, whichever slot it moves to."""
         spare = [reel for reel in self.reels if reel]

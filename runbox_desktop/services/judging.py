@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from runbox_desktop import disk
 from runbox_desktop.core import loose_json
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import why_incomparable
@@ -29,6 +30,10 @@ class Judge:
 
     def read(self) -> Verdicts:
         return Verdicts.of(self.store.read(self.project.id))
+
+    def stamp(self) -> object:
+        """Changes whenever there may be new verdicts to read."""
+        return disk.stamp(self.store.path), disk.stamp(self.project.folder / GALLERY_FILE)
 
     def mark(self, run: Run, mark: Mark | None, note: str | None = None) -> Verdict:
         # A run that was overwritten by a failed one can still have its old mark taken off.
@@ -73,7 +78,9 @@ class Judge:
         except OSError as error:
             return Problem(GALLERY_FILE, str(path), "path-unreadable", f"{error.strerror}.", "Correct its permissions.")
         except Unreadable as error:
-            return Problem(GALLERY_FILE, str(path), "verdicts-unreadable", error.cause, "Correct it to have it imported.")
+            return Problem(
+                GALLERY_FILE, str(path), "verdicts-unreadable", error.cause, "Correct it to have it imported."
+            )
         known, new, odd = self.read().ids, [], []
         for key, mark in entries.items() if isinstance(entries, dict) else ():
             run = catalog.runs.get(key)

@@ -35,14 +35,6 @@ class Store:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or disk.user_folder("data") / "verdicts.sqlite3"
 
-    def stamp(self) -> tuple[int, ...] | None:
-        """Changes whenever anyone writes."""
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino
-
     def read(self, project: str) -> list[Verdict]:
         rows = self._select("SELECT body FROM verdicts WHERE project = ? ORDER BY seq", project)
         try:

@@ -1,0 +1,48 @@
+"""A run's markers by kind, for finding them by tick however many there are."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from heapq import merge
+from itertools import pairwise
+
+from runbox_desktop.core.events import Event
+from runbox_desktop.core.run import Run
+
+
+def _tick(event: Event) -> int:
+    return event.tick
+
+
+class Markers:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.by_kind: dict[str, list[Event]] = defaultdict(list)
+        for event in run.markers:
+            self.by_kind[event.name].append(event)
+        self.by_kind = dict(self.by_kind)
+        self.ticks = {kind: [event.tick for event in events] for kind, events in self.by_kind.items()}
+
+    def within(self, kind: str, first: float, last: float) -> range:
+        """Which of the kind's events lie at these ticks or between them."""
+        ticks = self.ticks[kind]
+        return range(bisect_left(ticks, first), bisect_right(ticks, last))
+
+    def between(self, first: float, last: float, hidden: Collection[str] = ()) -> Iterator[Event]:
+        kinds = (kind for kind in self.by_kind if kind not in hidden)
+        return merge(
+            *(map(self.by_kind[kind].__getitem__, self.within(kind, first, last)) for kind in kinds), key=_tick
+        )
+
+    def after(self, tick: int, direction: int, hidden: Collection[str] = ()) -> int | None:
+        """The nearest tick with a marker, strictly beyond this one."""
+        found = []
+        for kind, ticks in self.ticks.items():
+            at = bisect_right(ticks, tick) if direction > 0 else bisect_left(ticks, tick) - 1
+            if kind not in hidden and 0 <= at < len(ticks):
+                found.append(ticks[at])
+        return min(found, key=lambda each: each * direction, default=None)
+
+    def histogram(self, kind: str, edges: Sequence[float]) -> list[int]:
+        """How many lie from each edge up to the next."""
+        return [high - low for low, high in pairwise(bisect_left(self.ticks[kind], edge) for edge in edges)]

@@ -1,0 +1,160 @@
+"""The one table of actions. Menus, keys, buttons and tooltips all come from it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+
+from runbox_desktop.ui import theme
+
+
+class Spec(NamedTuple):
+    name: str
+    text: str
+    keys: str = ""
+    """Alternatives are separated by spaces."""
+    icon: str = ""
+    toggle: bool = False
+    group: str = ""
+    """Of the actions in a group, exactly one is on."""
+    repeats: bool = False
+
+
+class Submenu(NamedTuple):
+    name: str
+    text: str
+    items: tuple[Spec, ...] = ()
+
+
+LINE = None
+
+MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
+    "&File": (
+        Spec("open", "Open Project…", "Ctrl+O", "folder"),
+        Submenu("recent", "Open Recent"),
+        Spec("sample", "Open the Sample Project"),
+        Spec("rescan", "Scan Again", "F5"),
+        LINE,
+        Spec("game", "Game Timing…", "Ctrl+T", "sliders"),
+        LINE,
+        Spec("quit", "Quit", "Ctrl+Q"),
+    ),
+    "&Runs": (
+        Spec("filter", "Filter", "Ctrl+F /"),
+        Spec("load-a", "Load the Selected Run in A", "A"),
+        Spec("load-b", "Load the Selected Run in B", "B"),
+        LINE,
+        Spec("swap", "Swap A and B", "S", "swap"),
+        Spec("eject-a", "Eject A", "Shift+A", "close"),
+        Spec("eject-b", "Eject B", "Shift+B", "close"),
+    ),
+    "&Playback": (
+        Spec("play", "Play or Pause", "Space", "play"),
+        Spec("slower", "Slower", "["),
+        Spec("faster", "Faster", "]"),
+        Spec("loop", "Loop", "R", "loop", toggle=True),
+        LINE,
+        Spec("back", "Step Back", "Left", "back", repeats=True),
+        Spec("forward", "Step Forward", "Right", "forward", repeats=True),
+        Spec("back-10", "10 Steps Back", "Shift+Left", "back-10", repeats=True),
+        Spec("forward-10", "10 Steps Forward", "Shift+Right", "forward-10", repeats=True),
+        Spec("first", "First Tick", "Home", "first"),
+        Spec("last", "Last Tick", "End", "last"),
+        Spec("go", "Go to Tick…", "G"),
+        LINE,
+        Spec("marker-back", "Previous Marker", "Alt+Left", "marker-back", repeats=True),
+        Spec("marker-forward", "Next Marker", "Alt+Right", "marker-forward", repeats=True),
+    ),
+    "Ver&dict": (
+        Spec("choose-a", "A Is Better", "1"),
+        Spec("choose-tie", "No Difference", "2"),
+        Spec("choose-b", "B Is Better", "3"),
+        LINE,
+        Spec("like-a", "Like A", "4", "like", toggle=True),
+        Spec("reject-a", "Reject A", "5", "rejected", toggle=True),
+        Spec("like-b", "Like B", "6", "like", toggle=True),
+        Spec("reject-b", "Reject B", "7", "rejected", toggle=True),
+        Spec("note-a", "Write a Note on A", "Shift+N"),
+        Spec("note-b", "Write a Note on B", "N"),
+        LINE,
+        Spec("undo", "Undo", "Ctrl+Z", "undo"),
+    ),
+    "&View": (
+        Spec("overlay", "Markers on the Pictures", "M", toggle=True),
+        LINE,
+        Submenu(
+            "theme",
+            "Theme",
+            (
+                Spec("theme-system", "As the System", group="theme"),
+                Spec("theme-light", "Light", group="theme"),
+                Spec("theme-dark", "Dark", group="theme"),
+            ),
+        ),
+        Spec("reset-layout", "Reset the Layout"),
+    ),
+    "&Help": (Spec("about", "About Runbox Desktop"),),
+}
+
+
+def key_text(spec: Spec) -> str:
+    return " or ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in spec.keys.split())
+
+
+class Actions:
+    def __init__(self, window: QWidget, bar: QMenuBar) -> None:
+        self.menus: dict[str, QMenu] = {}
+        self._window = window
+        self._actions: dict[str, QAction] = {}
+        self._icons: dict[str, tuple[str, str]] = {}
+        self._groups: dict[str, QActionGroup] = {}
+        for title, items in MENUS.items():
+            self._fill(bar.addMenu(title), items)
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def bind(self, handlers: dict[str, Callable[[], object]]) -> None:
+        for name, handler in handlers.items():
+            self[name].triggered.connect(lambda _=False, handler=handler: handler())
+
+    def enable(self, enabled: bool, *names: str) -> None:
+        for name in names:
+            self[name].setEnabled(enabled)
+
+    def set_icon(self, name: str, icon: str, color: str = "text") -> None:
+        """`color` names one of the theme's."""
+        if self._icons.get(name) != (icon, color):
+            self._icons[name] = icon, color
+            self[name].setIcon(theme.icon(icon, getattr(theme.colors(), color)))
+
+    def retint(self) -> None:
+        icons, self._icons = self._icons, {}
+        for name, (icon, color) in icons.items():
+            self.set_icon(name, icon, color)
+
+    def _fill(self, menu: QMenu, items: tuple[Spec | Submenu | None, ...]) -> None:
+        for item in items:
+            if item is None:
+                menu.addSeparator()
+            elif isinstance(item, Submenu):
+                self.menus[item.name] = menu.addMenu(item.text)
+                self._fill(self.menus[item.name], item.items)
+            else:
+                menu.addAction(self._make(item))
+
+    def _make(self, spec: Spec) -> QAction:
+        action = self._actions[spec.name] = QAction(spec.text, self._window)
+        action.setCheckable(spec.toggle or bool(spec.group))
+        action.setAutoRepeat(spec.repeats)
+        action.setShortcuts([QKeySequence(key) for key in spec.keys.split()])
+        action.setToolTip(spec.text.rstrip("…") + (f"  ({key_text(spec)})" if spec.keys else ""))
+        action.setIconVisibleInMenu(False)
+        if spec.group:
+            if spec.group not in self._groups:
+                self._groups[spec.group] = QActionGroup(self._window)
+            self._groups[spec.group].addAction(action)
+        if spec.icon:
+            self.set_icon(spec.name, spec.icon)
+        return action

@@ -1,0 +1,72 @@
+"""Starting Qt and running the window until it closes."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import TracebackType
+
+from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from runbox_desktop import __version__, disk
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.playback.decoder import configure_qt
+from runbox_desktop.services.crashes import log_crash
+from runbox_desktop.services.opening import Opening
+from runbox_desktop.ui.notices import Notice
+from runbox_desktop.ui.window import TITLE, Window
+
+
+def start_qt() -> QApplication:
+    needs_server = sys.platform not in ("win32", "darwin")
+    if needs_server and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise Refusal("There is no display to open the window on. Set DISPLAY, or use a command such as `runbox list`.")
+    configure_qt()
+    app = QApplication(["runbox"])
+    app.setApplicationName(TITLE)
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("runbox-desktop")
+    app.setWindowIcon(QIcon(str(disk.resource("icon.svg"))))
+    return app
+
+
+def run_window(opening: Opening) -> int:
+    app = start_qt()
+    window = Window()
+    report_crashes_in(window)
+    window.open(opening)
+    window.show()
+    with _closing_on_signals(window):
+        return app.exec()
+
+
+def report_crashes_in(window: Window) -> None:
+    def report(kind: type[BaseException], error: BaseException | None, _: TracebackType | None) -> None:
+        # A signal, so that it may come from any thread.
+        window.session.tell(Notice(log_crash(error or kind()), error=True, topic="crash"))
+
+    sys.excepthook = report
+    threading.excepthook = lambda failure: report(failure.exc_type, failure.exc_value, None)
+
+
+@contextmanager
+def _closing_on_signals(window: Window) -> Iterator[None]:
+    """Ctrl+C closes the window as its button does. Python sees a signal only when it runs, so one wakes it."""
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        signal.set_wakeup_fd(writer.fileno())
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: reader.recv(64))
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, lambda *_: QTimer.singleShot(0, window.close))
+        try:
+            yield
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(-1)

@@ -1,0 +1,1 @@
+"""The pictures, the timeline and their controls."""

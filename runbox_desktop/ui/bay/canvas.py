@@ -1,0 +1,284 @@
+"""The one widget that shows all slots, so that they can't be painted at different ticks."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QFontMetricsF,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
+
+from runbox_desktop.playback.bay import Bay
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.bay.gestures import Wheel
+from runbox_desktop.ui.bay.lane import Lane
+from runbox_desktop.ui.bay.look import ZOOMS, Arrangement, Look, View, arrange
+from runbox_desktop.ui.bay.marking import Marking
+from runbox_desktop.ui.bay.stage import Caption, Stage
+from runbox_desktop.ui.tree.model import RUN_MIME, key_in
+from runbox_desktop.ui.widgets import CENTER, draw_paragraph, draw_text, tip
+
+_RESIZE_REST_MS = 150
+_PATIENCE_MS = 80
+_EDGE_REACH = 14
+_BUTTON = 24
+_CLICK_SLOP = 4
+
+
+class Canvas(QWidget):
+    painted = Signal(object)
+    """The Showing that has just been drawn."""
+    dropped = Signal(int, str)
+    slot_clicked = Signal(int, object)
+    """A slot and the modifier keys."""
+    look_changed = Signal()
+
+    def __init__(self, bay: Bay, marking: Marking, buttons: Sequence[QToolButton]) -> None:
+        """Each of the buttons sits at the end of a slot's header."""
+        super().__init__()
+        self.look = Look()
+        self.stage = Stage(self.look, marking.kinds, marking.slots, [None, None], reserve=_BUTTON)
+        self.if_empty = ""
+        self._bay, self._marking, self._buttons = bay, marking, buttons
+        self._wheel = Wheel()
+        self._drop_slot: int | None = None
+        self._drag: tuple[str, QPointF, int, QPointF] | None = None
+        self._late = False
+        self.arrangement = self._arrange()
+        self._rested = QTimer(self, singleShot=True, interval=_RESIZE_REST_MS)
+        self._rested.timeout.connect(self._ask_for_pictures)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._on_late)
+        for button in buttons:
+            button.setParent(self)
+        self.setAccessibleName("Pictures")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAcceptDrops(True)
+        self.setMouseTracking(True)
+        self.setMinimumSize(320, 170)
+        bay.shown.connect(self._on_shown)
+        bay.moved.connect(self._on_moved)
+        marking.changed.connect(self.restyle)
+
+    def set_captions(self, captions: Sequence[Caption | None]) -> None:
+        self.stage.captions = captions
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.stage.markers = self._marking.slots
+        self.stage.forget()
+        self.relayout()
+
+    def relayout(self) -> None:
+        """Call this after changing the look."""
+        self._place()
+        # Not at once: this may be the bay telling us of a change, and it is not done yet.
+        self._rested.start(0)
+        self.look_changed.emit()
+
+    def zoom_by(self, steps: int, about: QPointF | None = None) -> None:
+        sizes = [shot.size for shot in self._bay.showing.shots if shot and shot.size]
+        if not sizes or not steps:
+            return
+        width, height = max(sizes, key=lambda size: size[0] * size[1])
+        fit = min(self.arrangement.box[0] / width, self.arrangement.box[1] / height)
+        levels: list[int | None] = [None, *(zoom for zoom in ZOOMS if zoom > fit)]
+        at = levels.index(self.look.zoom) if self.look.zoom in levels else 0
+        slot = (
+            self._slot_at(about)
+            if about
+            else next(at for at, shot in enumerate(self._bay.showing.shots) if shot and shot.size)
+        )
+        before = self.arrangement.places[slot]
+        about = about or before.frame.center()
+        self.look.zoom = levels[min(max(at + steps, 0), len(levels) - 1)]
+        after = self._arrange().places[slot]
+        # The point under the pointer stays under it.
+        inside, off_center = about - before.picture.topLeft(), about - after.frame.center()
+        self.look.center = (
+            inside.x() / before.picture.width() - off_center.x() / after.picture.width(),
+            inside.y() / before.picture.height() - off_center.y() / after.picture.height(),
+        )
+        self.relayout()
+
+    def _arrange(self) -> Arrangement:
+        sizes = [shot.size if shot else None for shot in self._bay.showing.shots]
+        return arrange(QRectF(self.rect()), sizes, self.look, self.devicePixelRatioF())
+
+    def _place(self) -> None:
+        self.arrangement = self._arrange()
+        shots = self._bay.showing.shots
+        for button, place, shot in zip(self._buttons, self.arrangement.places, shots, strict=False):
+            button.setGeometry(round(place.header.right()) - _BUTTON, round(place.header.top()) + 2, _BUTTON, _BUTTON)
+            button.setVisible(shot is not None and len(shots) == len(self._buttons))
+        self.update()
+
+    def _ask_for_pictures(self) -> None:
+        subtracts = self.arrangement.shared and self.look.view is View.DIFFERENCE
+        self._bay.set_box(None if subtracts or self.look.zoom else self.arrangement.box)
+
+    def _on_shown(self) -> None:
+        self._late = False
+        self._patience.stop()
+        self.update()
+
+    def _on_moved(self) -> None:
+        if self._bay.transport.tick == self._bay.showing.tick:
+            self._patience.stop()
+            if self._late:
+                self._on_shown()
+        elif self._late:
+            self.update()
+        elif not self._patience.isActive():
+            self._patience.start()
+
+    def _on_late(self) -> None:
+        self._late = True
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+        self._rested.start(_RESIZE_REST_MS if any(self._bay.reels) else 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, showing = theme.colors(), self._bay.showing
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colors.stage))
+            if self.if_empty and not any(showing.shots):
+                draw_paragraph(painter, QRectF(self.rect()).adjusted(40, 0, -40, 0), self.if_empty, colors.dim)
+                return
+            self.stage.paint(painter, self.arrangement, showing)
+            if self._drop_slot is not None:
+                painter.setPen(QPen(QColor(colors.slot(self._drop_slot)), 3))
+                painter.setBrush(theme.faded(colors.slot(self._drop_slot), 0.2))
+                painter.drawRect(self._target(self._drop_slot))
+            if self._late:
+                self._paint_waiting(painter)
+        self.painted.emit(showing)
+
+    def _paint_waiting(self, painter: QPainter) -> None:
+        text, font = f"Decoding tick {self._bay.transport.tick}…", theme.font()
+        box = QRectF(0, 0, QFontMetricsF(font).horizontalAdvance(text) + 24, 26)
+        box.moveCenter(QPointF(self.width() / 2, self.arrangement.places[0].frame.center().y()))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(theme.DARK.stage, 0.85))
+        painter.drawRoundedRect(box, 13, 13)
+        draw_text(painter, box, text, theme.DARK.text, font, CENTER)
+
+    def _target(self, slot: int) -> QRectF:
+        frame = self.arrangement.places[slot].frame
+        half = frame.width() / 2 if self.arrangement.shared else 0
+        return frame.adjusted(half * slot, 0, -half * (1 - slot), 0)
+
+    def _slot_at(self, point: QPointF) -> int:
+        slots = range(len(self.arrangement.places))
+        return min(slots, key=lambda slot: (self._target(slot).center() - point).manhattanLength())
+
+    def _strip_at(self, point: QPointF) -> tuple[int, Lane] | None:
+        strips = ((slot, self.stage.strip(self.arrangement, slot)) for slot in range(len(self.arrangement.places)))
+        return next(
+            ((slot, lane) for slot, lane in strips if lane and lane.box.adjusted(-8, 0, 8, 0).contains(point)), None
+        )
+
+    def _gesture_at(self, point: QPointF) -> str:
+        frame = self.arrangement.places[0].frame
+        wiping = self.arrangement.shared and self.look.view is View.WIPE
+        if self._strip_at(point):
+            return "strip"
+        if not any(place.frame.contains(point) for place in self.arrangement.places):
+            return ""
+        if wiping and (
+            not self.look.zoom or abs(frame.left() + frame.width() * self.look.edge - point.x()) < _EDGE_REACH
+        ):
+            return "wipe"
+        return "pan" if self.look.zoom else "scrub"
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            found = self._strip_at(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), tip(found[1].describe(event.pos().x())) if found else "", self)
+            return True
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.relayout()
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if event.button() != Qt.MouseButton.LeftButton or not (gesture := self._gesture_at(point)):
+            return
+        if found := self._strip_at(point):
+            slot, lane = found
+            marker = lane.marker_at(point.x())
+            self._bay.go((marker.tick if marker else round(lane.tick_at(point.x()))) + self._bay.offsets[slot])
+        place = self.arrangement.places[self._slot_at(point)]
+        self._drag = gesture, point, self._bay.transport.tick, place.frame.center() - place.picture.topLeft()
+        if gesture == "wipe":
+            self.mouseMoveEvent(event)
+
+    @property
+    def dragging(self) -> bool:
+        return self._drag is not None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, shape = event.position(), Qt.CursorShape
+        if self._drag is None:
+            cursors = {"strip": shape.PointingHandCursor, "wipe": shape.SplitHCursor, "pan": shape.OpenHandCursor}
+            self.setCursor(cursors.get(self._gesture_at(point), shape.ArrowCursor))
+            return
+        gesture, start, tick, center = self._drag
+        place, moved = self.arrangement.places[self._slot_at(start)], point - start
+        if gesture == "wipe":
+            self.look.edge = min(max((point.x() - place.frame.left()) / place.frame.width(), 0), 1)
+            self.update()
+        elif gesture == "pan":
+            center = center - moved
+            self.look.center = center.x() / place.picture.width(), center.y() / place.picture.height()
+            self._place()
+        elif abs(moved.x()) > _CLICK_SLOP or self._bay.transport.tick != tick:
+            if gesture == "scrub":
+                self._bay.go(tick + round(moved.x() / _CLICK_SLOP))
+            elif found := self._strip_at(start):
+                self._bay.go(round(found[1].tick_at(point.x())) + self._bay.offsets[found[0]])
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, self._drag = self._drag, None
+        if drag and drag[0] in ("scrub", "pan") and (event.position() - drag[1]).manhattanLength() <= _CLICK_SLOP:
+            self.slot_clicked.emit(self._slot_at(drag[1]), event.modifiers())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        notches = self._wheel.notches(event)
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(-notches, event.position())
+        elif notches:
+            self._bay.step(notches * (10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(RUN_MIME) and len(self._bay.reels) == 2)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self._drop_slot = self._slot_at(event.position())
+        self.update()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._drop_slot = None
+        self.update()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._drop_slot = None
+        self.update()
+        event.acceptProposedAction()
+        self.dropped.emit(self._slot_at(event.position()), key_in(event.mimeData()))

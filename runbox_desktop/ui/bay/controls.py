@@ -1,0 +1,134 @@
+"""Play, step, speed, loop and the tick."""
+
+from fractions import Fraction
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QActionGroup, QKeyEvent, QMouseEvent, QRegularExpressionValidator
+from PySide6.QtWidgets import QLineEdit, QMenu
+
+from runbox_desktop.core.transport import SPEEDS
+from runbox_desktop.playback.bay import Bay
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.bay.marking import Marking
+from runbox_desktop.ui.widgets import STRETCH, Panel, label, menu_button, row, tool
+
+_MOVES = ("first", "back-10", "back", "play", "forward", "forward-10", "last")
+_MARKERS = ("marker-back", "marker-forward")
+
+
+def _speed_text(speed: Fraction) -> str:
+    return f"{float(speed):g}×"
+
+
+class TickField(QLineEdit):
+    """Shows the tick on screen, and takes one to go to."""
+
+    finished = Signal()
+
+    def __init__(self, bay: Bay) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        self._bay = bay
+        self.setAccessibleName("Tick")
+        self.setFont(theme.font(bold=True))
+        self.setValidator(QRegularExpressionValidator(r"-?[0-9]{0,10}", self))
+        self.editingFinished.connect(self._finish)
+        bay.shown.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if not (self.hasFocus() and self.isModified()):
+            self.setText(str(self._bay.showing.tick))
+
+    def begin(self) -> None:
+        self._bay.pause()
+        self.setFocus()
+        self.selectAll()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.hasSelectedText() or self.isModified():
+            super().mousePressEvent(event)
+        else:
+            self.begin()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setModified(False)
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.refresh()
+            self.finished.emit()
+
+    def _finish(self) -> None:
+        typed = self.text() if self.isModified() else ""
+        self.setModified(False)
+        if typed.lstrip("-"):
+            self._bay.go(int(typed))
+        self.refresh()
+
+
+class Controls(Panel):
+    def __init__(self, bay: Bay, marking: Marking, actions: Actions) -> None:
+        super().__init__()
+        self._bay, self._actions = bay, actions
+        self._shown: object = None
+        self.tick = TickField(bay)
+        self.tick.setToolTip(actions["go"].toolTip())
+        self._length = label(role="dim")
+        self.buttons = {name: tool(actions[name]) for name in (*_MOVES, *_MARKERS, "loop")}
+        menu, group = QMenu(self), QActionGroup(self)
+        self._speeds = {speed: menu.addAction(_speed_text(speed), partial(bay.set_speed, speed)) for speed in SPEEDS}
+        for action in self._speeds.values():
+            action.setCheckable(True)
+            group.addAction(action)
+        self.speed = menu_button("Speed", menu)
+        self.speed.setFixedWidth(self.fontMetrics().horizontalAdvance("0.25× ▾") + 22)
+        moves, markers = ([self.buttons[name] for name in names] for names in (_MOVES, _MARKERS))
+        self.setLayout(
+            row(
+                *(*moves, 10, *markers, 10, self.speed, 4, self.buttons["loop"], STRETCH),
+                *(label("tick", "dim"), 5, self.tick, 5, self._length),
+                margins=(6, 2, 12, 6),
+                spacing=0,
+            )
+        )
+        transport = bay.transport
+        actions.bind(
+            {
+                "play": lambda: bay.pause() if transport.playing else bay.play(),
+                "slower": partial(self._shift_speed, -1),
+                "faster": partial(self._shift_speed, 1),
+                "loop": lambda: bay.set_loop(not transport.looping, transport.loop_range),
+                "back": partial(bay.step, -1),
+                "forward": partial(bay.step, 1),
+                "back-10": partial(bay.step, -10),
+                "forward-10": partial(bay.step, 10),
+                "first": lambda: bay.go(transport.first),
+                "last": lambda: bay.go(transport.last),
+                "go": self.tick.begin,
+                "marker-back": partial(marking.go, -1),
+                "marker-forward": partial(marking.go, 1),
+            }
+        )
+        bay.moved.connect(self._refresh)
+        self._refresh()
+
+    def _shift_speed(self, by: int) -> None:
+        at = SPEEDS.index(self._bay.transport.speed) + by
+        self._bay.set_speed(SPEEDS[min(max(at, 0), len(SPEEDS) - 1)])
+
+    def _refresh(self) -> None:
+        transport, loaded = self._bay.transport, any(self._bay.reels)
+        state = (transport.playing, transport.speed, transport.looping, transport.last, loaded)
+        if state == self._shown:
+            return
+        self._shown = state
+        self._actions.set_icon("play", "pause" if transport.playing else "play")
+        self._actions["loop"].setChecked(transport.looping)
+        self._actions.enable(loaded, *_MOVES, *_MARKERS, "go")
+        self._speeds[transport.speed].setChecked(True)
+        self.speed.setText(f"{_speed_text(transport.speed)} ▾")
+        self._length.setText(f"/ {transport.last}")
+        self.tick.setEnabled(loaded)
+        self.tick.setFixedWidth(self.tick.fontMetrics().horizontalAdvance(f"-{max(transport.last, 999)}") + 22)
+        self.tick.refresh()

@@ -1,0 +1,74 @@
+"""The diff bay: its parts laid out, and told which runs they show."""
+
+from functools import partial
+
+from runbox_desktop.core.display import short_time
+from runbox_desktop.core.run import Run
+from runbox_desktop.playback.bay import A, B
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.bay.canvas import Canvas
+from runbox_desktop.ui.bay.controls import Controls
+from runbox_desktop.ui.bay.legend import Legend
+from runbox_desktop.ui.bay.marking import Marking
+from runbox_desktop.ui.bay.stage import Caption
+from runbox_desktop.ui.bay.timeline import Timeline
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.widgets import Panel, column, row, tool
+
+
+class BayPane(Panel):
+    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._slots, self._actions = session, slots, actions
+        bay = slots.bay
+        self.marking = Marking(bay, self)
+        self.canvas = Canvas(bay, self.marking, [tool(actions["eject-a"]), tool(actions["eject-b"])])
+        self.timeline = Timeline(bay, self.marking)
+        self.controls = Controls(bay, self.marking, actions)
+        self.legend = Legend(self.marking)
+        bar = row(self.legend, tool(actions["swap"]), margins=(8, 4, 8, 4), spacing=4)
+        layout = column(bar, self.canvas, self.timeline, self.controls, spacing=0)
+        layout.setStretchFactor(self.canvas, 1)
+        self.setLayout(layout)
+
+        actions["overlay"].setChecked(True)
+        actions["overlay"].toggled.connect(self._show_overlay)
+        actions.bind({"swap": slots.swap, "eject-a": partial(slots.eject, A), "eject-b": partial(slots.eject, B)})
+        self.canvas.dropped.connect(self._on_dropped)
+        self.controls.tick.finished.connect(self.canvas.setFocus)
+        for signal in (slots.changed, session.scanned, session.opened):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _show_overlay(self, shown: bool) -> None:
+        self.canvas.look.overlay = shown
+        self.canvas.relayout()
+
+    def _on_dropped(self, slot: int, key: str) -> None:
+        if run := self._session.catalog.runs.get(key):
+            self._slots.put(slot, run)
+
+    def _caption(self, slot: int, run: Run) -> Caption:
+        alarms = ["failed"] * (not run.passed) + ["deleted"] * self._slots.is_gone(run)
+        return Caption(run.label, short_time(run.run_at), ", ".join(alarms), slot)
+
+    def _refresh(self) -> None:
+        session, (a, b) = self._session, self._slots.pair
+        self._actions.enable(bool(a or b), "swap")
+        self._actions.enable(bool(a), "eject-a")
+        self._actions.enable(bool(b), "eject-b")
+        if session.project is None or session.catalog.runs:
+            if_empty = ""
+        elif session.is_scanned:
+            if_empty = (
+                f"There are no runs in {session.project.output} yet.\n\nHave your harness write "
+                "<game>/<scenario>/<runId>/result.json there, with a clip.mp4 beside it. "
+                "Runs appear as they are written."
+            )
+        else:
+            if_empty = "Reading runs…"
+        captions = [self._caption(slot, run) if run else None for slot, run in enumerate((a, b))]
+        if (captions, if_empty) != (self.canvas.stage.captions, self.canvas.if_empty):
+            self.canvas.if_empty = if_empty
+            self.canvas.set_captions(captions)

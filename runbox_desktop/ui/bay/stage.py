@@ -1,0 +1,269 @@
+"""Drawing one tick of all slots. It needs no widget, so an export draws exactly what the window does."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from runbox_desktop.core.markers import Markers
+from runbox_desktop.media.difference import amplified
+from runbox_desktop.media.encode import Pixels
+from runbox_desktop.playback.bay import Shot, Showing
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
+from runbox_desktop.ui.bay.lane import Lane
+from runbox_desktop.ui.bay.look import Arrangement, Look, Place, View
+from runbox_desktop.ui.bay.sketch import Sketch
+from runbox_desktop.ui.pictures import as_image
+from runbox_desktop.ui.widgets import RIGHT, draw_badge, draw_paragraph, draw_text
+
+STRIP = 16
+_STRIP_INSET = 8
+_ON_PICTURE = "#0b0c10"
+_CRISP_FROM = 2
+
+
+class Caption(NamedTuple):
+    """What stands above a slot's picture."""
+
+    title: str
+    detail: str = ""
+    alarm: str = ""
+    badge: int | None = None
+
+
+def status_of(shot: Shot) -> str:
+    """What the operator must know when the picture is not of this very tick."""
+    shown = None if shot.picture is None else shot.timebase.tick_of(shot.picture)
+    words = [f"ended at {shot.run.frames}"] if shot.tick > shot.run.frames else ["not begun"] if shot.tick < 0 else []
+    if shown is not None and shown != shot.tick and not (words and shown == shot.run.frames):
+        words.append(f"picture of tick {shown}")
+    if any(each.code == "clip-out-of-sync" for each in shot.timebase.warnings):
+        words.append("clip out of sync")
+    return ", ".join(words)
+
+
+@dataclass
+class Stage:
+    look: Look
+    kinds: Kinds
+    markers: Sequence[Markers | None] = ()
+    captions: Sequence[Caption | None] = ()
+    still: Pixels | str = ""
+    """The strobe, or why there is none."""
+    reserve: float = 0
+    """Room at the right of each header, for a button."""
+    _sketches: dict[int, Sketch] = field(default_factory=dict)
+    _strips: dict[int, tuple[object, QImage]] = field(default_factory=dict)
+
+    def forget(self) -> None:
+        """The runs, the kinds shown or the theme have changed."""
+        self._sketches, self._strips = {}, {}
+
+    def color(self, slot: int) -> str:
+        badge = caption.badge if (caption := self.captions[slot]) else slot
+        return theme.colors().dim if badge is None else theme.colors().slot(badge)
+
+    def strip(self, arrangement: Arrangement, slot: int) -> Lane | None:
+        markers, view = self.markers[slot], self.look.view if arrangement.shared else None
+        if (
+            not (markers and self.look.overlay)
+            or view is View.STROBE
+            or (view is View.FLIP and slot != self.look.flipped_to)
+        ):
+            return None
+        frame = arrangement.places[slot].frame
+        top = frame.bottom() - STRIP * (2 if view not in (None, View.FLIP) and slot == 0 else 1)
+        box = QRectF(frame.left() + _STRIP_INSET, top, frame.width() - 2 * _STRIP_INSET, STRIP)
+        return Lane(markers, self.kinds, box, 0, markers.run.frames) if box.width() > 0 else None
+
+    def paint(self, painter: QPainter, arrangement: Arrangement, showing: Showing) -> None:
+        slots = list(enumerate(zip(arrangement.places, showing.shots, strict=True)))
+        if arrangement.shared:
+            self._paint_shared(painter, arrangement.places, showing.shots)
+        for slot, (place, shot) in slots:
+            if not arrangement.shared:
+                self._paint_own(painter, place, slot, shot)
+            behind = arrangement.shared and self.look.view is View.FLIP and slot != self.look.flipped_to
+            painter.setOpacity(0.35 if behind else 1)
+            self._paint_header(painter, place.header, slot)
+            if shot and not (arrangement.shared and self.look.view is View.STROBE):
+                self._paint_footer(painter, place.footer, slot, shot)
+            painter.setOpacity(1)
+            if shot and (lane := self.strip(arrangement, slot)):
+                self._paint_strip(painter, lane, slot, shot)
+
+    def _paint_own(self, painter: QPainter, place: Place, slot: int, shot: Shot | None) -> None:
+        colors = theme.colors()
+        if shot is None:
+            painter.setPen(QPen(QColor(colors.faint), 1, Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(place.frame.adjusted(0.5, 0.5, -1, -1))
+            name = theme.SLOT_NAMES[slot]
+            draw_paragraph(
+                painter,
+                place.frame.adjusted(16, 0, -16, 0),
+                f"Drag a run here, or click its {name} in the list.",
+                colors.dim,
+            )
+        elif shot.pixels is not None:
+            _draw_pixels(painter, place, shot.pixels, crisp=self.look.zoom is not None)
+        elif shot.run.clip is None and (markers := self.markers[slot]):
+            if slot not in self._sketches:
+                self._sketches[slot] = Sketch(markers, [each for each in self.markers if each and not each.run.clip])
+            self._sketches[slot].paint(painter, place.frame, shot.tick, self.color(slot), self.kinds)
+        else:
+            _draw_message(
+                painter, place.frame, shot.fault or "Opening the clip…", colors.bad if shot.fault else colors.dim
+            )
+
+    def _paint_shared(self, painter: QPainter, places: Sequence[Place], shots: Sequence[Shot | None]) -> None:
+        look, frame, dim = self.look, places[0].frame, theme.colors().dim
+        a, b = (shot.pixels if shot else None for shot in shots)
+        crisp = look.zoom is not None
+        if look.view is View.STROBE:
+            if isinstance(self.still, str):
+                _draw_message(painter, frame, self.still, dim)
+            else:
+                _draw_pixels(painter, places[0], self.still, crisp=crisp)
+        elif a is None or b is None:
+            _draw_message(painter, frame, "Opening the clips…", dim)
+        elif look.view is View.DIFFERENCE:
+            sizes = [shot.size for shot in shots if shot and shot.size]
+            if sizes[0] != sizes[1]:
+                both = " and ".join(f"{width} × {height}" for width, height in sizes)
+                _draw_message(
+                    painter,
+                    frame,
+                    f"The clips are {both}, so their pixels can't be subtracted. Try Wipe or Ghost.",
+                    dim,
+                )
+            elif any(pixels.shape[1::-1] != sizes[0] for pixels in (a, b)):
+                _draw_message(painter, frame, "Decoding the original pixels…", dim)
+            else:
+                _draw_difference(painter, places[0], a, b, look.gain)
+        elif look.view is View.FLIP:
+            _draw_pixels(painter, places[look.flipped_to], (a, b)[look.flipped_to], crisp=crisp)
+        elif look.view is View.GHOST:
+            _draw_pixels(painter, places[0], a, crisp=crisp)
+            painter.setOpacity(look.opacity)
+            _draw_pixels(painter, places[1], b, crisp=crisp)
+            painter.setOpacity(1)
+        else:
+            self._paint_wipe(painter, places, a, b)
+
+    def _paint_wipe(self, painter: QPainter, places: Sequence[Place], a: Pixels, b: Pixels) -> None:
+        frame, colors = places[0].frame, theme.DARK
+        edge = round(frame.left() + frame.width() * self.look.edge)
+        halves = (frame.adjusted(0, 0, edge - frame.right(), 0), frame.adjusted(edge - frame.left(), 0, 0, 0))
+        for place, half, pixels in zip(places, halves, (a, b), strict=True):
+            _draw_pixels(painter, place._replace(frame=half), pixels, crisp=self.look.zoom is not None)
+        for slot in (0, 1):
+            painter.fillRect(QRectF(edge - 1 + slot, frame.top(), 1, frame.height()), QColor(colors.slot(slot)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        middle = QPointF(edge, frame.center().y())
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(_ON_PICTURE, 0.8))
+        painter.drawEllipse(middle, 12, 12)
+        for slot, (shape, shift) in enumerate((("left", -5), ("right", 5))):
+            draw_marker(painter, middle + QPointF(shift, 0), shape, QColor(colors.slot(slot)), 3.5, None)
+
+    def _paint_header(self, painter: QPainter, box: QRectF, slot: int) -> None:
+        colors, caption = theme.colors(), self.captions[slot] or Caption("", badge=slot)
+        box = box.adjusted(0, 0, -self.reserve, 0)
+        if caption.badge is not None:
+            draw_badge(
+                painter, QRectF(box.left(), box.center().y() - 9, 18, 18), caption.badge, filled=bool(caption.title)
+            )
+            box.setLeft(box.left() + 25)
+        if caption.alarm:
+            box.setRight(box.right() - draw_text(painter, box, caption.alarm, colors.bad, theme.font(0.9), RIGHT) - 8)
+        taken = draw_text(painter, box, caption.title, colors.text, theme.font(bold=True))
+        draw_text(painter, box.adjusted(taken + 8, 0, 0, 0), caption.detail, colors.dim, theme.font(0.9))
+
+    def _paint_footer(self, painter: QPainter, box: QRectF, slot: int, shot: Shot) -> None:
+        colors, font, box = theme.colors(), theme.font(0.9), QRectF(box)
+        box.setLeft(box.left() + draw_text(painter, box, f"tick {shot.tick}", colors.dim, font) + 8)
+        if status := status_of(shot):
+            box.setLeft(box.left() + draw_text(painter, box, status, colors.warn, font) + 8)
+        markers = self.markers[slot]
+        # With a stride, the events since the last picture would otherwise never be named.
+        since = shot.tick - shot.timebase.stride + 1
+        for event in islice(markers.between(since, shot.tick, self.kinds.hidden), 3) if markers else ():
+            if box.width() > 50:
+                style = self.kinds.style(shot.run, event.name)
+                name = event.name if event.tick == shot.tick else f"{event.name} at {event.tick}"
+                box.setRight(
+                    box.right() - draw_text(painter, box.adjusted(14, 0, 0, 0), name, colors.text, font, RIGHT)
+                )
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                draw_marker(
+                    painter, QPointF(box.right() - 8, box.center().y()), style.shape, QColor(style.color()), 4, None
+                )
+                box.setRight(box.right() - 20)
+
+    def _paint_strip(self, painter: QPainter, lane: Lane, slot: int, shot: Shot) -> None:
+        whole, ratio = lane.box.adjusted(-_STRIP_INSET, 0, _STRIP_INSET, 0), painter.device().devicePixelRatioF()
+        if slot not in self._strips or self._strips[slot][0] != (whole, ratio):
+            image = QImage((whole.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+            image.setDevicePixelRatio(ratio)
+            image.fill(theme.faded(_ON_PICTURE, 0.6))
+            badge = caption.badge if (caption := self.captions[slot]) else None
+            with QPainter(image) as inner:
+                inner.translate(-whole.topLeft())
+                lane.paint(
+                    inner, theme.DARK.text if badge is None else theme.DARK.slot(badge), _ON_PICTURE, on_picture=True
+                )
+            self._strips[slot] = (whole, ratio), image
+        painter.drawImage(whole.topLeft(), self._strips[slot][1])
+        x = lane.x_of(min(max(shot.tick, 0), shot.run.frames))
+        painter.fillRect(QRectF(round(x) - 1, whole.top(), 2, STRIP), QColor("white"))
+
+
+def _draw_message(painter: QPainter, frame: QRectF, text: str, color: str) -> None:
+    painter.fillRect(frame, QColor(theme.colors().panel))
+    draw_paragraph(painter, frame.adjusted(16, 0, -16, 0), text, color)
+
+
+def _visible_part(place: Place, width: int, height: int) -> tuple[slice, slice, QRectF]:
+    """The rows and columns that can be seen, and where they go."""
+    whole, seen = place.picture, place.frame.intersected(place.picture)
+    across, down = whole.width() / width, whole.height() / height
+    left, top = max(int((seen.left() - whole.left()) / across), 0), max(int((seen.top() - whole.top()) / down), 0)
+    right = min(math.ceil((seen.right() - whole.left()) / across), width)
+    bottom = min(math.ceil((seen.bottom() - whole.top()) / down), height)
+    target = QRectF(
+        whole.left() + left * across, whole.top() + top * down, (right - left) * across, (bottom - top) * down
+    )
+    return slice(top, bottom), slice(left, right), target
+
+
+def _draw_pixels(painter: QPainter, place: Place, pixels: Pixels, *, crisp: bool) -> None:
+    if place.frame.isEmpty():
+        return
+    scale = place.picture.width() * painter.device().devicePixelRatioF() / pixels.shape[1]
+    image = as_image(pixels)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setClipRect(place.frame, Qt.ClipOperation.IntersectClip)
+    if abs(scale - 1) < 1e-6:
+        image.setDevicePixelRatio(painter.device().devicePixelRatioF())
+        painter.drawImage(place.picture.topLeft(), image)
+    else:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < (1 if crisp else _CRISP_FROM))
+        rows, columns, target = _visible_part(place, *pixels.shape[1::-1])
+        # Qt scales 32-bit pixels several times faster than 24-bit ones.
+        part = image.copy(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)
+        painter.drawImage(target, part.convertToFormat(QImage.Format.Format_RGB32))
+    painter.restore()
+
+
+def _draw_difference(painter: QPainter, place: Place, a: Pixels, b: Pixels, gain: int) -> None:
+    rows, columns, target = _visible_part(place, *a.shape[1::-1])
+    shrink = math.ceil(a.shape[1] / (place.picture.width() * painter.device().devicePixelRatioF()) - 1e-6)
+    pixels = amplified(a[rows, columns], b[rows, columns], gain, max(shrink, 1))
+    _draw_pixels(painter, place._replace(picture=target), pixels, crisp=True)

@@ -1,0 +1,257 @@
+"""The shared timeline: a ruler, a lane for each run, and the playhead."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from runbox_desktop.playback.bay import Bay
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.bay.gestures import Wheel
+from runbox_desktop.ui.bay.kinds import draw_marker
+from runbox_desktop.ui.bay.lane import Lane
+from runbox_desktop.ui.bay.marking import Marking
+from runbox_desktop.ui.widgets import CENTER, draw_badge, draw_text, tip
+
+_LEFT, _RIGHT = 40, 18
+_RULER, _LANE, _THIN_LANE, _STRIPE, _STRIP = 22, 26, 14, 3, 13
+_LABEL_ROOM = 56
+_FEWEST_TICKS = 12
+_STRIPE_MS = 120
+_CLICK_SLOP = 3
+
+
+class Timeline(QWidget):
+    def __init__(self, bay: Bay, marking: Marking) -> None:
+        super().__init__()
+        self.badges: Sequence[int | None] = (0, 1)
+        self._bay, self._marking = bay, marking
+        self._window: tuple[float, float] | None = None
+        """The ticks in view, when that is not all of them."""
+        self._levels: Sequence[float] = ()
+        self._backdrop: tuple[object, QPixmap] | None = None
+        self._pressed: tuple[Qt.MouseButton, float, float] | None = None
+        self._scrubbed = False
+        self._followed = 0
+        self._wheel = Wheel()
+        self._stripe = QTimer(self, singleShot=True, interval=_STRIPE_MS)
+        self._stripe.timeout.connect(self.update)
+        self.setAccessibleName("Timeline")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMouseTracking(True)
+        bay.moved.connect(self._on_moved)
+        bay.filled.connect(self._on_filled)
+        marking.changed.connect(self.restyle)
+        self.restyle()
+
+    @property
+    def dragging(self) -> bool:
+        return self._pressed is not None
+
+    @property
+    def in_view(self) -> tuple[float, float]:
+        transport = self._bay.transport
+        return self._window or (transport.first, max(transport.last, transport.first + 1))
+
+    def restyle(self) -> None:
+        self._backdrop = None
+        self.setFixedHeight(self._lanes_end + _STRIP + 2)
+        if self._window:
+            self._show(*self._window)
+        self.update()
+
+    def set_levels(self, levels: Sequence[float]) -> None:
+        """How much the pictures differ, from 0 to 1, at each tick from the first on."""
+        self._levels = levels
+        self.restyle()
+
+    def zoom_by(self, steps: int, about: float | None = None) -> None:
+        first, last = self.in_view
+        about = self._bay.transport.tick if about is None else about
+        length = max((last - first) / 2 ** (steps / 2), _FEWEST_TICKS)
+        start = about - (about - first) / (last - first) * length
+        self._show(start, start + length)
+
+    def zoom_out(self) -> None:
+        self._show(-math.inf, math.inf)
+
+    def x_of(self, tick: float) -> float:
+        first, last = self.in_view
+        return _LEFT + (tick - first) / (last - first) * self._width
+
+    def tick_at(self, x: float) -> float:
+        first, last = self.in_view
+        return first + (x - _LEFT) / self._width * (last - first)
+
+    def lane(self, slot: int) -> Lane | None:
+        markers, offset = self._marking.slots[slot], self._bay.offsets[slot]
+        first, last = self.in_view
+        box = QRectF(_LEFT, _RULER + slot * self._lane_height, self._width, self._lane_height)
+        return Lane(markers, self._marking.kinds, box, first - offset, last - offset) if markers else None
+
+    @property
+    def _width(self) -> int:
+        return max(self.width() - _LEFT - _RIGHT, 1)
+
+    @property
+    def _lane_height(self) -> int:
+        return _LANE if len(self._marking.slots) <= 2 else _THIN_LANE
+
+    @property
+    def _lanes_end(self) -> int:
+        return _RULER + len(self._marking.slots) * self._lane_height
+
+    def _show(self, first: float, last: float) -> None:
+        transport, length = self._bay.transport, last - first
+        if length >= transport.last - transport.first:
+            self._window = None
+        else:
+            first = min(max(first, transport.first), transport.last - length)
+            self._window = first, first + length
+        self.update()
+
+    def _on_moved(self) -> None:
+        tick = self._bay.transport.tick
+        if self._window and tick != self._followed and not self._window[0] <= tick <= self._window[1]:
+            first, last = self._window
+            # A drag pushes the view along. Anything else turns the page.
+            lead = 0 if self._pressed else (last - first) * 0.8
+            shift = tick - last + lead if tick > last else tick - first - lead
+            self._show(first + shift, last + shift)
+        self._followed = tick
+        self.update()
+
+    def _on_filled(self) -> None:
+        if not self._stripe.isActive():
+            self._stripe.start()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, bay, ratio = theme.colors(), self._bay, self.devicePixelRatioF()
+        key = (self.size(), ratio, self.in_view, bay.transport.loop_range, bay.transport.looping)
+        if self._backdrop is None or self._backdrop[0] != key:
+            pixmap = QPixmap(self.size() * ratio)
+            pixmap.setDevicePixelRatio(ratio)
+            pixmap.fill(QColor(colors.panel))
+            with QPainter(pixmap) as painter:
+                self._paint_backdrop(painter)
+            self._backdrop = key, pixmap
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._backdrop[1])
+            if not any(bay.reels):
+                return
+            for first, last in bay.cached_ticks():
+                painter.fillRect(
+                    self._between(first, last + 1, _RULER - _STRIPE, _STRIPE - 1), theme.faded(colors.good, 0.6)
+                )
+            # The solid playhead is at the tick on screen, and the faint one where it is about to be.
+            for tick, strength in ((bay.transport.tick, 0.35), (bay.showing.tick, 1)):
+                if _LEFT - 1 <= (x := round(self.x_of(tick))) <= _LEFT + self._width + 1:
+                    color = theme.faded(colors.text, strength)
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                    painter.fillRect(QRectF(x, _RULER - 6, 1, self.height() - _RULER + 4), color)
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    draw_marker(painter, QPointF(x + 0.5, _RULER - 4), "down", color, 4.5, None)
+
+    def _between(self, first: float, last: float, top: float, height: float) -> QRectF:
+        left, right = (min(max(self.x_of(tick), _LEFT), _LEFT + self._width) for tick in (first, last))
+        return QRectF(left, top, right - left, height)
+
+    def _paint_backdrop(self, painter: QPainter) -> None:
+        colors, transport = theme.colors(), self._bay.transport
+        painter.fillRect(0, 0, self.width(), 1, QColor(colors.line))
+        if any(self._bay.reels):
+            self._paint_ruler(painter)
+        if transport.loop_range:
+            box = self._between(*transport.loop_range, 1, self.height())
+            painter.fillRect(box, theme.faded(colors.text, 0.12 if transport.looping else 0.05))
+        if self._window:
+            scale = self._width / (transport.last - transport.first)
+            left, right = (_LEFT + (tick - transport.first) * scale for tick in self._window)
+            painter.fillRect(QRectF(left, 1, max(right - left, 4), 2), QColor(colors.dim))
+        self._paint_levels(painter)
+        for slot, badge in zip(range(len(self._marking.slots)), self.badges, strict=False):
+            lane, side = self.lane(slot), min(18, self._lane_height - 1)
+            box = QRectF(19 - side / 2, _RULER + (slot + 0.5) * self._lane_height - side / 2, side, side)
+            if badge is None:
+                draw_text(painter, box, str(slot + 1), colors.dim, theme.font(0.85), CENTER)
+            else:
+                draw_badge(painter, box, badge, filled=lane is not None)
+            if lane:
+                lane.paint(painter, colors.dim if badge is None else colors.slot(badge), colors.panel)
+
+    def _paint_ruler(self, painter: QPainter) -> None:
+        colors, (first, last) = theme.colors(), self.in_view
+        least = (last - first) * (_LABEL_ROOM + 6 * max(len(str(round(last))) - 4, 0)) / self._width
+        step = next(each * 10**power for power in range(14) for each in (1, 2, 5) if each * 10**power >= least)
+        for tick in range(math.ceil(first / step) * step, math.floor(last) + 1, step):
+            x = round(self.x_of(tick))
+            painter.fillRect(x, _RULER - _STRIPE, 1, self._lanes_end - _RULER + _STRIPE, theme.faded(colors.line, 0.7))
+            draw_text(painter, QRectF(x - 45, 2, 90, 14), str(tick), colors.dim, theme.font(0.8), CENTER)
+
+    def _paint_levels(self, painter: QPainter) -> None:
+        if not self._levels:
+            return
+        colors, origin, bottom = theme.colors(), self._bay.transport.first, self._lanes_end + _STRIP
+        draw_text(painter, QRectF(10, self._lanes_end, 18, _STRIP), "Δ", colors.dim, theme.font(0.85), CENTER)
+        painter.fillRect(self._between(origin, origin + len(self._levels) - 1, bottom, 1), QColor(colors.line))
+        for x in range(_LEFT, _LEFT + self._width):
+            low, high = (round(self.tick_at(each)) - origin for each in (x, x + 1))
+            if level := max(self._levels[low : max(high, low + 1)], default=0):
+                height = 2 + level * (_STRIP - 3)
+                painter.fillRect(QRectF(x, bottom - height, 1, height), theme.faded(colors.dim, 0.65))
+
+    def _lane_at(self, y: float) -> tuple[int, Lane] | None:
+        slot = math.floor((y - _RULER) / self._lane_height)
+        lane = self.lane(slot) if 0 <= slot < len(self._marking.slots) else None
+        return (slot, lane) if lane else None
+
+    def describe(self, point: QPointF) -> str:
+        if found := self._lane_at(point.y()):
+            return found[1].describe(point.x())
+        if point.y() > self._lanes_end:
+            return "How much the two pictures differ at each tick" if self._levels else ""
+        return "The green stripe marks the ticks that are decoded and show at once.\nCtrl+wheel zooms."
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), tip(self.describe(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        self._pressed, self._scrubbed = (event.button(), point.x(), self.in_view[0]), False
+        if event.button() == Qt.MouseButton.LeftButton:
+            found = self._lane_at(point.y())
+            marker = found[1].marker_at(point.x()) if found else None
+            self._bay.go(
+                marker.tick + self._bay.offsets[found[0]] if found and marker else round(self.tick_at(point.x()))
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if self._pressed is None:
+            found = self._lane_at(point.y())
+            on_marker = found and found[1].marker_at(point.x())
+            self.setCursor(Qt.CursorShape.PointingHandCursor if on_marker else Qt.CursorShape.ArrowCursor)
+            return
+        button, start, first = self._pressed
+        self._scrubbed = self._scrubbed or abs(point.x() - start) > _CLICK_SLOP
+        if button != Qt.MouseButton.LeftButton:
+            length = self.in_view[1] - self.in_view[0]
+            first -= (point.x() - start) / self._width * length
+            self._show(first, first + length)
+        elif self._scrubbed:
+            self._bay.go(round(self.tick_at(point.x())))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._pressed = None
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        notches = self._wheel.notches(event)
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(-notches, self.tick_at(event.position().x()))
+        elif notches:
+            self._bay.step(notches * (10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1))

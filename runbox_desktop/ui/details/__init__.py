@@ -1,0 +1,1 @@
+"""The numbers: a run's card, and B − A."""

@@ -1,0 +1,103 @@
+"""The card: all that is known of the selected run or problem."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtGui import QResizeEvent
+
+from runbox_desktop.core.display import scalar
+from runbox_desktop.core.events import NOTE
+from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.wording import event_text, run_facts, span_text
+from runbox_desktop.playback.bay import B
+from runbox_desktop.ui.details.page import Cell, Page, columns, heading, paragraph, table
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+
+_PAGE = 100
+_COLUMN_WIDTH = 230
+
+
+class Card(Page):
+    def __init__(self, session: Session, slots: Slots) -> None:
+        super().__init__("Run card")
+        self._session, self._slots = session, slots
+        self._item: object = None
+        self._rows = _PAGE
+        for signal in (session.judged, session.configured, slots.changed, slots.bay.loaded):
+            signal.connect(self.refresh)
+        self.followed.connect(self._follow)
+
+    @property
+    def run(self) -> Run | None:
+        """The selected run, or else the one in the bay."""
+        return self._item if isinstance(self._item, Run) else self._slots.b or self._slots.a
+
+    def show_item(self, item: object) -> None:
+        self._item, self._rows = item, _PAGE
+        self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()
+
+    def compose(self) -> str:
+        if isinstance(problem := self._item, Problem):
+            return "".join(
+                paragraph(each)
+                for each in (Cell(problem.cause, "bad", bold=True), problem.fix, Cell(problem.path, "dim"))
+            )
+        run = self.run
+        if run is None:
+            return paragraph(Cell("Select a run to see its checks, spans and tuning.", "dim"))
+        reel = next((reel for reel in self._slots.bay.reels if reel and reel.run is run and not reel.opening), None)
+        verdicts = self._session.verdicts
+        title = [Cell(run.label, bold=True, size="large"), Cell(f"\N{EN SPACE}{run.key}", "dim")]
+        if mark := verdicts.mark_of(run.key):
+            title.append(Cell(f"\N{EN SPACE}{mark}", "like" if mark == "liked" else "dim", bold=True))
+        top = paragraph(*title, above=0)
+        for warning in run.warnings + verdicts.warnings_for(run) + (reel.warnings if reel else ()):
+            top += paragraph(Cell(warning.message, "warn"), Cell(f"{warning.fix} ({warning.code})", "dim"))
+        if note := verdicts.note_of(run.key):
+            top += paragraph(Cell("Note:", "dim"), note)
+
+        facts = run_facts(run, reel.timebase if reel else None)
+        checks = [
+            (Cell("✓", "good") if check.ok else Cell("✗", "bad"), check.name, Cell(check.detail or "", "dim"))
+            for check in run.checks[: self._rows]
+        ]
+        spans = [
+            (Cell(ticks, link=str(span.start)), Cell(outcome, bold=span is run.measurement.span))
+            for span in run.measurement.spans[: self._rows]
+            for ticks, outcome in [span_text(span, run.rule)]
+        ]
+        notes = [event for event in run.events if event.name == NOTE]
+        blocks = [
+            self._block("Run", [(Cell(name, "dim"), value) for name, value in facts], 0),
+            self._block("Checks", checks, len(run.checks)),
+            self._values("Tuning", run.tuning),
+            self._block(f"Spans: {run.rule.start} to {run.rule.end}", spans, len(run.measurement.spans)),
+            self._values("Claims", run.claims),
+            self._values("Counts", run.counts),
+            self._block("Notes", [(Cell(event_text(e), link=str(e.tick)),) for e in notes[: self._rows]], len(notes)),
+            self._values("Other fields", run.unknown),
+        ]
+        return top + columns([block for block in blocks if block], min(self.width() // _COLUMN_WIDTH, 5))
+
+    def _block(self, title: str, rows: Sequence[Sequence[Cell | str]], total: int) -> str:
+        more = paragraph(Cell(f"Show more ({total - len(rows):,} left)", "a", link="more")) if total > len(rows) else ""
+        return heading(title) + table(rows) + more if rows else ""
+
+    def _values(self, title: str, values: Mapping[str, Any]) -> str:
+        shown = list(values.items())[: self._rows]
+        return self._block(title, [(Cell(name, "dim"), scalar(value)) for name, value in shown], len(values))
+
+    def _follow(self, link: str) -> None:
+        if link == "more":
+            self._rows *= 4
+            self.refresh()
+        elif run := self.run:
+            self._slots.pick(run)
+            slot = next(iter(self._slots.slots_of(run.key)), B)
+            self._slots.bay.go(int(link) + self._slots.bay.offsets[slot])

@@ -1,0 +1,57 @@
+"""Asking for what a game's files leave unsaid."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+
+from runbox_desktop.core.schema import MAX_TICK
+from runbox_desktop.core.timebase import GameSetting
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.widgets import column, label, row
+
+
+class GameDialog(QDialog):
+    def __init__(self, session: Session, game: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._project, self._game = session, session.project, game
+        self.setWindowTitle(f"Timing of {game}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        setting = session.game_setting(game)
+
+        self.rate = QDoubleSpinBox(decimals=3, maximum=100_000, suffix=" a second")
+        self.rate.setSpecialValueText("From the clip")
+        self.rate.setValue(setting.tick_rate or 0)
+        self.rate.setAccessibleName("Tick rate")
+        self.start_kind = QComboBox()
+        self.start_kind.addItems(["This tick", "The tick after one stride"])
+        self.start_kind.setAccessibleName("The first picture shows")
+        self.start = QSpinBox(maximum=MAX_TICK)
+        self.start.setAccessibleName("Tick of the first picture")
+        for field in (self.rate, self.start):
+            field.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.start_kind.currentIndexChanged.connect(lambda index: self.start.setEnabled(index == 0))
+        if setting.capture_start == "stride":
+            self.start_kind.setCurrentIndex(1)
+        else:
+            self.start.setValue(setting.capture_start or 0)
+
+        form = QFormLayout()
+        form.addRow("Ticks", self.rate)
+        form.addRow("The first picture shows", row(self.start_kind, self.start))
+        about = (
+            "These apply to runs whose result.json has no tick_rate or capture_start. A tick rate of 0 takes it "
+            "from the clip. If the harness steps and then captures, choose the tick after one stride: that is "
+            "tick 1 at stride 1, and tick 3 at stride 3."
+        )
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(form, label(about, "dim", wrap=True), buttons, margins=(16, 16, 16, 14), spacing=14))
+
+    def accept(self) -> None:
+        setting = GameSetting(
+            self.rate.value() or None, "stride" if self.start_kind.currentIndex() else self.start.value() or None
+        )
+        if project := self._project:
+            game = self._game
+            self._session.configure(lambda stored: stored.set_game(project, game, setting))
+        super().accept()

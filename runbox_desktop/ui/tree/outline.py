@@ -1,0 +1,80 @@
+"""What the tree lists: the catalog, grouped, filtered and cut into pages. No Qt."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from runbox_desktop.core.catalog import Catalog, age
+from runbox_desktop.core.display import scalar
+from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.verdict import Verdicts
+
+PAGE = 200
+"""Qt asks after every row of an open group, so a group shows this many until more are asked for."""
+PROBLEMS = "//problems"
+
+
+class More(NamedTuple):
+    group: str
+    left: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Group:
+    key: str
+    title: str
+    count: int
+    children: tuple["Item", ...]
+
+
+Item = Group | Run | Problem | More
+
+
+def identity(item: Item) -> str:
+    return f"{item.group}//more" if isinstance(item, More) else f"{type(item).__name__}:{item.key}"
+
+
+def _matches(run: Run, words: list[str], verdicts: Verdicts) -> bool:
+    standing = verdicts.standings.get(run.key)
+    text = f"{run.key} {run.label} {'passed' if run.passed else 'failed'}"
+    if standing:
+        text += f" {standing.mark or ''} {standing.note}"
+    text = text.casefold()
+    return all(word in text or ("=" in word and _is_tuned(run, word)) for word in words)
+
+
+def _is_tuned(run: Run, word: str) -> bool:
+    return any(
+        word.replace("−", "-") == f"{name}={scalar(value)}".casefold().replace("−", "-")
+        for name, value in run.tuning.items()
+    )
+
+
+def _paged(key: str, title: str, count: int, items: list[Item], pages: Mapping[str, int]) -> Group:
+    shown = PAGE * pages.get(key, 1)
+    more = [More(key, len(items) - shown)] if len(items) > shown else []
+    return Group(key, title, count, (*items[:shown], *more))
+
+
+def outline(
+    catalog: Catalog, others: Iterable[Problem], verdicts: Verdicts, query: str, pages: Mapping[str, int]
+) -> Group:
+    """Newest first at every level. Problems come first, and the filter does not hide them."""
+    words = query.casefold().split()
+    found = []
+    for runs in catalog.scenarios.values():
+        if matching := [run for run in runs if _matches(run, words, verdicts)] if words else runs:
+            found.append(matching)
+    games: dict[str, list[Group]] = defaultdict(list)
+    for matching in sorted(found, key=lambda each: age(each[-1]), reverse=True):
+        game, scenario = matching[0].group
+        games[game].append(_paged(f"{game}/{scenario}", scenario, len(matching), list(matching[::-1]), pages))
+    top: list[Item] = [
+        _paged(game, game, sum(each.count for each in scenarios), list(scenarios), pages)
+        for game, scenarios in games.items()
+    ]
+    if problems := sorted((*catalog.problems.values(), *others), key=lambda each: each.key):
+        top.insert(0, _paged(PROBLEMS, "Problems", len(problems), list(problems), pages))
+    return _paged("", "", sum(map(len, found)), top, pages)

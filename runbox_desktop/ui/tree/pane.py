@@ -1,0 +1,241 @@
+"""The pane of runs: the filter, the tree, and what clicks in it mean."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QRectF, Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QGuiApplication, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMenu, QToolTip, QTreeView
+
+from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.run import Run
+from runbox_desktop.playback.bay import A, B
+from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.tree.covers import Covers
+from runbox_desktop.ui.tree.model import RunTreeModel
+from runbox_desktop.ui.tree.outline import Group, Item, More, identity, outline
+from runbox_desktop.ui.tree.rows import Rows, badge_at
+from runbox_desktop.ui.widgets import ElidedLabel, Panel, column, draw_paragraph, row, tip, tool
+
+_MOST_ROWS_OPENED = 400
+
+
+class _View(QTreeView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.if_empty = ""
+        self.released_at = QPoint()
+        self.modifiers = Qt.KeyboardModifier.NoModifier
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released_at, self.modifiers = event.position().toPoint(), event.modifiers()
+        super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.released_at, self.modifiers = QPoint(), event.modifiers()
+            self.clicked.emit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.model().rowCount():
+            with QPainter(self.viewport()) as painter:
+                draw_paragraph(painter, QRectF(16, 16, self.width() - 32, 120), self.if_empty, theme.colors().dim)
+
+
+class TreePane(Panel):
+    selected = Signal(object)
+    """The item that the operator is on, or the same one read again."""
+    game_asked = Signal(str)
+
+    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._slots = session, slots
+        self._pages: dict[str, int] = {}
+        self._opened: dict[str, bool] = {}
+        self._jobs = Jobs("outline", 1, self)
+        self._working = self._stale = self._applying = False
+        self._to_reveal: str | None = None
+
+        self.model = RunTreeModel(self)
+        self.covers = Covers(lambda: slots.bay.settled and not slots.bay.transport.playing, self)
+        self.rows = Rows(self.model, session, slots, self.covers, self)
+        self._title = ElidedLabel("title")
+        self.filter = QLineEdit(placeholderText="Filter runs", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter runs")
+        self.filter.setToolTip("Words of a label, key or note; passed, failed, liked or rejected; or gravity=900")
+        self.view = view = _View()
+        view.setAccessibleName("Runs")
+        view.setModel(self.model)
+        view.setItemDelegate(self.rows)
+        view.setHeaderHidden(True)
+        view.setIndentation(0)
+        view.setExpandsOnDoubleClick(False)
+        view.setMouseTracking(True)
+        view.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
+        view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.viewport().installEventFilter(self)
+        heading = row(self._title, tool(actions["open"]), margins=(12, 6, 6, 0))
+        self.setLayout(column(heading, row(self.filter, margins=(8, 0, 8, 0)), view, spacing=5))
+
+        view.clicked.connect(self._on_clicked)
+        view.customContextMenuRequested.connect(self._on_menu)
+        view.selectionModel().currentChanged.connect(self._on_current)
+        self.filter.textChanged.connect(self.refresh)
+        self.filter.returnPressed.connect(view.setFocus)
+        session.opened.connect(self._on_opened)
+        session.scanned.connect(self.refresh)
+        session.judged.connect(self.refresh)
+        for signal in (slots.changed, self.covers.arrived):
+            signal.connect(view.viewport().update)
+        slots.first_filled.connect(self._reveal_loaded)
+        slots.bay.moved.connect(self.covers.work)
+        actions.bind(
+            {
+                "filter": self._focus_filter,
+                "load-a": lambda: self._load_current(A),
+                "load-b": lambda: self._load_current(B),
+            }
+        )
+
+    @property
+    def current(self) -> Item | None:
+        return self.model.item(self.view.currentIndex())
+
+    @property
+    def up_to_date(self) -> bool:
+        return not self._working
+
+    def refresh(self) -> None:
+        if self._working:
+            self._stale = True
+            return
+        session, query, pages = self._session, self.filter.text(), dict(self._pages)
+        catalog, verdicts, others = session.catalog, session.verdicts, list(filter(None, [session.gallery_problem]))
+
+        def work(_: Job) -> Group:
+            return outline(catalog, others, verdicts, query, pages)
+
+        self._working, self._stale = True, False
+        self._jobs.start(work, self._show, lambda _: setattr(self, "_working", False))
+
+    def shut_down(self) -> None:
+        self.covers.close()
+        self._jobs.close()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            text = self.rows.tooltip(self.model.item(self.view.indexAt(event.pos())))
+            QToolTip.showText(event.globalPos(), tip(text), self.view)
+            return True
+        return False
+
+    def _show(self, top: Group) -> None:
+        before = self.current
+        self._applying = True
+        self.model.show(top)
+        if before and (self.current is None or identity(self.current) != identity(before)):
+            # Qt would move on to a neighbour, which the operator did not choose.
+            self.view.selectionModel().clear()
+        self._applying = False
+        self._open_groups(QModelIndex(), top, _MOST_ROWS_OPENED)
+        self.view.if_empty = "No run matches the filter." if self._session.catalog.runs else "No runs yet."
+        self.view.viewport().update()
+        self._working = False
+        if self._stale:
+            self.refresh()
+        elif self._to_reveal:
+            self.select(self._to_reveal)
+            self._to_reveal = None
+        if self.current is not before:
+            self.selected.emit(self.current)
+
+    def _open_groups(self, parent: QModelIndex, group: Group, room: int) -> int:
+        """Groups start open, newest first, while there is room. What the operator opened or closed stays so."""
+        for at, child in enumerate(group.children):
+            if isinstance(child, Group):
+                chosen = self._opened.get(child.key)
+                if chosen or (chosen is None and room > 0):
+                    index = self.model.index(at, 0, parent)
+                    self.view.expand(index)
+                    room = self._open_groups(index, child, room - len(child.children))
+        return room
+
+    def select(self, wanted: str) -> None:
+        if (index := self.model.index_of(wanted)).isValid():
+            self.view.setCurrentIndex(index)
+
+    def _reveal_loaded(self) -> None:
+        if run := self._slots.b or self._slots.a:
+            self._to_reveal = identity(run)
+            self.refresh()
+
+    def _on_opened(self) -> None:
+        project = self._session.project
+        self._pages, self._opened = {}, {}
+        self._title.setText(project.name if project else "")
+        self._title.setToolTip(tip(str(project.folder)) if project else "")
+        self.filter.clear()
+        self.model.show(Group("", "", 0, ()))
+        self.view.if_empty = "Reading runs…"
+
+    def _on_current(self) -> None:
+        if not self._applying:
+            self.selected.emit(self.current)
+
+    def _on_clicked(self, index: QModelIndex) -> None:
+        item = self.model.item(index)
+        if isinstance(item, Group):
+            self._opened[item.key] = not self.view.isExpanded(index)
+            self.view.setExpanded(index, self._opened[item.key])
+        elif isinstance(item, More):
+            self._pages[item.group] = self._pages.get(item.group, 1) + 1
+            self.refresh()
+        elif isinstance(item, Run):
+            slot = badge_at(self.view.visualRect(index), self.view.released_at)
+            if slot is None and self.view.modifiers & Qt.KeyboardModifier.ShiftModifier:
+                slot = A
+            if slot is None:
+                self._slots.pick(item)
+            else:
+                self._slots.put(slot, item)
+
+    def _load_current(self, slot: int) -> None:
+        if isinstance(run := self.current, Run):
+            self._slots.put(slot, run)
+
+    def _focus_filter(self) -> None:
+        self.filter.setFocus()
+        self.filter.selectAll()
+
+    def menu_for(self, item: Item | None) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if isinstance(item, Run):
+            menu.addAction("Load in A", lambda: self._slots.put(A, item))
+            menu.addAction("Load in B", lambda: self._slots.put(B, item))
+            before = self._session.catalog.previous(item)
+            menu.addAction("Compare with the Run Before", lambda: self._slots.set_pair(before, item)).setEnabled(
+                bool(before)
+            )
+            menu.addSeparator()
+            menu.addAction("Copy Key", lambda: QGuiApplication.clipboard().setText(item.key))
+        if isinstance(item, Run | Problem):
+            folder = item.folder if isinstance(item, Run) else str(Path(item.path).parent)
+            menu.addAction("Show Folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
+        if isinstance(item, Run | Group) and (game := item.key.partition("/")[0]):
+            menu.addAction("Game Timing…", lambda: self.game_asked.emit(game))
+        return menu
+
+    def _on_menu(self, point: QPoint) -> None:
+        menu = self.menu_for(self.model.item(self.view.indexAt(point)))
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(self.view.viewport().mapToGlobal(point))

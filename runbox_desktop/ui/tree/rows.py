@@ -1,0 +1,147 @@
+"""How the tree's rows are drawn."""
+
+from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from runbox_desktop.core.comparison import delta
+from runbox_desktop.core.display import amount, full_time, short_time
+from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.wording import measured_text
+from runbox_desktop.playback.bay import A, B
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.tree.covers import Covers
+from runbox_desktop.ui.tree.model import Index, RunTreeModel
+from runbox_desktop.ui.tree.outline import PROBLEMS, Group, Item, More
+from runbox_desktop.ui.widgets import CENTER, RIGHT, draw_badge, draw_text
+
+_BADGE = 18
+_COVER = (56, 34)
+
+
+def badge_box(row: QRect, slot: int) -> QRectF:
+    return QRectF(row.right() - 8 - (2 - slot) * (_BADGE + 3), row.center().y() - _BADGE, _BADGE, _BADGE)
+
+
+def badge_at(row: QRect, point: QPoint) -> int | None:
+    return next((slot for slot in (A, B) if badge_box(row, slot).adjusted(-1.5, -4, 1.5, 4).contains(point)), None)
+
+
+class Rows(QStyledItemDelegate):
+    def __init__(self, model: RunTreeModel, session: Session, slots: Slots, covers: Covers, parent: QObject) -> None:
+        super().__init__(parent)
+        self._model, self._session, self._slots, self._covers = model, session, slots, covers
+        line = QFontMetrics(theme.font()).height()
+        self._one_line, self._two_lines = QSize(0, line + 11), QSize(0, max(2 * line + 14, 46))
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._one_line if isinstance(self._model.item(index), Group | More) else self._two_lines
+
+    def numbers(self, run: Run) -> tuple[str, str]:
+        """Measured, and its difference from the run before."""
+        previous = self._session.catalog.previous(run)
+        difference = delta(previous.measured, run.measured) if previous else None
+        return amount(run.measured), "" if difference is None else amount(difference, signed=True)
+
+    def tooltip(self, item: Item | None) -> str:
+        if isinstance(item, Problem):
+            return item.message
+        if not isinstance(item, Run):
+            return ""
+        lines = [item.label, item.key, full_time(item.run_at), f"Measured {measured_text(item)}"]
+        if difference := self.numbers(item)[1]:
+            lines[-1] += f", {difference} on the run before"
+        lines += [each.message for each in item.warnings + self._session.verdicts.warnings_for(item)]
+        return "\n".join(filter(None, [*lines, self._session.verdicts.note_of(item.key)]))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colors, item, state = theme.colors(), self._model.item(index), option.state
+        box = QRectF(option.rect).adjusted(4, 1, -4, -1)
+        selected, hovered = (
+            bool(state & each) for each in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver)
+        )
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.fillRect(option.rect, QColor(colors.panel))
+        if selected or hovered:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colors.selected if selected else colors.raised))
+            painter.drawRoundedRect(box, 6, 6)
+        if isinstance(item, Run):
+            self._paint_run(painter, box, option.rect, item, selected or hovered)
+        elif isinstance(item, Group):
+            _paint_group(painter, box, item, index.parent().isValid(), bool(state & QStyle.StateFlag.State_Open))
+        elif isinstance(item, Problem):
+            theme.draw_icon(painter, "warning", colors.bad, QRectF(box.left() + 14, box.center().y() - 9, 18, 18))
+            upper, lower = _lines(box.adjusted(40, 0, -6, 0))
+            draw_text(painter, upper, item.cause, colors.text, theme.font())
+            draw_text(painter, lower, item.key or item.path, colors.dim, theme.font(0.9))
+        else:
+            draw_text(painter, box, index.data(), colors.a, theme.font(), CENTER)
+        painter.restore()
+
+    def _paint_run(self, painter: QPainter, box: QRectF, row: QRect, run: Run, active: bool) -> None:
+        colors, verdicts = theme.colors(), self._session.verdicts
+        cover = QRectF(box.left() + 10, round(box.center().y() - _COVER[1] / 2), *_COVER)
+        self._paint_cover(painter, cover, run)
+        upper, lower = _lines(QRectF(cover.right() + 8, box.top(), box.right() - cover.right() - 15, box.height()))
+
+        loaded = self._slots.slots_of(run.key)
+        for slot in (B, A):
+            if active or slot in loaded:
+                draw_badge(painter, badge_box(row, slot), slot, filled=slot in loaded)
+                upper.setRight(badge_box(row, slot).left() - 4)
+        mark = verdicts.mark_of(run.key)
+        for name, color, present in (
+            (mark or "", colors.like if mark == "liked" else colors.dim, mark is not None),
+            ("note", colors.dim, bool(verdicts.note_of(run.key))),
+            ("warning", colors.warn, bool(run.warnings or verdicts.warnings_for(run))),
+        ):
+            if present:
+                theme.draw_icon(painter, name, color, QRectF(upper.right() - 14, upper.center().y() - 7, 14, 14))
+                upper.setRight(upper.right() - 17)
+        draw_text(painter, upper, run.label, colors.dim if mark == "rejected" else colors.text, theme.font(bold=True))
+
+        small = theme.font(0.88)
+        measured, difference = self.numbers(run)
+        if difference:
+            lower.setRight(lower.right() - draw_text(painter, lower, difference, colors.dim, small, RIGHT) - 6)
+        lower.setRight(lower.right() - draw_text(painter, lower, measured, colors.text, small, RIGHT) - 6)
+        color = colors.good if run.passed else colors.bad
+        theme.draw_icon(
+            painter, "check" if run.passed else "close", color, QRectF(lower.left() - 1, lower.center().y() - 6, 13, 13)
+        )
+        when = short_time(run.run_at) + ("" if run.passed else " · failed")
+        draw_text(painter, lower.adjusted(14, 0, 0, 0), when, colors.dim if run.passed else color, small)
+
+    def _paint_cover(self, painter: QPainter, box: QRectF, run: Run) -> None:
+        colors = theme.colors()
+        painter.fillRect(box, QColor(colors.stage))
+        if picture := self._covers.of(run):
+            target = QRectF(
+                box.topLeft(), picture.size().toSizeF().scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            target.moveCenter(box.center())
+            painter.drawPixmap(target, picture, QRectF(picture.rect()))
+        elif run.clip is None or self._covers.is_broken(run):
+            name, color = ("warning", colors.bad) if run.clip else ("sketch", colors.dim)
+            theme.draw_icon(painter, name, color, QRectF(box.center().x() - 11, box.center().y() - 11, 22, 22))
+
+
+def _lines(box: QRectF) -> tuple[QRectF, QRectF]:
+    height = box.height() / 2 - 3
+    return tuple(QRectF(box.left(), top, box.width(), height) for top in (box.top() + 3, box.center().y()))  # type: ignore[return-value]
+
+
+def _paint_group(painter: QPainter, box: QRectF, group: Group, nested: bool, expanded: bool) -> None:
+    colors = theme.colors()
+    box = box.adjusted(12 if nested else 2, 0, -7, 0)
+    theme.draw_icon(
+        painter, "down" if expanded else "forward", colors.dim, QRectF(box.left() + 2, box.center().y() - 6, 13, 13)
+    )
+    taken = draw_text(painter, box, f"{group.count:,}", colors.dim, theme.font(0.88), RIGHT)
+    color = colors.bad if group.key == PROBLEMS else colors.text
+    draw_text(painter, box.adjusted(20, 0, -taken - 8, 0), group.title, color, theme.font(bold=not nested))

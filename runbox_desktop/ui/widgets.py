@@ -1,0 +1,188 @@
+"""Small parts that every pane is built from. Text from files is never read as markup."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from runbox_desktop.ui import theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTER = Qt.AlignmentFlag.AlignCenter
+STRETCH = None
+
+Part = QWidget | QLayout | int | None
+"""A number is a gap, and STRETCH takes the spare room."""
+
+
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margins: tuple[int, int, int, int], spacing: int) -> None:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+
+
+def row(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QHBoxLayout:
+    _fill(layout := QHBoxLayout(), parts, margins, spacing)
+    return layout
+
+
+def column(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QVBoxLayout:
+    _fill(layout := QVBoxLayout(), parts, margins, spacing)
+    return layout
+
+
+class Panel(QWidget):
+    def __init__(self, layout: QLayout | None = None) -> None:
+        super().__init__()
+        self.setProperty("panel", True)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        if layout:
+            self.setLayout(layout)
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    if wrap:
+        # A long path has no place to break, and must not push the pane wider.
+        result.setMinimumWidth(1)
+    return result
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way, and never widens its pane."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(one_line(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            color = self.palette().color(self.foregroundRole()).name()
+            draw_text(painter, QRectF(self.contentsRect()), self.text(), color, self.font())
+
+
+class SlotBadge(QWidget):
+    def __init__(self, slot: int) -> None:
+        super().__init__()
+        self._slot = slot
+        self.setFixedSize(18, 18)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_badge(painter, QRectF(self.rect()), self._slot)
+
+
+def tool(action: QAction, *, text: bool = False) -> QToolButton:
+    """A click leaves the keyboard where it was."""
+    result = QToolButton()
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setDefaultAction(action)
+    result.setIconSize(QSize(18, 18))
+    result.setAccessibleName(action.text().replace("&", ""))
+    if text:
+        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return result
+
+
+def menu_button(name: str, menu: QMenu) -> QToolButton:
+    result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setProperty("role", "menu")
+    result.setMenu(menu)
+    result.setAccessibleName(name)
+    result.setToolTip(name)
+    result.setText(f"{name} ▾")
+    return result
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
+    result = QPushButton(menu_text(text), autoDefault=False)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setProperty("role", role)
+    result.setAccessibleName(text)
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
+def tip(text: str) -> str:
+    """A tooltip guesses whether its text is markup, so it is always given markup."""
+    wrap = "pre" if max(map(len, text.splitlines()), default=0) < 80 else "pre-wrap"
+    return f"<p style='white-space:{wrap}'>{html.escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return one_line(text).replace("&", "&&")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text[:400].split())
+
+
+def draw_text(
+    painter: QPainter, box: QRectF, text: str, color: str, font: QFont, align: Qt.AlignmentFlag = LEFT
+) -> float:
+    """One line, shortened to fit. Returns its width."""
+    metrics = QFontMetricsF(font)
+    text = one_line(text)
+    width = metrics.horizontalAdvance(text)
+    if width > box.width():
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+        width = metrics.horizontalAdvance(text)
+    painter.setFont(font)
+    painter.setPen(QColor(color))
+    painter.drawText(box, align, text)
+    return width
+
+
+def draw_paragraph(painter: QPainter, box: QRectF, text: str, color: str) -> None:
+    painter.setFont(theme.font())
+    painter.setPen(QColor(color))
+    painter.drawText(box, CENTER.value | Qt.TextFlag.TextWordWrap.value, text)
+
+
+def draw_badge(painter: QPainter, box: QRectF, slot: int, *, filled: bool = True) -> None:
+    colors = theme.colors()
+    color = colors.slot(slot)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(color) if filled else theme.faded(color, 0.55))
+    painter.setBrush(QColor(color) if filled else Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+    draw_text(
+        painter, box, theme.SLOT_NAMES[slot], colors.panel if filled else color, theme.font(0.9, bold=True), CENTER
+    )
+    painter.restore()

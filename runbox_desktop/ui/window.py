@@ -1,0 +1,193 @@
+"""The main window. It lays out the panes, and shuts them down in order."""
+
+from functools import partial
+from pathlib import Path
+from typing import Literal, cast
+
+from PySide6.QtCore import QByteArray, QEventLoop, QMimeData, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QTabWidget, QWidget
+
+from runbox_desktop import __version__
+from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.settings import Settings
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.bay.pane import BayPane
+from runbox_desktop.ui.details.card import Card
+from runbox_desktop.ui.details.deltas import Deltas
+from runbox_desktop.ui.game_dialog import GameDialog
+from runbox_desktop.ui.notices import Notice, Notices
+from runbox_desktop.ui.opener import Opener, Welcome
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.tree.pane import TreePane
+from runbox_desktop.ui.verdict.pane import VerdictPane
+from runbox_desktop.ui.widgets import Panel, column
+
+TITLE = "Runbox Desktop"
+_THEMES: tuple[Literal["system", "light", "dark"], ...] = ("system", "light", "dark")
+
+
+def _splitter(direction: Qt.Orientation, *panes: QWidget, grows: int) -> QSplitter:
+    splitter = QSplitter(direction, handleWidth=1)
+    for at, pane in enumerate(panes):
+        splitter.addWidget(pane)
+        splitter.setStretchFactor(at, int(at == grows))
+    splitter.setCollapsible(grows, False)
+    return splitter
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self._app = cast(QApplication, QApplication.instance())
+        self._closed = False
+        self.session = session = Session(self)
+        self.notices = Notices(self)
+        session.noticed.connect(self.notices.show)
+        session.load_settings()
+        theme.apply(self._app, session.settings.theme)
+        self._colors = theme.colors()
+
+        self.commands = actions = Actions(self, self.menuBar())
+        self.slots = slots = Slots(session, self)
+        self.opener = Opener(session, actions, self)
+        self.tree = TreePane(session, slots, actions)
+        self.bay = BayPane(session, slots, actions)
+        self.card = Card(session, slots)
+        self.drawer = QTabWidget(tabBarAutoHide=True)
+        self.drawer.addTab(self.card, "Run")
+        self.verdict = VerdictPane(session, slots, actions)
+        self.deltas = Deltas(slots)
+        rule = QWidget(styleSheet="background: palette(alternate-base)", minimumHeight=1, maximumHeight=1)
+        stack = column(self.verdict, rule, self.deltas, spacing=0)
+        stack.setStretchFactor(self.deltas, 1)
+        side = Panel(stack)
+        middle = _splitter(Qt.Orientation.Vertical, self.bay, Panel(column(self.drawer)), grows=0)
+        across = _splitter(Qt.Orientation.Horizontal, self.tree, middle, side, grows=1)
+        self._splitters = {"across": across, "middle": middle}
+        self._pages = QStackedWidget()
+        self._pages.addWidget(Welcome(session, self.opener))
+        self._pages.addWidget(across)
+        self.setCentralWidget(self._pages)
+        self.setWindowTitle(TITLE)
+        self.setAcceptDrops(True)
+
+        self.tree.selected.connect(self.card.show_item)
+        self.tree.game_asked.connect(self._ask_game)
+        self.verdict.note_finished.connect(self.bay.canvas.setFocus)
+        session.opened.connect(self._on_opened)
+        session.configured.connect(self._apply_theme)
+        self._app.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        actions.bind({f"theme-{name}": partial(self._choose_theme, name) for name in _THEMES})
+        actions.bind(
+            {"quit": self.close, "game": self._ask_game, "reset-layout": self._reset_layout, "about": self._about}
+        )
+        session.configured.emit()
+        self._restore_layout()
+
+    def open(self, opening: Opening) -> None:
+        if opening.sample:
+            self.opener.open_sample()
+        elif opening.project:
+            self.session.open(opening.project)
+            self.slots.opening = opening
+
+    def _on_opened(self) -> None:
+        self.setWindowTitle(f"{self.session.project.name} – {TITLE}" if self.session.project else TITLE)
+        self._pages.setCurrentIndex(1)
+        self.card.show_item(None)
+        self.bay.canvas.setFocus()
+
+    def _ask_game(self, game: str | None = None) -> None:
+        if game := game or (self.card.run.game if self.card.run else None):
+            GameDialog(self.session, game, self).open()
+        else:
+            self.session.tell(Notice("Select a run of the game whose timing you want to set."))
+
+    def _about(self) -> None:
+        QMessageBox.about(self, TITLE, f"{TITLE} {__version__}\n\nEverything stays on this computer.")
+
+    def _choose_theme(self, name: Literal["system", "light", "dark"]) -> None:
+        self.session.configure(lambda stored: setattr(stored, "theme", name))
+
+    def _apply_theme(self) -> None:
+        self.commands[f"theme-{self.session.settings.theme}"].setChecked(True)
+        theme.apply(self._app, self.session.settings.theme)
+        if self._colors is not theme.colors():
+            self._colors = theme.colors()
+            self.commands.retint()
+            self.bay.marking.changed.emit()
+            self.slots.changed.emit()
+
+    def _reset_layout(self) -> None:
+        side = 272 if self.width() < 1600 else 310
+        self._splitters["across"].setSizes([side, self.width() - 2 * side, side])
+        drawer = round(self.height() * 0.31)
+        self._splitters["middle"].setSizes([self.height() - self.menuBar().sizeHint().height() - drawer, drawer])
+
+    def _restore_layout(self) -> None:
+        stored = {name: QByteArray.fromBase64(text.encode()) for name, text in self.session.settings.layout.items()}
+        if not self.restoreGeometry(stored.get("window", QByteArray())):
+            room = self.screen().availableSize()
+            self.resize((room * 0.86).expandedTo(QSize(1280, 720)).boundedTo(room))
+        self._reset_layout()
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(stored.get(name, QByteArray()))
+
+    def _remember_layout(self) -> None:
+        states = {"window": self.saveGeometry()}
+        if self.session.project:
+            states |= {name: splitter.saveState() for name, splitter in self._splitters.items()}
+
+        def remember(stored: Settings) -> None:
+            stored.layout |= {name: bytes(state.toBase64().data()).decode() for name, state in states.items()}
+
+        self.session.configure(remember)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(_path_in(event.mimeData()) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _path_in(event.mimeData()):
+            # Never the proposed action: were that a move, the file manager would delete the folder.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.opener.open_path(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._closed:
+            return
+        if not self._all_saved():
+            event.ignore()
+            return
+        self._closed = True
+        self._remember_layout()
+        self.slots.bay.close()
+        self.tree.shut_down()
+        self.opener.close()
+        self.session.close()
+
+    def _all_saved(self) -> bool:
+        """Wait for the verdicts that are on their way. If one fails, the operator decides whether to leave."""
+        failed_before = self.verdict.failed
+        self.verdict.drafts.save()
+        flags = QEventLoop.ProcessEventsFlag
+        while self.session.saving:
+            QApplication.processEvents(flags.ExcludeUserInputEvents | flags.WaitForMoreEvents)
+        notes = [f"Note on “{run.label}”: {text}" for run, text in self.verdict.drafts.unsaved]
+        if not notes and (failed_before or not self.verdict.failed):
+            return True
+        box = QMessageBox(
+            QMessageBox.Icon.Warning, TITLE, "\n\n".join([self.verdict.status.text(), *notes]), parent=self
+        )
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(box.addButton("Stay", QMessageBox.ButtonRole.RejectRole))
+        leave = box.addButton("Quit and Lose It", QMessageBox.ButtonRole.DestructiveRole)
+        box.exec()
+        return box.clickedButton() is leave
+
+
+def _path_in(mime: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
