@@ -1,0 +1,113 @@
+"""Makes the runs and clips that tests look at. A clip draws each picture's index as bars, lowest bit on the left."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+
+from runbox_desktop.core.contract import read_result
+
+BITS = 14
+GREEN = (32, 192, 64)
+
+
+def jump(reach=138.67, start=22, end=53):
+    return [
+        {"frame": 9, "name": "land", "x": 80, "y": 300},
+        {"frame": start, "name": "jump", "x": 132, "y": 300},
+        {"frame": end, "name": "land", "x": 132 + reach, "y": 300},
+    ]
+
+
+def result(minute=0, **fields):
+    run_at = f"2026-08-08T{10 + minute // 60:02}:{minute % 60:02}:00Z"
+    return {"run_at": run_at, "frames": 112, "passed": True, "events": jump(), **fields}
+
+
+def run_of(key="game/gap/1", clip=None, **fields):
+    return read_result(json.dumps(result(**fields)).encode(), key, clip=clip)
+
+
+def write_run(project, key, clip=None, **fields):
+    folder = project / ".harness-out" / key
+    folder.mkdir(parents=True, exist_ok=True)
+    if clip:
+        (folder / f"clip{Path(clip).suffix}").write_bytes(Path(clip).read_bytes())
+    fields.setdefault("label", key.rpartition("/")[2])
+    (folder / "result.json").write_text(json.dumps(result(**fields)), "utf-8")
+    return folder
+
+
+def numbered(index, size=(168, 90), shade=128):
+    width, height = size
+    pixels = np.full((height, width, 3), shade, np.uint8)
+    bits = (index >> (np.arange(width) * BITS // width)) & 1
+    pixels[: height // 4] = (bits * 255).astype(np.uint8)[None, :, None]
+    return pixels
+
+
+def number_in(pixels):
+    height, width = pixels.shape[:2]
+    return sum(int(pixels[height // 8, int((bit + 0.5) * width / BITS), 1] > 128) << bit for bit in range(BITS))
+
+
+def write_clip(path, stamps=range(112), rate=60, size=(168, 90), *, draw=None, codec="libx264", **how):
+    """Picture i has the timestamp stamps[i] / rate, and draws that stamp's distance from the first."""
+    with av.open(str(path), "w", options=how.get("container", {})) as container:
+        stream = container.add_stream(codec, rate=rate, options=how.get("options", {}))
+        stream.width, stream.height = size
+        stream.pix_fmt = how.get("pix_fmt", "yuv420p")
+        colors = {}
+        if "color" in how:
+            matrix, tag, full = how["color"]
+            stream.codec_context.colorspace, stream.codec_context.color_range = tag, 1 + full
+            colors = {"dst_colorspace": matrix, "dst_color_range": 1 + full}
+        if "aspect" in how:
+            stream.codec_context.sample_aspect_ratio = how["aspect"]
+        if "rotation" in how:
+            stream.set_display_rotation(how["rotation"])
+        for stamp in stamps:
+            pixels = draw(stamp) if draw else numbered(stamp - max(stamps[0], 0) if stamp >= 0 else 9999, size)
+            picture = av.VideoFrame.from_ndarray(pixels, format="rgb24").reformat(format=stream.pix_fmt, **colors)
+            picture.pts, picture.time_base = stamp, Fraction(1, rate)
+            container.mux(stream.encode(picture))
+        container.mux(stream.encode(None))
+    return path
+
+
+def _green(_):
+    return np.full((90, 168, 3), GREEN, np.uint8)
+
+
+RECIPES = {
+    "plain.mp4": {},
+    "long.mp4": {"stamps": range(200)},
+    "large.mp4": {"size": (644, 360)},
+    "one-keyframe.mp4": {"stamps": range(600), "options": {"g": "600", "sc_threshold": "0"}},
+    "open-groups.mp4": {
+        "options": {"x264-params": "open-gop=1:keyint=18:min-keyint=18:bframes=3:b-adapt=0:scenecut=0"}
+    },
+    "one-picture.mp4": {"stamps": range(1)},
+    "late-start.mp4": {"options": {"bf": "3", "x264-params": "b-adapt=0"}, "container": {"use_editlist": "0"}},
+    "offset.mp4": {"stamps": range(300, 412)},
+    "trimmed.mp4": {"stamps": range(-7, 112)},
+    "fragmented.mp4": {"container": {"movflags": "frag_keyframe+empty_moov"}, "options": {"g": "30"}},
+    "index-first.mp4": {"container": {"movflags": "faststart"}},
+    "stride3.mp4": {"stamps": range(38), "rate": 20},
+    "stride3-wrong-rate.mp4": {"stamps": range(38)},
+    "variable-rate.mp4": {"stamps": [*range(0, 60, 3), *range(60, 112)]},
+    "odd-size-444.mp4": {"size": (169, 91), "pix_fmt": "yuv444p"},
+    "422.mp4": {"pix_fmt": "yuv422p"},
+    "wide-pixels.mp4": {"aspect": Fraction(2)},
+    "ten-bit.mp4": {"pix_fmt": "yuv420p10le"},
+    "av1.mp4": {"codec": "libsvtav1", "options": {"preset": "12"}},
+    "hevc.mp4": {"codec": "libx265", "options": {"preset": "ultrafast", "x265-params": "log-level=none"}},
+    "vp9.webm": {"codec": "libvpx-vp9", "options": {"deadline": "realtime", "cpu-used": "8"}},
+    "vp8.webm": {"codec": "libvpx", "options": {"deadline": "realtime"}},
+    "rotated.mp4": {"rotation": 90},
+    "green-709-full.mp4": {"stamps": range(10), "draw": _green, "color": ("ITU709", 1, True)},
+    "green-709-444.mp4": {"stamps": range(10), "draw": _green, "color": ("ITU709", 1, False), "pix_fmt": "yuv444p"},
+    "green-601-limited.mp4": {"stamps": range(10), "draw": _green, "color": ("ITU601", 6, False)},
+}

@@ -1,0 +1,116 @@
+"""Works a real window with the mouse and keys, and reads what it painted."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage, QKeySequence
+
+from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.project import Project
+from runbox_desktop.ui.tree.rows import badge_box
+from runbox_desktop.ui.window import Window
+from tests.kit import number_in
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def pixels_of(image):
+    image = image.convertToFormat(QImage.Format.Format_RGB888)
+    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.bytesPerLine())
+    return rows[:, : image.width() * 3].reshape(image.height(), image.width(), 3).copy()
+
+
+class Driver:
+    def __init__(self, qtbot, folder, **opening):
+        self.qtbot, self.window = qtbot, Window()
+        window = self.window
+        self.session, self.slots, self.bay = window.session, window.slots, window.slots.bay
+        self.canvas, self.timeline, self.tree = window.bay.canvas, window.bay.timeline, window.tree
+        window.resize(1280, 720)
+        window.open(Opening(Project.at(folder) if folder else None, **opening))
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        if folder:
+            self.until(lambda: self.session.is_scanned)
+            self.settle()
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+
+    def settle(self):
+        self.until(lambda: self.bay.settled and self.tree.up_to_date and not self.session.saving)
+
+    def close(self):
+        assert self.window.close()
+
+    def press(self, *keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            self.qtbot.keyClick(self.window.focusWidget(), combination.key(), combination.keyboardModifiers())
+        self.settle()
+
+    def click(self, widget, at=None, modifier=Qt.KeyboardModifier.NoModifier):
+        assert widget.isVisible()
+        self.qtbot.mouseClick(widget, LEFT, modifier, at or widget.rect().center())
+        self.settle()
+
+    def drag(self, widget, start, end):
+        self.qtbot.mousePress(widget, LEFT, pos=start)
+        self.qtbot.mouseMove(widget, end)
+        self.qtbot.mouseRelease(widget, LEFT, pos=end)
+        self.settle()
+
+    def go(self, tick):
+        self.press("G")
+        self.qtbot.keyClicks(self.window.focusWidget(), str(tick))
+        self.press("Return")
+
+    def row(self, key, kind="Run"):
+        self.until(lambda: self.tree.model.index_of(f"{kind}:{key}").isValid())
+        index = self.tree.model.index_of(f"{kind}:{key}")
+        self.tree.view.scrollTo(index)
+        return self.tree.view.visualRect(index)
+
+    def click_row(self, key, slot=None, kind="Run", modifier=Qt.KeyboardModifier.NoModifier):
+        row = self.row(key, kind)
+        at = QPoint(row.left() + 100, row.center().y()) if slot is None else badge_box(row, slot).center().toPoint()
+        self.click(self.tree.view.viewport(), at, modifier)
+
+    def choose(self, menu, text):
+        next(action for action in menu.actions() if action.text() == text).trigger()
+        self.settle()
+
+    @property
+    def labels(self):
+        return [run.label if run else None for run in self.slots.pair]
+
+    @property
+    def notices(self):
+        return " ".join(self.window.notices.texts)
+
+    def listed(self, parent=None):
+        model = self.tree.model
+        indexes = [
+            model.index(row, 0, *filter(None, [parent])) for row in range(model.rowCount(*filter(None, [parent])))
+        ]
+        return [text for index in indexes for text in (index.data(), *self.listed(index))]
+
+    def frames(self):
+        """What is on screen in each slot's frame."""
+        screen = pixels_of(self.canvas.grab().toImage())
+        boxes = [place.frame.toRect() for place in self.canvas.arrangement.places]
+        return [screen[box.top() : box.bottom() + 1, box.left() : box.right() + 1] for box in boxes]
+
+    def numbers(self):
+        return [number_in(frame) for frame in self.frames()]
+
+    def watch(self):
+        """A list that gets the tick and the painted numbers of every tick that is shown from now on."""
+        seen = []
+
+        def look():
+            if not any(shot and shot.waiting for shot in self.bay.showing.shots):
+                seen.append((self.bay.showing.tick, self.numbers()))
+
+        self.bay.shown.connect(look)
+        return seen

@@ -1,0 +1,127 @@
+"""The picture on screen is the one for the tick, in both slots, always."""
+
+import random
+import shutil
+
+import numpy as np
+import pytest
+
+from runbox_desktop.playback import decoder
+from runbox_desktop.ui.bay.stage import status_of
+from tests.kit import GREEN, RECIPES, number_in, write_clip, write_run
+
+EXPECTED = {
+    "stride3.mp4": lambda tick: min(tick // 3, 37),
+    "stride3-wrong-rate.mp4": lambda tick: min(tick // 3, 37),
+    "variable-rate.mp4": lambda tick: tick // 3 * 3 if tick < 60 else min(tick, 111),
+    "one-picture.mp4": lambda tick: 0,
+    "one-keyframe.mp4": lambda tick: min(tick, 599),
+    "long.mp4": lambda tick: min(tick, 199),
+}
+FIELDS = {"one-keyframe.mp4": {"frames": 600}, "long.mp4": {"frames": 200}, "one-picture.mp4": {"capture_stride": 1}}
+
+
+def plain(tick):
+    return min(tick, 111)
+
+
+def pair(project, clips, name):
+    write_run(project, "g/s/a", clips("plain.mp4"))
+    return write_run(project, "g/s/b", clips(name), minute=1, **FIELDS.get(name, {}))
+
+
+@pytest.mark.parametrize("name", [name for name in RECIPES if not name.startswith(("green", "rotated"))])
+def test_steps_jumps_and_play_show_the_right_pair(launch, project, clips, name):
+    pair(project, clips, name)
+    app = launch()
+    # Too small for either clip, so that pictures are dropped and decoded again all the time.
+    app.bay.set_budgets(30 * 168 * 90 * 3, 1 << 30)
+    seen, dice = app.watch(), random.Random(name)
+    app.press("End")
+    for key in ["Left"] * 20 + ["Shift+Left"] * 2 + ["Right"] * 6 + ["Home", "Shift+Right"]:
+        app.press(key)
+    for tick in [17, 35, 36, *dice.sample(range(app.bay.transport.last), 6)]:
+        app.go(tick)
+        assert seen[-1][0] == tick
+    for _ in range(15):
+        app.bay.go(dice.randrange(100))
+    app.go(50)
+    app.press("]", "]", "Space")
+    app.until(lambda: app.bay.showing.tick > 90)
+    app.bay.pause()
+    assert len(seen) > 40
+    assert [(tick, shown) for tick, shown in seen if shown != [plain(tick), EXPECTED.get(name, plain)(tick)]] == []
+
+
+def test_a_rotated_clip_stands_upright_and_wide_pixels_are_stretched(launch, project, clips):
+    write_run(project, "g/s/a", clips("wide-pixels.mp4"))
+    write_run(project, "g/s/b", clips("rotated.mp4"), minute=1)
+    app = launch(tick=77)
+    app.press("M")
+    wide, rotated = app.frames()
+    assert wide.shape[1] / wide.shape[0] == pytest.approx(2 * 168 / 90, rel=0.02)
+    assert number_in(np.rot90(rotated, -1)) == 77
+
+
+@pytest.mark.parametrize("name", [name for name in RECIPES if name.startswith("green")])
+def test_colours_are_true(launch, project, clips, name):
+    pair(project, clips, name)
+    assert launch().frames()[1][40, 40].tolist() == pytest.approx(GREEN, abs=3)
+
+
+def test_a_slot_says_when_its_picture_is_not_of_the_tick(launch, project, clips):
+    write_run(project, "g/s/a", clips("stride3.mp4"), capture_stride=3)
+    write_run(project, "g/s/b", clips("long.mp4"), minute=1, frames=200)
+    app = launch(tick=53)
+    assert [status_of(shot) for shot in app.bay.showing.shots] == ["picture of tick 51", ""]
+    app.go(150)
+    assert (app.numbers(), status_of(app.bay.showing.shots[0])) == ([37, 150], "ended at 112, picture of tick 111")
+
+
+@pytest.mark.parametrize("name", ["plain.mp4", "index-first.mp4"])
+def test_a_half_written_clip_is_a_message_and_plays_once_it_is_whole(launch, project, clips, name):
+    clip, whole = pair(project, clips, name) / "clip.mp4", clips(name).read_bytes()
+    clip.write_bytes(whole[: len(whole) * 3 // 4])
+    app = launch(tick=40)
+    assert "cut off" in app.bay.showing.shots[1].fault
+    app.press("Right", "3")
+    assert (app.numbers()[0], app.session.verdicts.mark_of("g/s/b")) == (41, "liked")
+    clip.write_bytes(whole)
+    app.until(lambda: app.numbers() == [41, 41])
+
+
+def test_a_clip_that_qt_gets_wrong_is_played_from_a_proxy(launch, project, clips, monkeypatch):
+    convert = decoder.Decoder._convert
+    monkeypatch.setattr(
+        decoder.Decoder, "_convert", lambda self, *rest: convert(self, *rest) if self._playable.transcoded else None
+    )
+    pair(project, clips, "late-start.mp4")
+    app = launch(tick=70)
+    assert app.numbers() == [70, 70]
+    assert all(reel.playable.transcoded for reel in app.bay.reels)
+
+
+def test_an_overwritten_clip_is_shown_anew_and_a_deleted_one_plays_on(launch, project, clips):
+    folder = pair(project, clips, "plain.mp4")
+    app = launch(tick=10)
+    write_clip(project / "new.mp4", draw=lambda stamp: np.full((90, 168, 3), 255, np.uint8)).replace(
+        folder / "clip.mp4"
+    )
+    app.until(lambda: app.frames()[1].mean() > 200)
+    shutil.rmtree(project / ".harness-out")
+    app.until(lambda: not app.session.catalog.runs)
+    app.go(99)
+    assert (app.numbers()[0], app.canvas.stage.captions[0].alarm) == (99, "deleted")
+
+
+def test_a_run_without_a_clip_draws_its_events_as_they_happen(launch, project, clips):
+    write_run(project, "g/s/a", clips("plain.mp4"))
+    write_run(project, "g/s/b", minute=1)
+    app = launch()
+    app.press("M")
+    drawn = []
+    for tick in (0, 5, 22, 53):
+        app.go(tick)
+        drawn.append(app.frames()[1].tobytes())
+    assert drawn[0] == drawn[1]
+    assert len(set(drawn)) == 3

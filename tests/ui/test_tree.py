@@ -1,0 +1,134 @@
+import random
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QAbstractItemModelTester
+
+from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.verdict import Verdicts
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.tree.model import RunTreeModel
+from runbox_desktop.ui.tree.outline import PAGE, outline
+from tests.kit import jump, run_of, write_run
+
+
+@pytest.fixture
+def app(launch, project, clips):
+    write_run(project, "other/wall/far")
+    for minute, name in enumerate(("floaty", "stock", "poppy", "heavy"), 1):
+        fields = {"passed": name != "heavy", "events": jump(100 + minute), "tuning": {"gravity": minute}}
+        write_run(project, f"g/gap/{name}", clips("plain.mp4"), minute=minute, **fields)
+    return launch()
+
+
+def drop(widget, mime, at):
+    none = Qt.KeyboardModifier.NoModifier
+    widget.dropEvent(QDropEvent(at, Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, none))
+
+
+def test_a_project_opens_newest_first_on_its_newest_passed_pair(app):
+    assert app.listed() == ["g", "gap", "heavy", "poppy", "stock", "floaty", "other", "wall", "far"]
+    assert (app.labels, app.tree.current.label) == (["stock", "poppy"], "poppy")
+    assert app.tree.rows.numbers(app.tree.current) == ("103.0", "+1.0")
+    app.until(lambda: app.tree.covers.of(app.tree.current))
+
+
+def test_slots_are_filled_by_click_menu_and_drag(app):
+    app.click_row("g/gap/floaty")
+    assert app.labels == ["stock", "floaty"]
+    app.click_row("g/gap/heavy", slot=0)
+    assert app.labels == ["heavy", "floaty"]
+    app.choose(app.tree.menu_for(app.session.catalog.find("poppy")), "Load in B")
+    assert app.labels == ["heavy", "poppy"]
+    mime = app.tree.model.mimeData([app.tree.model.index_of("Run:g/gap/stock")])
+    drop(app.canvas, mime, app.canvas.arrangement.places[0].frame.center())
+    assert app.labels == ["stock", "poppy"]
+
+
+def test_runs_of_different_scenarios_never_share_the_bay(app):
+    app.click_row("other/wall/far", slot=0)
+    assert app.labels == ["far", None]
+    assert "different input" in app.notices
+    app.click_row("g/gap/stock")
+    assert app.labels == ["floaty", "stock"]
+
+
+@pytest.mark.parametrize(("query", "runs"), [("POP", ["poppy"]), ("gap failed", ["heavy"]), ("gravity=2", ["stock"])])
+def test_the_filter(app, qtbot, query, runs):
+    app.press("Ctrl+F")
+    qtbot.keyClicks(app.window.focusWidget(), query)
+    app.settle()
+    assert (app.listed(), app.labels) == (["g", "gap", *runs], ["stock", "poppy"])
+
+
+def test_live_changes_disturb_neither_selection_nor_playback(app, project, clips):
+    app.press("R", "Space")
+    reels = list(app.bay.reels)
+    folder = write_run(project, "other/wall/new", minute=9)
+    shutil.rmtree(project / ".harness-out/g/gap/floaty")
+    app.until(lambda: app.listed() == ["other", "wall", "new", "far", "g", "gap", "heavy", "poppy", "stock"])
+    shutil.copy(clips("plain.mp4"), folder / "clip.mp4")
+    app.until(
+        lambda: app.tree.covers.is_broken(app.session.catalog.find("new")) or app.session.catalog.find("new").clip
+    )
+    assert (app.tree.current.label, app.bay.reels, app.bay.transport.playing) == ("poppy", reels, True)
+
+
+def test_an_empty_project_says_what_to_do_and_shows_its_first_run(launch, project):
+    app = launch()
+    assert "result.json" in app.canvas.if_empty
+    write_run(project, "g/s/first")
+    app.until(lambda: app.labels == [None, "first"])
+
+
+def test_the_card_shows_a_run_or_a_problem_as_text(launch, project):
+    checks = [{"name": "alive", "ok": False, "detail": "<b>died</b>"}]
+    write_run(project, "g/s/odd", checks=checks, tuning={"gravity": 9.8}, engine="<i>x</i>")
+    write_run(project, "g/s/bad", events=None)
+    app = launch()
+    card = " ".join(app.window.card.toPlainText().split())
+    for words in ("✗ alive <b>died</b>", "gravity 9.8", "22–53 138.67", "engine <i>x</i>", "passed-with-failed-check"):
+        assert words in card
+    app.click(
+        app.tree.view.viewport(),
+        app.tree.view.visualRect(app.tree.model.index(0, 0, app.tree.model.index(0, 0))).center(),
+    )
+    assert 'lacks "events"' in app.window.card.toPlainText()
+
+
+def test_a_dropped_folder_opens_and_is_remembered_with_the_layout(launch, project):
+    write_run(project, "g/s/run")
+    app = launch(None)
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(project))])
+    drop(app.window, mime, QPointF(5, 5))
+    app.until(lambda: app.labels == [None, "run"])
+    app.choose(app.window.commands.menus["theme"], "Dark")
+    app.tree.parent().moveSplitter(333, 1)
+    app.close()
+    again = launch(None)
+    again.choose(again.window.commands.menus["recent"], str(project))
+    again.until(lambda: again.labels == [None, "run"])
+    assert (again.tree.width(), theme.colors()) == (333, theme.DARK)
+
+
+def test_the_model_follows_any_sequence_of_catalogs(qtbot):
+    dice, model, catalog = random.Random(1), RunTreeModel(), Catalog()
+    tester = QAbstractItemModelTester(model, QAbstractItemModelTester.FailureReportingMode.Warning)
+    for _ in range(40):
+        keys = {"/".join(dice.choice(names) for names in ("abc", "st", "1234")) for _ in range(4)}
+        catalog = catalog.changed(
+            {key: run_of(key, minute=dice.randrange(50)) if dice.random() < 0.6 else None for key in keys}
+        )
+        model.show(outline(catalog, [], Verdicts(), "", {}))
+        for runs in catalog.scenarios.values():
+            assert [model.index_of(f"Run:{run.key}").row() for run in reversed(runs)] == list(range(len(runs)))
+    assert tester.model() is model
+
+
+def test_a_long_scenario_is_shown_a_page_at_a_time():
+    catalog = Catalog().changed({f"g/s/{at}": run_of(f"g/s/{at}") for at in range(PAGE + 5)})
+    for pages, count in (({}, PAGE + 1), ({"g/s": 2}, PAGE + 5)):
+        assert len(outline(catalog, [], Verdicts(), "", pages).children[0].children[0].children) == count

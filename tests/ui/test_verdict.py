@@ -1,0 +1,102 @@
+import shutil
+
+import pytest
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.verdicts.store import Store
+from tests.kit import write_run
+
+
+@pytest.fixture
+def app(launch, project, clips):
+    write_run(project, "g/s/heavy", passed=False, checks=[{"name": "no_deaths", "ok": False}])
+    write_run(project, "g/s/stock", clips("plain.mp4"), minute=1)
+    write_run(project, "g/s/poppy", clips("plain.mp4"), minute=2)
+    return launch()
+
+
+def marks(app):
+    return {each.run.label: (each.mark, each.note) for each in app.session.verdicts.standings.values()}
+
+
+def files_in(folder):
+    return {path: path.stat().st_mtime_ns for path in (folder, *folder.rglob("*"))}
+
+
+def write_note(app, slot, text):
+    app.click(app.window.verdict.notes[slot].viewport())
+    app.qtbot.keyClicks(app.window.focusWidget(), text)
+
+
+def test_a_click_survives_a_restart_and_the_deletion_of_all_output(app, launch, project, runbox):
+    before = files_in(project)
+    app.click(app.window.verdict.choices["b"])
+    assert app.window.verdict.status.text() == "Saved: “poppy” over “stock”."
+    write_note(app, 1, "snappier 123")
+    app.close()
+    assert files_in(project) == before
+    again = launch()
+    again.until(again.window.verdict.choices["b"].isChecked)
+    assert again.window.verdict.notes[1].toPlainText() == "snappier 123"
+    again.close()
+    shutil.rmtree(project / ".harness-out")
+    stored = runbox("verdict", "list")
+    assert [
+        (each["label"], each["verdict"], each["note"], each["source"], each["run"]) for each in stored["verdicts"]
+    ] == [("poppy", "liked", "snappier 123", "window", "gone")]
+    assert [each["winner"] for each in stored["choices"]] == ["g/s/poppy"]
+
+
+def test_like_reject_and_undo(app):
+    panel = app.window.verdict
+    app.click(panel.buttons["reject-a"])
+    app.click(panel.choices["tie"])
+    app.click(panel.choices["a"])
+    assert marks(app) == {"stock": ("liked", "")}
+    app.click(panel.buttons["undo"])
+    assert (marks(app), panel.choices["tie"].isChecked()) == ({"stock": ("rejected", "")}, True)
+    app.click(panel.buttons["like-b"])
+    app.click(panel.buttons["reject-a"])
+    assert marks(app) == {"poppy": ("liked", "")}
+
+
+def test_a_choice_follows_its_runs_through_a_swap(app):
+    app.press("3", "S")
+    assert [answer for answer, each in app.window.verdict.choices.items() if each.isChecked()] == ["a"]
+
+
+def test_a_note_stays_with_its_run_when_the_slot_changes(app):
+    write_note(app, 1, "for poppy")
+    app.slots.swap()
+    app.settle()
+    assert marks(app) == {"poppy": (None, "for poppy")}
+    assert [box.toPlainText() for box in app.window.verdict.notes] == ["for poppy", ""]
+
+
+def test_a_failed_run_cannot_be_judged_and_the_panel_says_why(app):
+    app.click_row("g/s/heavy")
+    app.canvas.setFocus()
+    app.press("1", "2", "3", "6", "7")
+    assert app.session.verdicts.standing == ()
+    assert "failed (no_deaths)" in app.window.verdict.status.text()
+
+
+def test_a_verdict_from_the_command_line_appears_and_is_not_undone(app, runbox):
+    runbox("verdict", "set", "stock", "liked")
+    app.until(app.window.verdict.buttons["like-a"].isChecked)
+    assert not app.window.verdict.buttons["undo"].isEnabled()
+
+
+def test_a_failed_write_never_says_saved_and_keeps_the_note(app, monkeypatch):
+    def full(*_, **__):
+        raise Refusal("Not saved: the disk is full.")
+
+    panel = app.window.verdict
+    with monkeypatch.context() as patch:
+        patch.setattr(Store, "append", full)
+        write_note(app, 0, "keep me")
+        app.press("Return", "1", "S", "S")
+        assert (panel.status.text(), panel.choices["a"].isChecked()) == ("Not saved: the disk is full.", False)
+        assert panel.notes[0].toPlainText() == "keep me"
+    app.press("1")
+    assert marks(app) == {"stock": ("liked", "keep me")}
