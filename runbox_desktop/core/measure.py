@@ -51,7 +51,7 @@ def measure(events: Iterable[Event], rule: MeasureRule) -> Measurement:
         name = event.name
         if name != start_name and name != end_name and name != abort_name:
             continue
-        group = _group(event, by) if by else None
+        group = group_of(event, by) if by else None
         if name == end_name and group in opened:
             start = opened.pop(group)
             spans.append(Span(start.tick, event.tick, _distance(start, event, axis), None, group))
@@ -74,7 +74,7 @@ def measure(events: Iterable[Event], rule: MeasureRule) -> Measurement:
     return Measurement(value, _why_not(first, spans, rule) if value is None else None, first, tuple(spans), overlap_at)
 
 
-def _group(event: Event, by: str) -> Any:
+def group_of(event: Event, by: str) -> Any:
     value = unquote(event.field(by))
     return repr(value) if isinstance(value, list | dict) else value
 

@@ -56,7 +56,12 @@ class Converter:
             threads=1,
         )
 
-    def pixels(self, picture: av.VideoFrame, size: Size) -> Pixels:
+    def pixels(self, picture: av.VideoFrame, size: Size, layout: Layout | None = None) -> Pixels:
+        if layout is Layout.YUV444_AS_RGB:
+            disguised = self._to_planes.reformat(picture, format="gbrp", threads=1)
+            picture = av.VideoFrame(picture.width, picture.height, "yuv444p")
+            for target, plane in zip(picture.planes, disguised.planes, strict=True):
+                _rows(target)[:, : target.width] = _rows(plane)[:, : target.width]
         rgb = self.to_rgb(picture, self._unturned(size))
         pixels = _rows(rgb.planes[0])[:, : rgb.width * 3].reshape(rgb.height, rgb.width, 3)
         return np.ascontiguousarray(np.rot90(pixels, self._clip.quarter_turns))
@@ -69,12 +74,7 @@ class Converter:
         for target, (samples, stride) in zip(picture.planes, planes, strict=True):
             source = np.ndarray((target.height, target.width * depth), np.uint8, samples, 0, (stride, 1))
             _rows(target)[:, : target.width * depth] = source
-        if layout is Layout.YUV444_AS_RGB:
-            disguised = self._to_planes.reformat(picture, format="gbrp", threads=1)
-            picture = av.VideoFrame(*decoded, "yuv444p")
-            for target, plane in zip(picture.planes, disguised.planes, strict=True):
-                _rows(target)[:, : target.width] = _rows(plane)[:, : target.width]
-        return self.pixels(picture, size)
+        return self.pixels(picture, size, layout)
 
     def _unturned(self, size: Size) -> Size:
         return (size[1], size[0]) if self._clip.quarter_turns % 2 else size

@@ -2,7 +2,11 @@
 
 import numpy as np
 
+from runbox_desktop.media.convert import Size
 from runbox_desktop.media.encode import Pixels
+
+_NOISE = 30
+_LONE_NOISE = 100
 
 
 def distance(a: Pixels, b: Pixels) -> Pixels:
@@ -24,3 +28,25 @@ def amplified(a: Pixels, b: Pixels, gain: int, shrink: int) -> Pixels:
     if gain > 1:
         result = np.minimum(result.astype(np.uint16) * gain, 255).astype(np.uint8)
     return np.ascontiguousarray(result)
+
+
+def compared_size(size: Size) -> Size:
+    """Half size: a codec's errors average out over four pixels, and a thing that moved does not."""
+    return (size[0] + 1) // 2, (size[1] + 1) // 2
+
+
+def changed_pixels(a: Pixels, b: Pixels) -> int:
+    """How many pixels differ by more than a codec would make them.
+
+    A codec's errors ring, up at one pixel and down at the next. So a pixel counts when its square of four
+    differs on average, or when it differs by very much on its own.
+    """
+    rows = np.flatnonzero(distance(a, b).reshape(len(a), -1).max(axis=1) > _NOISE)
+    if not len(rows):
+        return 0
+    band = slice(max(rows[0] - 1, 0), rows[-1] + 2)
+    apart = a[band].astype(np.int16) - b[band]
+    beyond = np.abs(apart) > _LONE_NOISE
+    pairs = apart[1:] + apart[:-1]
+    beyond[1:, 1:] |= np.abs(pairs[:, 1:] + pairs[:, :-1]) > 4 * _NOISE
+    return int(np.count_nonzero(beyond[..., 0] | beyond[..., 1] | beyond[..., 2]))

@@ -17,6 +17,7 @@ from runbox_desktop.media.encode import Pixels
 from runbox_desktop.playback.cache import picture_bytes, share_out
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.playback.reel import Reel
+from runbox_desktop.services.seeing import Footage
 
 A, B = 0, 1
 _SHORTEST_WAIT_MS = 4
@@ -81,6 +82,13 @@ class Bay(QObject):
         return [reel.run if reel else None for reel in self.reels]
 
     @property
+    def footage(self) -> list[Footage]:
+        """Of every slot, or of none while any has no clip to play."""
+        slots = zip(self.reels, self.offsets, strict=True)
+        ready = [Footage(reel.playable, reel.timebase, offset) for reel, offset in slots if reel and reel.playable]
+        return ready if len(ready) == len(self.reels) else []
+
+    @property
     def settled(self) -> bool:
         """What is shown is the playhead's tick, with every picture that there is."""
         return not self._behind and not any(shot and shot.waiting for shot in self.showing.shots)
@@ -110,14 +118,13 @@ class Bay(QObject):
             common = [(low, high) for low, high in overlaps if low <= high]
         return common
 
-    def load(self, runs: Sequence[Run | None]) -> None:
+    def load(self, runs: Sequence[Run | None], offsets: Sequence[int] = ()) -> None:
         """Fill the slots. A run that is loaded already keeps its pictures, whichever slot it moves to."""
         spare = [reel for reel in self.reels if reel]
         self.reels = [self._reel_for(run, spare) if run else None for run in runs]
         for reel in spare:
             reel.close()
-        if len(self.offsets) != len(runs):
-            self.offsets = [0] * len(runs)
+        self.offsets = list(offsets) or [0] * len(runs)
         self._refit()
 
     def set_budgets(self, memory: int, disk: int) -> None:
@@ -136,10 +143,6 @@ class Bay(QObject):
         if box != self._box:
             self._box = box
             self._replan()
-
-    def set_offsets(self, offsets: Sequence[int]) -> None:
-        self.offsets = list(offsets)
-        self._refit()
 
     def seek(self, tick: int) -> None:
         self.transport.seek(tick, _now())

@@ -1,20 +1,17 @@
 """Asking for what a game's files leave unsaid."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from runbox_desktop.core.schema import MAX_TICK
 from runbox_desktop.core.timebase import GameSetting
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import column, label, row
+from runbox_desktop.ui.widgets import Dialog, label, row
 
 
-class GameDialog(QDialog):
+class GameDialog(Dialog):
     def __init__(self, session: Session, game: str, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(f"Timing of {game}", parent)
         self._session, self._project, self._game = session, session.project, game
-        self.setWindowTitle(f"Timing of {game}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         setting = session.game_setting(game)
 
         self.rate = QDoubleSpinBox(decimals=3, maximum=100_000, suffix=" a second")
@@ -42,10 +39,7 @@ class GameDialog(QDialog):
             "from the clip. If the harness steps and then captures, choose the tick after one stride: that is "
             "tick 1 at stride 1, and tick 3 at stride 3."
         )
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.setLayout(column(form, label(about, "dim", wrap=True), buttons, margins=(16, 16, 16, 14), spacing=14))
+        self.fill(form, label(about, "dim", wrap=True))
 
     def accept(self) -> None:
         setting = GameSetting(

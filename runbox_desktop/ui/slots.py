@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from runbox_desktop.core.comparison import Comparison, why_incomparable
+from runbox_desktop.core.matching import Alignment
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import A, B, Bay
 from runbox_desktop.services.opening import Opening
@@ -23,6 +24,7 @@ class Slots(QObject):
         self.a: Run | None = None
         self.b: Run | None = None
         self.comparison: Comparison | None = None
+        self.alignment = Alignment()
         self.opening: Opening | None = None
         """What to load once there are runs. It lapses when the operator loads anything."""
         self._session = session
@@ -57,7 +59,22 @@ class Slots(QObject):
         self.set_pair(*((run, other) if slot == A else (other, run)))
 
     def swap(self) -> None:
-        self.set_pair(self.b, self.a)
+        # The timeline counts A's ticks, so the playhead moves to keep the same two pictures.
+        transport, offset = self.bay.transport, self.bay.offsets[B]
+        tick, loop = transport.tick, transport.loop_range
+        self.alignment = self.alignment._replace(nudge=-self.alignment.nudge)
+        self._load(self.b, self.a)
+        if offset:
+            self.bay.set_loop(transport.looping, loop and (loop[0] - offset, loop[1] - offset))
+            self.bay.seek(tick - offset)
+
+    def align(self, alignment: Alignment) -> None:
+        self.alignment = alignment
+        self._load(*self.pair)
+
+    def go_in(self, slot: int, tick: int) -> None:
+        """Go to a tick of this slot's own run."""
+        self.bay.go(tick + self.bay.offsets[slot])
 
     def eject(self, slot: int) -> None:
         self.set_pair(*((None, self.b) if slot == A else (self.a, None)))
@@ -65,6 +82,8 @@ class Slots(QObject):
     def set_pair(self, a: Run | None, b: Run | None) -> None:
         self.opening = None
         before = self.b or self.a
+        # A nudge was for the pair that it was made on. Aligning on an event holds for any pair.
+        self.alignment = Alignment(self.alignment.kind)
         self._load(a, b)
         if before and (after := b or a) and before.group != after.group:
             self.bay.set_loop(self.bay.transport.looping, None)
@@ -74,7 +93,10 @@ class Slots(QObject):
         if a is not self.a or b is not self.b:
             self.comparison = Comparison.of(a, b) if a and b else None
         self.a, self.b = a, b
-        self.bay.load([a, b])
+        offset = self.alignment.offset(a, b) if a and b else None
+        if offset is None:
+            self.alignment = Alignment()
+        self.bay.load([a, b], [0, offset or 0])
         self.changed.emit()
 
     def _on_opened(self) -> None:

@@ -7,6 +7,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
+    QDialogButtonBox,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -186,3 +188,34 @@ def draw_badge(painter: QPainter, box: QRectF, slot: int, *, filled: bool = True
         painter, box, theme.SLOT_NAMES[slot], colors.panel if filled else color, theme.font(0.9, bold=True), CENTER
     )
     painter.restore()
+
+
+def chip(name: str, clicked: Callable[[], object]) -> QToolButton:
+    """Shows a state that is not the usual one. A click ends it."""
+    result = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    result.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+    result.setIcon(theme.icon("close", theme.DARK.stage))
+    result.setIconSize(QSize(14, 14))
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setProperty("role", "chip")
+    result.setAccessibleName(name)
+    result.setToolTip(name)
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
+class Dialog(QDialog):
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(440)
+        self.buttons = QDialogButtonBox()
+        self.ok = self.buttons.addButton("OK", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.ok.setProperty("role", "primary")
+        self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def fill(self, *parts: Part) -> None:
+        self.setLayout(column(*parts, self.buttons, margins=(16, 16, 16, 14), spacing=14))

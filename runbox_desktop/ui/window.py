@@ -16,11 +16,14 @@ from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.pane import BayPane
 from runbox_desktop.ui.details.card import Card
 from runbox_desktop.ui.details.deltas import Deltas
+from runbox_desktop.ui.details.matches import Matches
 from runbox_desktop.ui.game_dialog import GameDialog
 from runbox_desktop.ui.notices import Notice, Notices
 from runbox_desktop.ui.opener import Opener, Welcome
 from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.shortcuts import show_shortcuts
 from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.storage_dialog import StorageDialog
 from runbox_desktop.ui.tree.pane import TreePane
 from runbox_desktop.ui.verdict.pane import VerdictPane
 from runbox_desktop.ui.widgets import Panel, column
@@ -58,6 +61,8 @@ class Window(QMainWindow):
         self.card = Card(session, slots)
         self.drawer = QTabWidget(tabBarAutoHide=True)
         self.drawer.addTab(self.card, "Run")
+        self.matches = Matches(slots)
+        self.drawer.addTab(self.matches, "Matched Events")
         self.verdict = VerdictPane(session, slots, actions)
         self.deltas = Deltas(slots)
         rule = QWidget(styleSheet="background: palette(alternate-base)", minimumHeight=1, maximumHeight=1)
@@ -65,6 +70,7 @@ class Window(QMainWindow):
         stack.setStretchFactor(self.deltas, 1)
         side = Panel(stack)
         middle = _splitter(Qt.Orientation.Vertical, self.bay, Panel(column(self.drawer)), grows=0)
+        middle.setStretchFactor(1, 1)
         across = _splitter(Qt.Orientation.Horizontal, self.tree, middle, side, grows=1)
         self._splitters = {"across": across, "middle": middle}
         self._pages = QStackedWidget()
@@ -84,6 +90,13 @@ class Window(QMainWindow):
         actions.bind(
             {"quit": self.close, "game": self._ask_game, "reset-layout": self._reset_layout, "about": self._about}
         )
+        actions.bind(
+            {
+                "shortcuts": lambda: show_shortcuts(self),
+                "storage": lambda: StorageDialog(session, slots.bay, self).open(),
+            }
+        )
+        actions["roomy"].toggled.connect(self._make_room)
         session.configured.emit()
         self._restore_layout()
 
@@ -121,10 +134,16 @@ class Window(QMainWindow):
             self.bay.marking.changed.emit()
             self.slots.changed.emit()
 
+    def _make_room(self, roomy: bool) -> None:
+        for pane in (self.tree, self.drawer.parentWidget()):
+            if pane:
+                pane.setVisible(not roomy)
+
     def _reset_layout(self) -> None:
+        self.commands["roomy"].setChecked(False)
         side = 272 if self.width() < 1600 else 310
         self._splitters["across"].setSizes([side, self.width() - 2 * side, side])
-        drawer = round(self.height() * 0.31)
+        drawer = round(self.height() * (0.29 if self.height() < 900 else 0.26))
         self._splitters["middle"].setSizes([self.height() - self.menuBar().sizeHint().height() - drawer, drawer])
 
     def _restore_layout(self) -> None:
@@ -137,6 +156,7 @@ class Window(QMainWindow):
             splitter.restoreState(stored.get(name, QByteArray()))
 
     def _remember_layout(self) -> None:
+        self._make_room(False)
         states = {"window": self.saveGeometry()}
         if self.session.project:
             states |= {name: splitter.saveState() for name, splitter in self._splitters.items()}
@@ -164,7 +184,7 @@ class Window(QMainWindow):
             return
         self._closed = True
         self._remember_layout()
-        self.slots.bay.close()
+        self.bay.shut_down()
         self.tree.shut_down()
         self.opener.close()
         self.session.close()

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QDialogButtonBox
+from PySide6.QtWidgets import QApplication
 
 from runbox_desktop.ui.game_dialog import GameDialog
 from tests.kit import jump, write_run
@@ -111,7 +111,7 @@ def test_a_game_setting_moves_the_pictures_and_is_remembered(app, launch):
     app.press("Ctrl+T")
     dialog = app.window.findChild(GameDialog)
     dialog.start_kind.setCurrentIndex(1)
-    app.click(dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Ok))
+    app.click(dialog.ok)
     assert app.numbers() == [9, 9]
     app.close()
     assert launch(tick=10).numbers() == [9, 9]

@@ -12,7 +12,7 @@ from runbox_desktop.playback.bay import Bay
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.marking import Marking
-from runbox_desktop.ui.widgets import STRETCH, Panel, label, menu_button, row, tool
+from runbox_desktop.ui.widgets import STRETCH, Panel, chip, label, menu_button, row, tool
 
 _MOVES = ("first", "back-10", "back", "play", "forward", "forward-10", "last")
 _MARKERS = ("marker-back", "marker-forward")
@@ -72,6 +72,9 @@ class Controls(Panel):
         super().__init__()
         self._bay, self._actions = bay, actions
         self._shown: object = None
+        self._unshuttled: Fraction | None = None
+        """The speed to go back to, after J or L was pressed again for more."""
+        self.range = chip("Clear the loop range", actions["loop-all"].trigger)
         self.tick = TickField(bay)
         self.tick.setToolTip(actions["go"].toolTip())
         self._length = label(role="dim")
@@ -86,7 +89,7 @@ class Controls(Panel):
         moves, markers = ([self.buttons[name] for name in names] for names in (_MOVES, _MARKERS))
         self.setLayout(
             row(
-                *(*moves, 10, *markers, 10, self.speed, 4, self.buttons["loop"], STRETCH),
+                *(*moves, 10, *markers, 10, self.speed, 4, self.buttons["loop"], 4, self.range, STRETCH),
                 *(label("tick", "dim"), 5, self.tick, 5, self._length),
                 margins=(6, 2, 12, 6),
                 spacing=0,
@@ -99,6 +102,13 @@ class Controls(Panel):
                 "slower": partial(self._shift_speed, -1),
                 "faster": partial(self._shift_speed, 1),
                 "loop": lambda: bay.set_loop(not transport.looping, transport.loop_range),
+                "reverse": partial(self._shuttle, -1),
+                "stop": bay.pause,
+                "onward": partial(self._shuttle, 1),
+                "loop-in": lambda: self._loop_end(0),
+                "loop-out": lambda: self._loop_end(1),
+                "loop-span": self._loop_span,
+                "loop-all": lambda: bay.set_loop(transport.looping, None),
                 "back": partial(bay.step, -1),
                 "forward": partial(bay.step, 1),
                 "back-10": partial(bay.step, -10),
@@ -117,15 +127,56 @@ class Controls(Panel):
         at = SPEEDS.index(self._bay.transport.speed) + by
         self._bay.set_speed(SPEEDS[min(max(at, 0), len(SPEEDS) - 1)])
 
+    def _shuttle(self, direction: int) -> None:
+        transport = self._bay.transport
+        if transport.playing and transport.direction == direction:
+            self._unshuttled = self._unshuttled or transport.speed
+            self._shift_speed(1)
+        else:
+            self._restore_speed()
+            self._bay.play(direction)
+
+    def _restore_speed(self) -> None:
+        speed, self._unshuttled = self._unshuttled, None
+        if speed:
+            self._bay.set_speed(speed)
+
+    def _loop_end(self, which: int) -> None:
+        transport, tick = self._bay.transport, self._bay.transport.tick
+        start, end = transport.loop_range or (transport.first, transport.last)
+        if which == 0:
+            self._bay.set_loop(True, (tick, end if end > tick else transport.last))
+        else:
+            self._bay.set_loop(True, (start if start < tick else transport.first, tick))
+
+    def _loop_span(self) -> None:
+        """Around the span nearest to the playhead in each run, so that both are seen whole."""
+        tick = self._bay.transport.tick
+        ends: list[int] = []
+        for run, offset in zip(self._bay.runs, self._bay.offsets, strict=True):
+            if run and run.measurement.spans:
+                spans = (
+                    (each.start + offset, (run.frames if each.end is None else each.end) + offset)
+                    for each in run.measurement.spans
+                )
+                ends += min(spans, key=lambda span: max(span[0] - tick, tick - span[1], 0))
+        if ends:
+            self._bay.set_loop(True, (min(ends), max(ends)))
+            self._bay.play()
+
     def _refresh(self) -> None:
         transport, loaded = self._bay.transport, any(self._bay.reels)
-        state = (transport.playing, transport.speed, transport.looping, transport.last, loaded)
+        if not transport.playing:
+            self._restore_speed()
+        state = (transport.loop_range, transport.playing, transport.speed, transport.looping, transport.last, loaded)
         if state == self._shown:
             return
         self._shown = state
         self._actions.set_icon("play", "pause" if transport.playing else "play")
         self._actions["loop"].setChecked(transport.looping)
-        self._actions.enable(loaded, *_MOVES, *_MARKERS, "go")
+        self._actions.enable(loaded, *_MOVES, *_MARKERS, "go", "reverse", "onward", "loop-in", "loop-out", "loop-span")
+        self.range.setText("–".join(map(str, transport.loop_range or ())))
+        self.range.setVisible(transport.loop_range is not None)
         self._speeds[transport.speed].setChecked(True)
         self.speed.setText(f"{_speed_text(transport.speed)} ▾")
         self._length.setText(f"/ {transport.last}")

@@ -38,6 +38,8 @@ class Look:
     opacity: float = 0.5
     """Of B over A."""
     gain: int = 4
+    every: int = 6
+    """Ticks between the strobe's exposures."""
     flipped_to: int = 1
     zoom: int | None = None
     """Screen pixels to a pixel of the largest clip. None fits the picture to its frame."""

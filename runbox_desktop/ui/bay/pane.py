@@ -6,12 +6,16 @@ from runbox_desktop.core.display import short_time
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import A, B
 from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.bay.aligning import Aligning
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.controls import Controls
+from runbox_desktop.ui.bay.differences import Differences
 from runbox_desktop.ui.bay.legend import Legend
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.bay.stage import Caption
+from runbox_desktop.ui.bay.strobing import Strobing
 from runbox_desktop.ui.bay.timeline import Timeline
+from runbox_desktop.ui.bay.views import Views
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.widgets import Panel, column, row, tool
@@ -27,13 +31,24 @@ class BayPane(Panel):
         self.timeline = Timeline(bay, self.marking)
         self.controls = Controls(bay, self.marking, actions)
         self.legend = Legend(self.marking)
-        bar = row(self.legend, tool(actions["swap"]), margins=(8, 4, 8, 4), spacing=4)
+        self.views = Views(session, bay, self.canvas, actions)
+        self.aligning = Aligning(session, slots, actions)
+        self.differences = Differences(bay, self)
+        self.strobing = Strobing(bay, self.canvas)
+        bar = row(self.legend, self.views, self.aligning, tool(actions["swap"]), margins=(8, 4, 8, 4), spacing=4)
         layout = column(bar, self.canvas, self.timeline, self.controls, spacing=0)
         layout.setStretchFactor(self.canvas, 1)
         self.setLayout(layout)
 
-        actions["overlay"].setChecked(True)
-        actions["overlay"].toggled.connect(self._show_overlay)
+        actions.bind(
+            {
+                "first-picture": self.differences.go_to_first,
+                "timeline-in": partial(self.timeline.zoom_by, 2),
+                "timeline-out": partial(self.timeline.zoom_by, -2),
+            }
+        )
+        self.differences.noticed.connect(session.tell)
+        self.differences.changed.connect(lambda: self.timeline.set_levels(self.differences.levels))
         actions.bind({"swap": slots.swap, "eject-a": partial(slots.eject, A), "eject-b": partial(slots.eject, B)})
         self.canvas.dropped.connect(self._on_dropped)
         self.controls.tick.finished.connect(self.canvas.setFocus)
@@ -41,9 +56,14 @@ class BayPane(Panel):
             signal.connect(self._refresh)
         self._refresh()
 
-    def _show_overlay(self, shown: bool) -> None:
-        self.canvas.look.overlay = shown
-        self.canvas.relayout()
+    @property
+    def busy(self) -> bool:
+        return not (self._slots.bay.full and self.differences.done) or self.strobing.busy
+
+    def shut_down(self) -> None:
+        self._slots.bay.close()
+        self.differences.close()
+        self.strobing.close()
 
     def _on_dropped(self, slot: int, key: str) -> None:
         if run := self._session.catalog.runs.get(key):

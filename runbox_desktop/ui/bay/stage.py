@@ -55,6 +55,7 @@ class Stage:
     captions: Sequence[Caption | None] = ()
     still: Pixels | str = ""
     """The strobe, or why there is none."""
+    about_still: Sequence[str] = ()
     reserve: float = 0
     """Room at the right of each header, for a button."""
     _sketches: dict[int, Sketch] = field(default_factory=dict)
@@ -91,7 +92,10 @@ class Stage:
             behind = arrangement.shared and self.look.view is View.FLIP and slot != self.look.flipped_to
             painter.setOpacity(0.35 if behind else 1)
             self._paint_header(painter, place.header, slot)
-            if shot and not (arrangement.shared and self.look.view is View.STROBE):
+            if arrangement.shared and self.look.view is View.STROBE:
+                about = "" if isinstance(self.still, str) else self.about_still[slot]
+                draw_text(painter, place.footer, about, theme.colors().dim, theme.font(0.9))
+            elif shot:
                 self._paint_footer(painter, place.footer, slot, shot)
             painter.setOpacity(1)
             if shot and (lane := self.strip(arrangement, slot)):

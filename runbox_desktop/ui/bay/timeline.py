@@ -1,6 +1,7 @@
 """The shared timeline: a ruler, a lane for each run, and the playhead."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
@@ -30,7 +31,7 @@ class Timeline(QWidget):
         self._bay, self._marking = bay, marking
         self._window: tuple[float, float] | None = None
         """The ticks in view, when that is not all of them."""
-        self._levels: Sequence[float] = ()
+        self._levels: Sequence[tuple[int, float]] = ()
         self._backdrop: tuple[object, QPixmap] | None = None
         self._pressed: tuple[Qt.MouseButton, float, float] | None = None
         self._scrubbed = False
@@ -62,8 +63,8 @@ class Timeline(QWidget):
             self._show(*self._window)
         self.update()
 
-    def set_levels(self, levels: Sequence[float]) -> None:
-        """How much the pictures differ, from 0 to 1, at each tick from the first on."""
+    def set_levels(self, levels: Sequence[tuple[int, float]]) -> None:
+        """Ticks in order, each with how much the pictures differ there, from 0 to 1."""
         self._levels = levels
         self.restyle()
 
@@ -73,9 +74,6 @@ class Timeline(QWidget):
         length = max((last - first) / 2 ** (steps / 2), _FEWEST_TICKS)
         start = about - (about - first) / (last - first) * length
         self._show(start, start + length)
-
-    def zoom_out(self) -> None:
-        self._show(-math.inf, math.inf)
 
     def x_of(self, tick: float) -> float:
         first, last = self.in_view
@@ -193,14 +191,15 @@ class Timeline(QWidget):
     def _paint_levels(self, painter: QPainter) -> None:
         if not self._levels:
             return
-        colors, origin, bottom = theme.colors(), self._bay.transport.first, self._lanes_end + _STRIP
+        colors, bottom, ticks = theme.colors(), self._lanes_end + _STRIP, [tick for tick, _ in self._levels]
         draw_text(painter, QRectF(10, self._lanes_end, 18, _STRIP), "Δ", colors.dim, theme.font(0.85), CENTER)
-        painter.fillRect(self._between(origin, origin + len(self._levels) - 1, bottom, 1), QColor(colors.line))
-        for x in range(_LEFT, _LEFT + self._width):
-            low, high = (round(self.tick_at(each)) - origin for each in (x, x + 1))
-            if level := max(self._levels[low : max(high, low + 1)], default=0):
+        known = self._between(ticks[0], ticks[-1] + 1, bottom, 1)
+        painter.fillRect(known, QColor(colors.line))
+        for x in range(math.ceil(known.left()), math.floor(known.right())):
+            low, high = (bisect_right(ticks, self.tick_at(each)) for each in (x, x + 1))
+            if level := max((level for _, level in self._levels[max(low - 1, 0) : high]), default=0):
                 height = 2 + level * (_STRIP - 3)
-                painter.fillRect(QRectF(x, bottom - height, 1, height), theme.faded(colors.dim, 0.65))
+                painter.fillRect(QRectF(x, bottom - height, 1, height), theme.faded(colors.dim, 0.55))
 
     def _lane_at(self, y: float) -> tuple[int, Lane] | None:
         slot = math.floor((y - _RULER) / self._lane_height)

@@ -100,4 +100,4 @@ class Card(Page):
         elif run := self.run:
             self._slots.pick(run)
             slot = next(iter(self._slots.slots_of(run.key)), B)
-            self._slots.bay.go(int(link) + self._slots.bay.offsets[slot])
+            self._slots.go_in(slot, int(link))

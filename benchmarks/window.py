@@ -1,0 +1,84 @@
+"""The real window, with a stopwatch on what it paints."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from benchmarks.clips import PICTURES, number_in
+from runbox_desktop.playback.bay import Showing
+from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.project import Project
+from runbox_desktop.ui.window import Window
+
+
+def rest(seconds: float) -> None:
+    loop = QEventLoop()
+    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(max(int(seconds * 1000), 0))
+    loop.exec()
+
+
+class TimedWindow(Window):
+    def __init__(self, root: Path) -> None:
+        self.paints: list[tuple[float, int]] = []
+        """When each pair had been painted and handed to the display, and its tick."""
+        self.wrong = self.repaints = 0
+        self._drawn: Showing | None = None
+        self._waiting: tuple[Callable[[], object], QEventLoop] | None = None
+        super().__init__()
+        self.bay.canvas.painted.connect(lambda showing: setattr(self, "_drawn", showing))
+        self.setGeometry(0, 0, 1920, 1080)
+        self.commands["reset-layout"].trigger()
+        self.open(Opening(Project.at(root)))
+        self.show()
+        self.activateWindow()
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        self.repaints += event.type() == QEvent.Type.UpdateRequest
+        drawn, self._drawn = self._drawn, None
+        if drawn and all(shot and shot.pixels is not None for shot in drawn.shots):
+            self.paints.append((time.perf_counter(), drawn.tick))
+            expected = min(drawn.tick, self.slots.bay.transport.last - 1) % PICTURES
+            self.wrong += any(
+                number_in(shot.pixels) != expected for shot in drawn.shots if shot and shot.pixels is not None
+            )
+            if self._waiting and self._waiting[0]():
+                self._waiting[1].quit()
+        return handled
+
+    def until_painted(self, tick: int) -> float:
+        def there() -> bool:
+            return bool(self.paints) and self.paints[-1][1] == tick
+
+        if not there():
+            self._waiting = there, QEventLoop()
+            self._waiting[1].exec()
+            self._waiting = None
+        return self.paints[-1][0]
+
+    def key(self, key: Qt.Key) -> None:
+        QTest.keyClick(self.bay.canvas, key)
+
+    def jump(self, tick: int) -> float:
+        """Types the tick, and times Enter."""
+        field = self.bay.controls.tick
+        field.begin()
+        QTest.keyClicks(field, str(tick))
+        began = time.perf_counter()
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        return self.until_painted(tick) - began
+
+
+class TimerCount(QObject):
+    def __init__(self) -> None:
+        super().__init__()
+        self.count = 0
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        self.count += event.type() == QEvent.Type.Timer
+        return False

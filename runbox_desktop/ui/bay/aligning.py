@@ -1,0 +1,86 @@
+"""Sliding B against A, and going to where they first differ. An offset is never out of sight."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from runbox_desktop.core.display import amount
+from runbox_desktop.core.matching import Alignment, aligned_divergence, common_kinds
+from runbox_desktop.playback.bay import B
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.notices import Notice
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.widgets import chip, menu_button, menu_text, row, tip
+
+_MOST_KINDS = 30
+
+
+class Aligning(QWidget):
+    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._slots, self._actions = session, slots, actions
+        self.menu = QMenu(self)
+        self._button = menu_button("Align", self.menu)
+        self.offset = chip("Remove the offset", actions["unalign"].trigger)
+        self.setLayout(row(self.offset, self._button))
+        actions.bind(
+            {
+                "align": self._on_span_start,
+                "nudge-earlier": partial(self._nudge, -1),
+                "nudge-later": partial(self._nudge, 1),
+                "unalign": lambda: slots.align(Alignment()),
+                "first-event": self._go_to_first_event,
+            }
+        )
+        self.menu.aboutToShow.connect(self._fill)
+        slots.changed.connect(self._refresh)
+        self._refresh()
+
+    def _kinds(self) -> list[str]:
+        a, b = self._slots.pair
+        return common_kinds(a, b) if a and b else []
+
+    def _fill(self) -> None:
+        self.menu.clear()
+        for kind in self._kinds()[:_MOST_KINDS]:
+            action = self.menu.addAction(
+                f"Both at Their First {menu_text(kind)}", partial(self._slots.align, Alignment(kind))
+            )
+            action.setCheckable(True)
+            action.setChecked(kind == self._slots.alignment.kind)
+        for names in (("nudge-earlier", "nudge-later", "unalign"), ("first-event", "first-picture")):
+            self.menu.addSeparator()
+            self.menu.addActions([self._actions[name] for name in names])
+
+    def _on_span_start(self) -> None:
+        if (kinds := self._kinds()) and (b := self._slots.b):
+            self._slots.align(Alignment(b.rule.start if b.rule.start in kinds else kinds[0]))
+        else:
+            self._session.tell(Notice("These runs have no kind of event in common to align on.", topic="slots"))
+
+    def _nudge(self, by: int) -> None:
+        self._slots.align(self._slots.alignment._replace(nudge=self._slots.alignment.nudge + by))
+
+    def _go_to_first_event(self) -> None:
+        a, b = self._slots.pair
+        tick = aligned_divergence(a, b, self._slots.bay.offsets[B]) if a and b else None
+        if tick is None:
+            self._session.tell(Notice("The events are the same.", topic="difference"))
+        else:
+            self._slots.bay.go(tick)
+
+    def _refresh(self) -> None:
+        (kind, nudge), offset = self._slots.alignment, self._slots.bay.offsets[B]
+        paired = self._slots.comparison is not None and len(self._slots.bay.reels) == 2
+        self._actions.enable(paired, "align", "nudge-earlier", "nudge-later", "first-event", "first-picture")
+        self._button.setEnabled(paired)
+        self._actions["unalign"].setEnabled(bool(kind or nudge))
+        self.offset.setVisible(bool(kind or nudge))
+        self.offset.setText(
+            f"B {amount(offset, signed=True)}" + (f" at {menu_text(kind[:12])}" if kind and not nudge else "")
+        )
+        way = "later" if offset > 0 else "earlier"
+        self.offset.setToolTip(
+            tip(f"B is shown {abs(offset)} ticks {way}. The timeline counts A's ticks.\nClick to remove the offset.")
+        )

@@ -1,0 +1,43 @@
+"""The sheet of shortcuts, made from the table of actions."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from runbox_desktop.ui.actions import MENUS, Spec, key_text
+from runbox_desktop.ui.details.page import Cell, Page, columns, heading, table
+from runbox_desktop.ui.widgets import column
+
+_MOUSE = (
+    ("Click a run", "Load it in B"),
+    ("Shift+click a run", "Load it in A"),
+    ("Wheel", "Step; with Shift by 10"),
+    ("Ctrl+wheel", "Zoom a picture or the timeline"),
+    ("Drag a picture", "Scrub; pan when zoomed"),
+    ("Right-drag the timeline", "Pan it"),
+)
+
+
+class Sheet(Page):
+    def compose(self) -> str:
+        sections = {
+            title.replace("&", ""): [
+                (key_text(each), each.text.rstrip("…")) for each in items if isinstance(each, Spec) and each.keys
+            ]
+            for title, items in MENUS.items()
+        }
+        blocks = [
+            heading(title) + table((Cell(keys, bold=True), text) for keys, text in rows)
+            for title, rows in (*sections.items(), ("Mouse", _MOUSE))
+            if rows
+        ]
+        return columns(blocks, 3)
+
+
+def show_shortcuts(parent: QWidget) -> None:
+    dialog, sheet = QDialog(parent), Sheet("Shortcuts")
+    dialog.setWindowTitle("Shortcuts")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(sheet))
+    dialog.resize(min(1080, parent.width() - 40), min(700, parent.height() - 40))
+    sheet.refresh()
+    dialog.show()

@@ -1,0 +1,51 @@
+"""What the app may keep in memory and on disk."""
+
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
+from shiboken6 import isValid
+
+from runbox_desktop.core.display import megabytes
+from runbox_desktop.media import copies
+from runbox_desktop.playback.bay import Bay
+from runbox_desktop.services.settings import Settings
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.widgets import STRETCH, Dialog, button, label, row
+
+
+def _mebibytes(name: str, least: int, value: int) -> QSpinBox:
+    field = QSpinBox(minimum=least, maximum=1 << 20, singleStep=256, suffix=" MiB")
+    field.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    field.setValue(value)
+    field.setAccessibleName(name)
+    return field
+
+
+class StorageDialog(Dialog):
+    def __init__(self, session: Session, bay: Bay, parent: QWidget) -> None:
+        super().__init__("Caches", parent)
+        self._session = session
+        self.memory = _mebibytes("Pictures in memory", 16, session.settings.memory_cache_mib)
+        self.disk = _mebibytes("Copies of clips on disk", 0, session.settings.disk_cache_mib)
+        self.used = label(role="dim")
+        self.clear = button("Clear", lambda: bay.trim_copies(0, self._show_used))
+        form = QFormLayout()
+        form.addRow("Pictures in memory", self.memory)
+        form.addRow("Copies of clips on disk", self.disk)
+        form.addRow("", row(self.used, STRETCH, self.clear))
+        about = (
+            "Clips are played from copies, which are made again when they are needed. Those in the bay are not cleared."
+        )
+        self.fill(form, label(about, "dim", wrap=True))
+        self._show_used()
+
+    def accept(self) -> None:
+        memory, disk = self.memory.value(), self.disk.value()
+
+        def edit(stored: Settings) -> None:
+            stored.memory_cache_mib, stored.disk_cache_mib = memory, disk
+
+        self._session.configure(edit)
+        super().accept()
+
+    def _show_used(self, _: None = None) -> None:
+        if isValid(self):
+            self.used.setText(f"{megabytes(copies.used_bytes())} in use")
