@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from runbox_desktop.cli.output import complain
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.review import Review
 
@@ -37,5 +38,11 @@ def project_of(arguments: Arguments) -> Project:
     return Project.at(arguments.root, arguments.out)
 
 
-def review_of(arguments: Arguments) -> Review:
-    return Review.of(project_of(arguments))
+def review_of(arguments: Arguments, *, verdicts: bool = False) -> Review:
+    """Unless the command is about verdicts, it goes on without a store that can't be read, and says so."""
+    review = Review.of(project_of(arguments))
+    if review.store_fault and verdicts:
+        raise review.store_fault
+    if review.store_fault:
+        complain(f"runbox: Verdicts are not shown. {review.store_fault}")
+    return review

@@ -70,15 +70,15 @@ def _drift(arguments: Arguments) -> None:
 
 
 def _preferred(arguments: Arguments) -> None:
-    review = review_of(arguments)
+    review = review_of(arguments, verdicts=True)
     liked = {key for key, standing in review.verdicts.standings.items() if standing.mark == "liked"}
     if arguments.game:
         liked = {key for key in liked if key.partition("/")[0] == arguments.game}
         games = sorted({game for game, _ in review.catalog.scenarios})
         if not liked and arguments.game not in games:
             complain(f"There is no game “{arguments.game}” here. The games are: {', '.join(games) or 'none'}.")
-    runs = [run for run in review.catalog.newest_first() if run.key in liked]
-    gone = "The runs that were liked are gone. `runbox verdict list` shows them."
+    runs = [run for run in review.catalog.newest_first() if run.key in liked and not review.verdicts.warnings_for(run)]
+    gone = "The runs that were liked are gone or have changed. `runbox verdict list` shows them."
     _print_runs(review, runs, arguments.json, gone if liked else "Nobody has liked a run yet.")
 
 

@@ -27,7 +27,7 @@ def declare(commands: Commands) -> None:
 
 
 def _set(arguments: Arguments) -> None:
-    review = review_of(arguments)
+    review = review_of(arguments, verdicts=True)
     mark = None if arguments.mark == "none" else arguments.mark
     old = review.verdicts.standings.get(arguments.run)
     if old and arguments.run not in review.catalog.runs:
@@ -42,7 +42,7 @@ def _set(arguments: Arguments) -> None:
 
 
 def _prefer(arguments: Arguments) -> None:
-    review = review_of(arguments)
+    review = review_of(arguments, verdicts=True)
     a, b = review.catalog.find(arguments.winner), review.catalog.find(arguments.loser)
     choice = review.judge.choose(a, b, "tie" if arguments.tie else "a", arguments.note)
     if arguments.json:
@@ -52,7 +52,7 @@ def _prefer(arguments: Arguments) -> None:
 
 
 def _list(arguments: Arguments) -> None:
-    review = review_of(arguments)
+    review = review_of(arguments, verdicts=True)
     standings = sorted(review.verdicts.standings.values(), key=lambda each: each.at, reverse=True)
     choices = review.verdicts.choices[::-1]
     if arguments.json:

@@ -7,7 +7,7 @@ from typing import Any
 NONE = "—"
 
 
-def amount(value: float | None, *, signed: bool = False, decimals: int = 3) -> str:
+def amount(value: float | None, *, signed: bool = False, decimals: int = 3, even: bool = False) -> str:
     """Up to so many decimals, or more where they would show a real value as zero."""
     if value is None:
         return NONE
@@ -21,12 +21,12 @@ def amount(value: float | None, *, signed: bool = False, decimals: int = 3) -> s
         digits = f"{size:.2g}" if size < 1 else f"{size:.4g}"
     else:
         whole, _, fraction = f"{size:.{decimals}f}".partition(".")
-        digits = f"{whole}.{fraction.rstrip('0') or '0'}"
+        digits = f"{whole}.{fraction if even else fraction.rstrip('0') or '0'}"
     return ("" if size == 0 else "−" if value < 0 else "+" if signed else "") + digits
 
 
 def percent(value: float | None) -> str:
-    return NONE if value is None else f"{amount(value, signed=True, decimals=2)} %"
+    return NONE if value is None else f"{amount(value, signed=True, decimals=2, even=True)} %"
 
 
 def scalar(value: Any, *, signed: bool = False) -> str:

@@ -81,6 +81,10 @@ class Verdict(BaseModel):
         return self.runs[self.answer == "b"] if self.answer in ("a", "b") else None
 
     @property
+    def about(self) -> frozenset[tuple[str, str | None]]:
+        return frozenset((run.key, run.digest) for run in self.runs)
+
+    @property
     def summary(self) -> str:
         labels = [f"“{run.label}”" for run in self.runs]
         match self.kind:
@@ -118,12 +122,18 @@ class Verdicts:
     def of(cls, log: Iterable[Verdict]) -> "Verdicts":
         # Nobody knows when an imported mark was made, so it never overrules one that was made here.
         ordered = sorted(log, key=lambda each: (each.source != "import", each.at, each.id))
-        undone = {each.undoes for each in ordered}
+        undone: set[str | None] = set()
+        for each in reversed(ordered):
+            # An undo that is undone itself, which is a redo, takes nothing back.
+            if each.id not in undone:
+                undone.add(each.undoes)
         live = tuple(each for each in ordered if each.kind != "undo" and each.id not in undone)
         standings: dict[str, Standing] = {}
+        # Whoever changes their mind about a pair no longer likes the earlier winner for that choice.
+        latest = {each.about: each for each in live if each.kind == "choice"}
         for each in live:
             run = each.winner if each.kind == "choice" else each.runs[0]
-            if run is None:
+            if run is None or (each.kind == "choice" and latest[each.about].winner != run):
                 continue
             old = standings.pop(run.key, None)
             if each.kind == "note" and old and old.mark:

@@ -55,7 +55,10 @@ def change_rows(comparison: Comparison) -> dict[str, list[ChangeRow]]:
         return change.name, amount(change.a), amount(change.b), amount(change.delta, signed=True)
 
     def drifts(change: Change, decimals: int = 3) -> ChangeRow:
-        a, b, difference = (amount(each, signed=True, decimals=decimals) for each in (change.a, change.b, change.delta))
+        a, b, difference = (
+            amount(each, signed=True, decimals=decimals, even=decimals == 2)
+            for each in (change.a, change.b, change.delta)
+        )
         return change.name, a, b, difference
 
     def values(change: Change) -> ChangeRow:

@@ -7,6 +7,7 @@ from runbox_desktop.media.encode import Pixels
 
 _NOISE = 30
 _LONE_NOISE = 100
+_FEWEST = 3
 
 
 def distance(a: Pixels, b: Pixels) -> Pixels:
@@ -48,5 +49,7 @@ def changed_pixels(a: Pixels, b: Pixels) -> int:
     apart = a[band].astype(np.int16) - b[band]
     beyond = np.abs(apart) > _LONE_NOISE
     pairs = apart[1:] + apart[:-1]
+    least = 1 if beyond.any() else _FEWEST
     beyond[1:, 1:] |= np.abs(pairs[:, 1:] + pairs[:, :-1]) > 4 * _NOISE
-    return int(np.count_nonzero(beyond[..., 0] | beyond[..., 1] | beyond[..., 2]))
+    count = int(np.count_nonzero(beyond[..., 0] | beyond[..., 1] | beyond[..., 2]))
+    return count if count >= least else 0

@@ -22,12 +22,14 @@ from av.bitstream import BitStreamFilterContext
 from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.convert import Converter, Layout
+from runbox_desktop.media.damage import check_pictures
 from runbox_desktop.media.probe import BrokenClip, Clip, opened, probe_file, video_of
 
 PICTURE_MS = 40
 _UNIT = Fraction(PICTURE_MS, 1000)
 _RECIPE = b"1"
 _PROXY_KEYFRAMES = 12
+_CHECKED_AT_ONCE = 30_000_000
 _YUV420 = ("yuv420p", "yuvj420p")
 _YUV444 = ("yuv444p", "yuvj444p")
 
@@ -41,6 +43,11 @@ class Playable:
     hidden: int
     """Pictures before picture 0, which an edit list hides and later pictures are decoded from."""
     transcoded: bool
+
+    @property
+    def checked(self) -> bool:
+        """Every picture was decoded when the copy was made. A large clip is checked later, so that it opens at once."""
+        return self.transcoded or self.clip.count * self.clip.size[0] * self.clip.size[1] <= _CHECKED_AT_ONCE
 
 
 def cache_folder() -> Path:
@@ -71,6 +78,8 @@ def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] =
             playable.path.parent.mkdir(parents=True, exist_ok=True)
             with disk.replacing(playable.path) as scratch, scratch.open("wb") as copy:
                 (_transcode if playable.transcoded else _repack)(file, copy, playable, breathe)
+                if not playable.transcoded and playable.checked:
+                    check_pictures(path, breathe)
                 after = os.fstat(file.fileno())
                 if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
                     raise BrokenClip("it changed while it was read")

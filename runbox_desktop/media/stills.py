@@ -1,8 +1,12 @@
-"""Decoding pictures without a player, for covers and for work that reads a clip from end to end."""
+"""Decoding single pictures without a player: for a jump, a cover, and work that reads a clip from end to end."""
 
 from bisect import bisect_right
-from collections.abc import Generator
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from fractions import Fraction
+
+import av
 
 from runbox_desktop.media.convert import Converter, Size, fitted
 from runbox_desktop.media.encode import Pixels
@@ -14,40 +18,76 @@ _COVER_PIXELS = 30_000_000
 
 
 class Stills:
-    """The pictures of a clip, which come fastest in rising order. Close it, or use `closing`."""
+    """The pictures of a clip, which come fastest in rising order. For one thread; close it when done."""
 
     def __init__(self, playable: Playable, size: Size | None = None) -> None:
         self._playable, self._size = playable, size or playable.clip.size
-        self._wanted = 0
+        self._converter = Converter(playable.clip)
+        with ExitStack() as stack:
+            self._container, self._stream = stack.enter_context(video_of(stack.enter_context(opened(playable.path))))
+            self._files = stack.pop_all()
+        # Two clips on a thread each are done sooner than two that share all the cores.
+        self._stream.codec_context.thread_count = 1
+        self._interval = int(Fraction(PICTURE_MS, 1000) / (self._stream.time_base or 1))
+        self._packets: Iterator[av.Packet[av.VideoStream]] = iter(())
+        self._decoded: deque[av.VideoFrame] = deque()
+        self._passed: int | None = None
+        """No picture up to this one can come without a seek."""
         self._last: tuple[int, Pixels] | None = None
-        self._pictures = self._decode()
 
     def at(self, index: int) -> Pixels:
         if self._last is None or self._last[0] != index:
-            self._wanted = index
-            self._last = index, next(self._pictures)
+            self._last = index, next(self.back_from(index, 0, self._size))[1]
         return self._last[1]
 
-    def close(self) -> None:
-        self._pictures.close()
+    def back_from(
+        self, index: int, more: int, size: Size, breathe: Callable[[], None] = lambda: None
+    ) -> Iterator[tuple[int, Pixels]]:
+        """This picture, and then up to so many before it that were decoded on the way, nearest first."""
+        playable = self._playable
+        keyframe = playable.keyframes[bisect_right(playable.keyframes, index) - 1]
+        if self._passed is None or not keyframe - 1 <= self._passed < index:
+            self._container.seek((keyframe + playable.hidden) * self._interval, stream=self._stream)
+            self._packets, self._passed = self._container.demux(self._stream), keyframe - 1
+            self._decoded.clear()
+        kept: dict[int, av.VideoFrame] = {}
+        while index not in kept:
+            breathe()
+            picture = self._next(index - more)
+            at = self._index(picture.pts) if picture else index + 1
+            if picture is None or at > index:
+                self._passed = None
+                raise BrokenClip(f"picture {index} can't be decoded")
+            self._passed = max(self._passed, at)
+            if at >= max(index - more, keyframe):
+                kept[at] = picture
+        while kept:
+            at, picture = kept.popitem()
+            yield at, self._converter.pixels(picture, size, playable.layout)
+            breathe()
 
-    def _decode(self) -> Generator[Pixels, None, None]:
-        playable, converter = self._playable, Converter(self._playable.clip)
-        with opened(playable.path) as file, video_of(file) as (container, stream):
-            stream.codec_context.thread_count = 1
-            interval = int(Fraction(PICTURE_MS, 1000) / (stream.time_base or 1))
-            pictures, at = container.decode(stream), -1
-            while True:
-                keyframe = playable.keyframes[bisect_right(playable.keyframes, self._wanted) - 1]
-                if self._wanted <= at or keyframe > at + 1:
-                    container.seek((keyframe + playable.hidden) * interval, stream=stream)
-                    pictures = container.decode(stream)
-                stamp = (self._wanted + playable.hidden) * interval
-                picture = next((each for each in pictures if each.pts == stamp), None)
-                if picture is None:
-                    raise BrokenClip(f"picture {self._wanted} can't be decoded")
-                at = self._wanted
-                yield converter.pixels(picture, self._size, playable.layout)
+    def close(self) -> None:
+        self._files.close()
+
+    def _index(self, stamp: int | None) -> int:
+        return (stamp or 0) // self._interval - self._playable.hidden
+
+    def _next(self, first_wanted: int) -> av.VideoFrame | None:
+        while not self._decoded:
+            packet = next(self._packets, None)
+            if packet is None:
+                return None
+            # A picture that is not wanted, and that no other is decoded from, need not be decoded at all.
+            at = self._index(packet.pts)
+            skip = packet.size > 0 and at < first_wanted and self._playable.clip.codec == "h264"
+            if skip and self._passed is not None:
+                self._passed = max(self._passed, at)
+            self._stream.codec_context.skip_frame = "NONREF" if skip else "DEFAULT"
+            try:
+                self._decoded += self._stream.decode(packet)
+            except av.FFmpegError:
+                return None
+        return self._decoded.popleft()
 
 
 def cover(path: str, share: float, box: Size) -> Pixels:

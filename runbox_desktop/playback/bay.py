@@ -15,11 +15,14 @@ from runbox_desktop.media import copies
 from runbox_desktop.media.convert import Size, fitted
 from runbox_desktop.media.encode import Pixels
 from runbox_desktop.playback.cache import picture_bytes, share_out
+from runbox_desktop.playback.checks import Checks
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.playback.reel import Reel
 from runbox_desktop.services.seeing import Footage
 
 A, B = 0, 1
+# What the decoders of one clip hold is counted against the budget too.
+_PICTURES_IN_DECODERS = 30
 _SHORTEST_WAIT_MS = 4
 _SLOWEST_PAINT_RATE = 120
 
@@ -74,6 +77,7 @@ class Bay(QObject):
         self._plan: list[tuple[Reel, int, Size, int]] = []
         self._behind = False
         self._jobs = Jobs("clips", 2, self)
+        self.checks = Checks(self)
         self._clock = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._on_clock)
 
@@ -182,6 +186,7 @@ class Bay(QObject):
         self._clock.stop()
         self.load([None, None])
         self._jobs.close()
+        self.checks.jobs.close()
 
     def _reel_for(self, run: Run, spare: list[Reel]) -> Reel:
         setting = self._setting_for(run.game)
@@ -190,7 +195,7 @@ class Bay(QObject):
                 spare.remove(reel)
                 reel.update(run, setting)
                 return reel
-        reel = Reel(run, setting, self._jobs, self)
+        reel = Reel(run, setting, self._jobs, self.checks, self)
         reel.changed.connect(self._on_reel_changed)
         reel.filled.connect(self._on_filled)
         return reel
@@ -216,7 +221,8 @@ class Bay(QObject):
         sizes = [fitted(clip.size, self._box) if self._box else clip.size for _, _, clip in clips]
         needs = [picture_bytes(size) * clip.count for size, (_, _, clip) in zip(sizes, clips, strict=True)]
         weights = [picture_bytes(size) / reel.timebase.stride for size, (reel, _, _) in zip(sizes, clips, strict=True)]
-        shares = share_out(self._memory_budget, needs, weights)
+        working = sum(clip.size[0] * clip.size[1] * 3 // 2 * _PICTURES_IN_DECODERS for _, _, clip in clips)
+        shares = share_out(max(self._memory_budget - working, self._memory_budget // 4), needs, weights)
         self._plan = [(clip[0], clip[1], size, share) for clip, size, share in zip(clips, sizes, shares, strict=True)]
         self._moved()
         self.filled.emit()
@@ -228,7 +234,17 @@ class Bay(QObject):
             loop = (low - offset, high - offset) if transport.looping else None
             reel.aim(transport.tick - offset, transport.direction, size, budget, loop)
         self._present()
+        self._set_to_work()
         self.moved.emit()
+
+    def _set_to_work(self) -> None:
+        for reel, *_ in self._plan:
+            reel.work(only_the_playhead=self._behind and not self.transport.playing)
+        self._free_checks()
+
+    def _free_checks(self) -> None:
+        if not self.checks.jobs.idle:
+            (self.checks.free.set if self.full else self.checks.free.clear)()
 
     def _ready(self) -> bool:
         for reel, offset, _, _ in self._plan:
@@ -268,7 +284,9 @@ class Bay(QObject):
             was_behind = self._behind
             self._present()
             if was_behind and not self._behind:
+                self._set_to_work()
                 self.moved.emit()
+        self._free_checks()
         self.filled.emit()
 
     def _on_clock(self) -> None:

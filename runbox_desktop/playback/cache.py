@@ -8,7 +8,9 @@ from runbox_desktop.media.encode import Pixels
 
 _LEAST_PICTURES = 4
 _NEAR = 60
+_LONGEST_STEP = 10
 _LEAST_SWEEP = 48
+_SHORT_RUNWAY, _SHORT_SWEEP = 110, 80
 
 
 def picture_bytes(size: Size) -> int:
@@ -30,7 +32,16 @@ class PictureCache:
         self._sharp = bytearray(count)
         self._spare: list[int] = []
         self._budget = self._at = 0
-        self._direction = 1
+        self._direction, self._travelling = 1, False
+
+    @property
+    def at(self) -> int:
+        return self._at
+
+    @property
+    def going_back(self) -> bool:
+        """The playhead is stepping back, or has no other way to go."""
+        return (self._travelling and self._direction < 0) or self._at == self.count - 1
 
     def get(self, index: int) -> Pixels | None:
         return self._pictures.get(index)
@@ -45,6 +56,8 @@ class PictureCache:
     def aim(self, at: int, direction: int, size: Size, budget: int, loop: range | None = None) -> None:
         """`loop` is the pictures that play will go round."""
         resized, rebudgeted = size != self.size, budget != self._budget
+        if at != self._at:
+            self._travelling = abs(at - self._at) <= _LONGEST_STEP
         self._at, self._direction, self._budget = at, direction, budget
         if resized:
             self.size, self._sharp = size, bytearray(self.count)
@@ -75,7 +88,8 @@ class PictureCache:
         near_high = min(self._keyframes[after], high) if after < len(self._keyframes) else high
         near = [self._above(near_high), self._below(max(at - _NEAR, low))][:: self._direction]
         far = [self._above(high), self._below(low)][:: self._direction]
-        return next(filter(None, near + far), None)
+        # After a jump the next step may go either way. After a step it most likely goes the same way.
+        return next(filter(None, [near[0], far[0], near[1], far[1]] if self._travelling else near + far), None)
 
     def stretches(self) -> Iterator[range]:
         """The runs of pictures that are ready."""
@@ -97,6 +111,9 @@ class PictureCache:
         own = bisect_right(self._keyframes, last) - 1
         earlier = bisect_right(self._keyframes, max(last - _LEAST_SWEEP, 0)) - 1
         start = self._keyframes[earlier if last - self._keyframes[earlier] < 2 * _LEAST_SWEEP else own]
+        if self._at - last < _SHORT_RUNWAY and self._direction < 0:
+            # Converting a picture costs as much as decoding it, so with the playhead close, less is taken at once.
+            start = max(start, last - _SHORT_SWEEP)
         return self._sharp.find(0, max(start, self.window.start), last + 1), last
 
     def _window_for(self, capacity: int, loop: range | None) -> range:

@@ -12,6 +12,7 @@ from PySide6.QtMultimedia import QMediaPlayer, QVideoFrame, QVideoFrameFormat, Q
 from runbox_desktop.media.convert import Converter, Layout, Size
 from runbox_desktop.media.encode import Pixels
 from runbox_desktop.media.playable import PICTURE_MS, Playable
+from runbox_desktop.playback.priority import lower_decoder_threads
 
 _FORMATS = {
     Layout.YUV420: QVideoFrameFormat.PixelFormat.Format_YUV420P,
@@ -74,13 +75,19 @@ class Decoder(QObject):
         keyframes = self._playable.keyframes
         return keyframes[bisect_right(keyframes, index) - 1]
 
+    def distance_to(self, index: int) -> int | None:
+        """How many pictures the sweep has yet to pass to get there, or None when that takes a seek."""
+        if self._next is None or not self.keyframe_before(index) - _SEEK_COST <= self._next <= index:
+            return None
+        return index - self._next
+
     def request(self, first: int, last: int) -> None:
         """Bring these pictures next, in place of whatever was asked before."""
         if not self.loaded:
             self._waiting = first, last
             return
         keyframe = self.keyframe_before(first)
-        on_the_way = self._next is not None and keyframe - _SEEK_COST <= self._next <= first
+        on_the_way = self.distance_to(first) is not None
         with self._gate:
             if not on_the_way:
                 self._sweep, self._first, self._begun = self._sweep + 1, first, False
@@ -93,6 +100,14 @@ class Decoder(QObject):
         self._stall.start(_PATIENCE_MS + _PATIENCE_MS_A_PICTURE * (first - keyframe))
         if not self._player.isPlaying():
             self._player.play()
+
+    def abandon(self) -> None:
+        """Rest, and stop a seek that is still decoding its way from a keyframe."""
+        with self._gate:
+            seeking = not self._begun and self._next is not None
+        if seeking and self._next != self.keyframe_before(self._next or 0):
+            self.request(*[self.keyframe_before(self._next or 0)] * 2)
+        self.rest()
 
     def rest(self) -> None:
         self._waiting = None
@@ -123,6 +138,8 @@ class Decoder(QObject):
             self._gate.wait_for(lambda: self._closed or sweep != self._sweep or index <= self._last)
             if self._closed or not 0 <= index < self._playable.clip.count:
                 return
+        if index == self._first:
+            lower_decoder_threads()
         size = self._size_for(index)
         pixels = self._convert(frame, size) if size else None
         if size and pixels is None:

@@ -11,10 +11,13 @@ from runbox_desktop.media.encode import Pixels
 from runbox_desktop.media.playable import Playable, prepare
 from runbox_desktop.media.probe import BrokenClip
 from runbox_desktop.playback.cache import PictureCache
+from runbox_desktop.playback.checks import Checks
 from runbox_desktop.playback.decoder import Decoder
 from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.playback.scout import Scout
 
 _RETRIES = 2
+_WORTH_SCOUTING = 12
 
 
 class Reel(QObject):
@@ -22,14 +25,16 @@ class Reel(QObject):
     """It has become ready, or broken."""
     filled = Signal(int)
 
-    def __init__(self, run: Run, setting: GameSetting, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, run: Run, setting: GameSetting, jobs: Jobs, checks: Checks, parent: QObject) -> None:
         super().__init__(parent)
-        self.run, self._setting, self._jobs = run, setting, jobs
+        self.run, self._setting, self._jobs, self._checks = run, setting, jobs, checks
         self.playable: Playable | None = None
         self.cache: PictureCache | None = None
         self.fault: Refusal | None = None
         self.timebase = Timebase.of(run, None, setting)
         self._decoder: Decoder | None = None
+        self._scout: Scout | None = None
+        self._yielding = False
         self._job: Job | None = None
         self._losses = 0
         self._open(transcode=False)
@@ -53,7 +58,11 @@ class Reel(QObject):
         if self.cache:
             at = self.timebase.picture_at
             self.cache.aim(at(tick), direction, size, budget, range(at(loop[0]), at(loop[1]) + 1) if loop else None)
-            self._steer()
+
+    def work(self, *, only_the_playhead: bool) -> None:
+        """While any slot lacks its picture, none should spend the processor on reading ahead."""
+        self._yielding = only_the_playhead
+        self._steer()
 
     def close(self) -> None:
         self._release()
@@ -64,7 +73,9 @@ class Reel(QObject):
             self._job.cancel()
         if self._decoder:
             self._decoder.close()
-        self._decoder = self.playable = self.cache = None
+        if self._scout:
+            self._scout.close()
+        self._decoder = self._scout = self.playable = self.cache = None
         self._losses = 0
 
     def _open(self, *, transcode: bool) -> None:
@@ -80,6 +91,10 @@ class Reel(QObject):
         self._decoder = Decoder(playable, self.cache.size_for, self)
         self._decoder.arrived.connect(self._on_arrived)
         self._decoder.lost.connect(self._on_lost)
+        self._scout = Scout(playable, self)
+        self._scout.arrived.connect(self._on_arrived)
+        self._scout.finished.connect(self._steer)
+        self._job = self._checks.start(playable, self._broken)
         self.update(self.run, self._setting)
         self.changed.emit()
 
@@ -90,12 +105,25 @@ class Reel(QObject):
         self.changed.emit()
 
     def _steer(self) -> None:
-        if self._decoder and self.cache:
-            if sweep := self.cache.next_sweep():
-                self._decoder.request(*sweep)
-            else:
-                self._losses = 0
-                self._decoder.rest()
+        decoder, scout, cache = self._decoder, self._scout, self.cache
+        if not (decoder and scout and cache):
+            return
+        if scout.brings(cache.at, cache.size):
+            return
+        if not cache.is_sharp(cache.at) and scout.usable:
+            afresh, on_the_way = cache.at - decoder.keyframe_before(cache.at), decoder.distance_to(cache.at)
+            if afresh > _WORTH_SCOUTING and (on_the_way is None or on_the_way > max(afresh // 2, _WORTH_SCOUTING)):
+                scout.fetch(cache.at, cache.size, going_back=cache.going_back)
+                decoder.abandon()
+                return
+        scout.recall()
+        sweep = cache.next_sweep()
+        if sweep and not (self._yielding and cache.is_sharp(cache.at)):
+            decoder.request(*sweep)
+        else:
+            decoder.rest()
+        if not sweep:
+            self._losses = 0
 
     def _on_arrived(self, index: int, pixels: Pixels | None) -> None:
         if self.cache and pixels is not None:

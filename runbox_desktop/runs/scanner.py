@@ -27,12 +27,12 @@ class Scanner:
         self.catalog = Catalog()
         self._breathe = breathe
         self._signatures: dict[str, Signature] = {}
-        self._unsettled: dict[str, tuple[Signature, float]] = {}
+        self._unsettled: dict[str, tuple[Signature, float, Place]] = {}
 
     @property
     def unsettled(self) -> list[Place]:
         """Runs that may be half-written, to be scanned again soon."""
-        return [tuple(key.split("/")) for key in self._unsettled]
+        return [place for _, _, place in self._unsettled.values()]
 
     def scan(self, places: Iterable[Place] = ((),)) -> set[str]:
         """Bring the catalog up to date at and below these places. Returns the keys that changed."""
@@ -42,13 +42,13 @@ class Scanner:
         for place in places:
             if len(place) == RUN_DEPTH:
                 # Named on its own, a run is read even when a coarse file clock leaves its signature the same.
-                self._signatures.pop("/".join(place), None)
+                self._signatures.pop(_key(place), None)
         outermost = {place for place in places if not any(place[:depth] in places for depth in range(len(place)))}
         for place in outermost:
             self._walk(os.path.join(self.output, *place), place, changes, seen)
 
-        keys = {"/".join(place) for place in outermost}
-        prefixes = tuple(f"{'/'.join(place)}/" if place else "" for place in outermost if len(place) < RUN_DEPTH)
+        keys = {_key(place) for place in outermost}
+        prefixes = tuple(f"{_key(place)}/" if place else "" for place in outermost if len(place) < RUN_DEPTH)
         if prefixes:
             for known in (self.catalog.runs, self.catalog.problems, self._unsettled):
                 keys.update(key for key in known if key not in seen and key.startswith(prefixes))
@@ -65,12 +65,12 @@ class Scanner:
 
     def _walk(self, folder: str, place: Place, changes: dict[str, Run | Problem | None], seen: set[str]) -> None:
         self._breathe()
-        key = "/".join(place)
+        key = _key(place)
         if len(place) == RUN_DEPTH:
             signature, item = look(folder, key, self._signatures.get(key))
             if signature:
                 seen.add(key)
-            if signature and item and self._settled(key, signature, item):
+            if signature and item and self._settled(place, signature, item):
                 changes[key] = item
                 if signature.result:
                     self._signatures[key] = signature
@@ -91,12 +91,13 @@ class Scanner:
             else:
                 self._walk(entry.path, (*place, entry.name), changes, seen)
 
-    def _settled(self, key: str, signature: Signature, item: Run | Problem) -> bool:
+    def _settled(self, place: Place, signature: Signature, item: Run | Problem) -> bool:
+        key = _key(place)
         if isinstance(item, Problem) and item.code == "result-unreadable":
             age = time.time() - signature.result[0] / 1e9
             waiting = self._unsettled.get(key)
             if not waiting or waiting[0].result != signature.result:
-                waiting = self._unsettled[key] = (signature, time.monotonic())
+                waiting = self._unsettled[key] = (signature, time.monotonic(), place)
             # A network drive's clock may be ahead of ours, so the wait is also timed here.
             if max(age, time.monotonic() - waiting[1]) < SETTLE_SECONDS:
                 self._signatures.pop(key, None)
@@ -110,8 +111,14 @@ class Scanner:
         while self._unsettled and time.monotonic() < deadline:
             time.sleep(SETTLE_SECONDS / 6)
             self.scan(self.unsettled)
-        last = {"/".join(place): os.path.join(self.output, *place) for place in self.unsettled}
+        last = {_key(place): os.path.join(self.output, *place) for place in self.unsettled}
         return self.catalog.changed({key: look(path, key)[1] for key, path in last.items()}) if last else self.catalog
+
+
+def _key(place: Place) -> str:
+    """Bytes of a folder's name that are not UTF-8 are spelled out, so that the key can be stored and typed."""
+    key = "/".join(place)
+    return key if key.isascii() else os.fsencode(key).decode("utf-8", "backslashreplace")
 
 
 def _misplaced(key: str, path: str, depth: int) -> Problem:

@@ -54,7 +54,7 @@ class _Hints(events.FileSystemEventHandler):
 class Watcher:
     """Scans on its own thread, and calls back from there with each new catalog.
 
-    `locate` gives the output folder. It is asked again while there is none, as it may appear in more than one place.
+    `locate` gives the output folder. It is asked again and again, as the folder may appear in more than one place.
     """
 
     def __init__(
@@ -115,8 +115,7 @@ class Watcher:
         unannounced_at: float | None = None
         while True:
             self._breathe()
-            if self._watched is None:
-                scanner.output = self._locate()
+            scanner.output = self._locate()
             rearmed = self._keep_armed(scanner.output)
             with self._lock:
                 places, self._dirty = self._dirty, set()

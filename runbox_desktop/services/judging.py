@@ -50,15 +50,16 @@ class Judge:
     def choose(self, a: Run, b: Run, answer: Answer, note: str | None = None) -> Verdict:
         if reason := why_no_choice(a, b):
             raise Refusal(reason)
-        return self.add(kind="choice", runs=(Judged.of(a), Judged.of(b)), answer=answer, note=note or None)
+        runs = (Judged.of(a), Judged.of(b))
+        # A double click is one choice, which one undo takes back.
+        for last in self.read().standing[-1:] if self._source == "window" else ():
+            if (last.runs, last.answer, last.note) == (runs, answer, note or None):
+                return last
+        return self.add(kind="choice", runs=runs, answer=answer, note=note or None)
 
-    def undo(self) -> Verdict:
-        """Returns what was undone."""
-        last = self.read().undoable
-        if last is None:
-            raise Refusal("There is nothing to undo.")
-        self.add(kind="undo", undoes=last.id)
-        return last
+    def undo(self, verdict: Verdict) -> Verdict:
+        """Returns the undo, which can be undone in its turn."""
+        return self.add(kind="undo", undoes=verdict.id)
 
     def add(self, **fields: Any) -> Verdict:
         if fields.get("note"):

@@ -1,6 +1,9 @@
 """Which project is meant, and where its run output is."""
 
+import math
 import os
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -12,6 +15,7 @@ from runbox_desktop.verdicts.store import Store
 
 OUTPUT_NAME = ".harness-out"
 _MOST_LOOKED_AT = 2000
+_SEARCH_SECONDS = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +57,21 @@ class Project:
     @property
     def output(self) -> Path:
         """Where runs are, or will be. This looks at the disk."""
-        if self.out:
-            return self.out
-        usual = self.folder / OUTPUT_NAME
-        return self.folder if not os.path.isdir(usual) and _holds_runs(self.folder) else usual
+        return self.locator()()
+
+    def locator(self) -> Callable[[], Path]:
+        """`output` for asking again and again. A .harness-out that was once there is waited for when it is deleted."""
+        usual, found, asked = self.folder / OUTPUT_NAME, self.out, -math.inf
+
+        def locate() -> Path:
+            nonlocal found, asked
+            if self.out is None and os.path.isdir(usual):
+                found = usual
+            elif found is None and time.monotonic() - asked > _SEARCH_SECONDS:
+                found, asked = self.folder if _holds_runs(self.folder) else None, time.monotonic()
+            return found or usual
+
+        return locate
 
 
 def project_id(folder: Path) -> str:

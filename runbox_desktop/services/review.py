@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
@@ -19,13 +20,17 @@ class Review:
     catalog: Catalog
     judge: Judge
     verdicts: Verdicts
+    store_fault: Refusal | None = None
 
     @classmethod
     def of(cls, project: Project) -> "Review":
         catalog, judge = scan(project.output), Judge(project, "command line")
-        if problem := judge.import_gallery(catalog):
-            catalog = catalog.changed({problem.key: problem})
-        return cls(project, catalog, judge, judge.read())
+        try:
+            if problem := judge.import_gallery(catalog):
+                catalog = catalog.changed({problem.key: problem})
+            return cls(project, catalog, judge, judge.read())
+        except Refusal as fault:
+            return cls(project, catalog, judge, Verdicts(), fault)
 
     def warnings(self, run: Run) -> tuple[RunWarning, ...]:
         """Those that are known without opening the clip."""

@@ -96,6 +96,7 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("note-b", "Write a Note on B", "N"),
         LINE,
         Spec("undo", "Undo", "Ctrl+Z", "undo"),
+        Spec("redo", "Redo", "Ctrl+Shift+Z"),
     ),
     "&View": (
         Spec("view-side", "Side by Side", "Q", group="view"),

@@ -1,5 +1,6 @@
 """Starting Qt and running the window until it closes."""
 
+import gc
 import os
 import signal
 import socket
@@ -27,6 +28,10 @@ def start_qt() -> QApplication:
     if needs_server and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise Refusal("There is no display to open the window on. Set DISPLAY, or use a command such as `runbox list`.")
     configure_qt()
+    # The GUI thread waits this long for Python's lock each time that a worker has it. The default is 5 ms.
+    sys.setswitchinterval(0.001)
+    # Going over the imported modules is what makes a full collection long enough to feel.
+    gc.freeze()
     app = QApplication(["runbox"])
     app.setApplicationName(TITLE)
     app.setApplicationVersion(__version__)

@@ -85,7 +85,7 @@ class Session(QObject):
         self.configure(lambda stored: stored.remember(project))
         self.opened.emit()
         watcher = self._watcher = Watcher(
-            lambda: project.output,
+            project.locator(),
             lambda catalog: self._writes.post(self._on_catalog, watcher, catalog),
             lambda text: self._writes.post(self.tell, Notice(text, topic="watch", stays=True)),
         )

@@ -113,8 +113,7 @@ class Slots(QObject):
         if self.opening:
             self._open(self.opening)
             return
-        # A deleted run stays on screen, from the copy of its clip.
-        now = [runs.get(run.key, run) if run else None for run in self.pair]
+        now = [_current(run, runs.get(run.key)) if run else None for run in self.pair]
         for slot in (A, B):
             old, new = self.pair[slot], now[slot]
             if old and new and old.digest != new.digest:
@@ -140,3 +139,8 @@ class Slots(QObject):
                 message = f"There is no tick {opening.tick}: these runs end at {self.bay.transport.last}."
                 self._session.tell(Notice(message, topic="slots"))
             self.first_filled.emit()
+
+
+def _current(loaded: Run, found: Run | None) -> Run:
+    """A run that is deleted, or whose clip is, stays on screen from the copy of its clip."""
+    return loaded if found is None or (found.clip is None and loaded.clip and found.digest == loaded.digest) else found

@@ -81,6 +81,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
 
         self.tree.selected.connect(self.card.show_item)
+        self.card.timing_asked.connect(self._ask_game)
         self.tree.game_asked.connect(self._ask_game)
         self.verdict.note_finished.connect(self.bay.canvas.setFocus)
         session.opened.connect(self._on_opened)

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -10,7 +11,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from runbox_desktop import disk
+from runbox_desktop.core.display import full_time
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.moments import from_epoch
 from runbox_desktop.core.verdict import Verdict
 
 VERSION = 1
@@ -25,6 +28,8 @@ CREATE TABLE verdicts (
 )"""
 _BUSY_SECONDS = 15
 _BACKUPS_KEPT = 14
+_SMALL_BYTES = 4 << 20
+_LARGE_BACKUP_SECONDS = 600
 
 
 class DamagedStore(Refusal):
@@ -92,8 +97,10 @@ class Store:
                     scratch.write_bytes(backup.read_bytes())
         except OSError as error:
             raise Refusal(f"The store could not be restored: {error}. Free some space, and try again.") from error
-        outcome = f"{backup.name} is restored" if backup else "there is no sound backup, so the store starts empty"
-        return f"The damaged store is kept as {aside}, and {outcome}."
+        if backup is None:
+            return f"The damaged store is kept as {aside}. There is no sound backup, so the store starts empty."
+        made = full_time(from_epoch(backup.stat().st_mtime))
+        return f"The backup of {made} is restored. Any later verdict is only in the damaged store, kept as {aside}."
 
     def _verify(self) -> None:
         if self._select("PRAGMA quick_check") not in ([], ["ok"]):
@@ -165,7 +172,11 @@ class Store:
 
     def _back_up(self, db: sqlite3.Connection) -> None:
         path = self.path.parent / "backups" / f"verdicts-{datetime.now(UTC):%Y-%m-%d}.sqlite3"
-        if path.exists() or db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+        # Today's backup follows every write, until the store is so large that this would be felt.
+        large = self.path.stat().st_size > _SMALL_BYTES
+        if large and path.exists() and time.time() - path.stat().st_mtime < _LARGE_BACKUP_SECONDS:
+            return
+        if db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
             return
         path.parent.mkdir(exist_ok=True)
         with disk.replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:

@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import sys
 
 import pytest
 
@@ -82,3 +84,25 @@ def test_a_broken_gallery_file_is_a_problem_and_hides_no_run(runbox, project):
     (project / ".harness-verdicts.json").write_text("{oops")
     listed = runbox("list")
     assert (len(listed["runs"]), listed["problems"][0]["code"]) == (3, "verdicts-unreadable")
+
+
+def test_a_run_that_changed_since_it_was_liked_is_not_preferred(runbox, project):
+    runbox("verdict", "set", "stock", "liked")
+    write_run(project, "g/gap/stock", passed=False)
+    assert all(run["passed"] for run in runbox("preferred")["runs"])
+
+
+def test_runs_can_be_read_while_the_store_is_damaged(runbox, home):
+    runbox("verdict", "set", "stock", "liked")
+    runbox("verdict", "set", "poppy", "rejected")
+    (home / "data/verdicts.sqlite3").write_bytes(b"junk" * 999)
+    assert runbox("compare", "stock", "poppy")["delta"]["frames"] == 0
+    assert "damaged" in runbox.refusal("preferred")
+    assert runbox.bare("verdict", "restore")[0] == 0
+    assert len(marks(runbox)) == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_run_whose_folder_is_not_utf8_can_be_judged(runbox, project):
+    write_run(project, os.fsdecode(b"g/gap/caf\xe9"), label="odd")
+    assert runbox("verdict", "set", "odd", "liked")["key"] == "g/gap/caf\\xe9"

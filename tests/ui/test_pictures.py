@@ -2,10 +2,14 @@
 
 import random
 import shutil
+from contextlib import closing
 
+import av
 import numpy as np
 import pytest
 
+from runbox_desktop.media import playable
+from runbox_desktop.media.stills import Stills
 from runbox_desktop.playback import decoder
 from runbox_desktop.ui.bay.stage import status_of
 from tests.kit import GREEN, RECIPES, number_in, write_clip, write_run
@@ -125,3 +129,25 @@ def test_a_run_without_a_clip_draws_its_events_as_they_happen(launch, project, c
         drawn.append(app.frames()[1].tobytes())
     assert drawn[0] == drawn[1]
     assert len(set(drawn)) == 3
+
+
+@pytest.mark.parametrize("checked_at_once", [0, 1 << 40])
+def test_damage_that_the_player_would_hide_is_a_message(launch, project, clips, monkeypatch, checked_at_once):
+    monkeypatch.setattr(playable, "_CHECKED_AT_ONCE", checked_at_once)
+    clip = pair(project, clips, "plain.mp4") / "clip.mp4"
+    with av.open(str(clip)) as container:
+        packet = max((each for each in container.demux(video=0) if not each.is_keyframe), key=lambda each: each.size)
+    with clip.open("r+b") as file:
+        file.seek(packet.pos + packet.size // 3)
+        file.write(b"\xff" * (packet.size // 2))
+    app = launch()
+    app.until(lambda: "damaged" in (app.bay.showing.shots[1].fault or ""))
+
+
+def test_a_jump_to_any_picture_finds_it_and_those_before_it(clips):
+    for name in ("open-groups.mp4", "trimmed.mp4", "odd-size-444.mp4", "vp9.webm", "hevc.mp4"):
+        with closing(Stills(playable.prepare(str(clips(name))))) as stills:
+            for index in random.Random(name).sample(range(112), 112):
+                found = [(at, number_in(pixels)) for at, pixels in stills.back_from(index, 3, (168, 90))]
+                assert found[0][0] == index
+                assert all(at == shown for at, shown in found)

@@ -132,3 +132,12 @@ def test_a_long_scenario_is_shown_a_page_at_a_time():
     catalog = Catalog().changed({f"g/s/{at}": run_of(f"g/s/{at}") for at in range(PAGE + 5)})
     for pages, count in (({}, PAGE + 1), ({"g/s": 2}, PAGE + 5)):
         assert len(outline(catalog, [], Verdicts(), "", pages).children[0].children[0].children) == count
+
+
+def test_a_stray_result_in_the_project_does_not_take_the_place_of_deleted_output(app, project):
+    (project / "tests/fixtures").mkdir(parents=True)
+    (project / "tests/fixtures/result.json").write_text("{}")
+    shutil.rmtree(project / ".harness-out")
+    app.until(lambda: not app.listed())
+    write_run(project, "g/gap/again")
+    app.until(lambda: app.listed() == ["g", "gap", "again"])

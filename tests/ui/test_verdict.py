@@ -100,3 +100,31 @@ def test_a_failed_write_never_says_saved_and_keeps_the_note(app, monkeypatch):
         assert panel.notes[0].toPlainText() == "keep me"
     app.press("1")
     assert marks(app) == {"stock": ("liked", "keep me")}
+
+
+def test_a_note_on_a_failed_run_is_not_taken_for_shortcuts(app, project):
+    app.press("N")
+    write_run(project, "g/s/poppy", minute=2, passed=False)
+    app.until(lambda: "can't be judged" in app.window.verdict.status.text())
+    app.qtbot.keyClicks(app.window.focusWidget(), "falls 5 px")
+    app.settle()
+    assert (marks(app), app.labels) == ({}, ["stock", "poppy"])
+
+
+def test_a_change_of_mind_takes_the_like_back_and_a_double_click_is_one_choice(app):
+    app.press("1", "3", "3")
+    assert marks(app) == {"poppy": ("liked", "")}
+    app.press("Ctrl+Z")
+    assert marks(app) == {"stock": ("liked", "")}
+    app.press("Ctrl+Shift+Z")
+    assert marks(app) == {"poppy": ("liked", "")}
+
+
+def test_undo_does_not_reach_an_earlier_day_s_verdict_on_other_runs(app, launch, project):
+    app.press("7")
+    app.close()
+    write_run(project, "h/s/new", minute=9)
+    again = launch()
+    again.until(lambda: marks(again))
+    again.press("Ctrl+Z")
+    assert marks(again) == {"poppy": ("rejected", "")}

@@ -131,9 +131,12 @@ class Canvas(QWidget):
         self._bay.set_box(None if subtracts or self.look.zoom else self.arrangement.box)
 
     def _on_shown(self) -> None:
-        self._late = False
         self._patience.stop()
-        self.update()
+        if self._late:
+            self._late = False
+            self.update()
+        for place in self.arrangement.places:
+            self.update(place.frame.united(place.footer).toAlignedRect())
 
     def _on_moved(self) -> None:
         if self._bay.transport.tick == self._bay.showing.tick:
@@ -156,11 +159,11 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, showing = theme.colors(), self._bay.showing
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(colors.stage))
+            painter.fillRect(event.rect(), QColor(colors.stage))
             if self.if_empty and not any(showing.shots):
                 draw_paragraph(painter, QRectF(self.rect()).adjusted(40, 0, -40, 0), self.if_empty, colors.dim)
                 return
-            self.stage.paint(painter, self.arrangement, showing)
+            self.stage.paint(painter, self.arrangement, showing, QRectF(event.rect()))
             if self._drop_slot is not None:
                 painter.setPen(QPen(QColor(colors.slot(self._drop_slot)), 3))
                 painter.setBrush(theme.faded(colors.slot(self._drop_slot), 0.2))

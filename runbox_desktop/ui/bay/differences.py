@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.playback.priority import lower_this_thread
 from runbox_desktop.services.seeing import Footage, picture_differences
 from runbox_desktop.ui.notices import Notice
 
@@ -81,6 +82,7 @@ class Differences(QObject):
         def work(job: Job) -> list[tuple[int, int]]:
             found: list[tuple[int, int]] = []
             reported = time.monotonic()
+            lower_this_thread()
             free.wait()
             job.breathe()
             with closing(picture_differences(*pair)) as differences:

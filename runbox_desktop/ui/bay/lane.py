@@ -83,7 +83,7 @@ class Lane:
             # An event past the end has no place of its own, and is drawn at the end.
             for at in self.markers.within(kind, self.first, self.last if self.last < run.frames else float("inf")):
                 x = self.x_of(min(self.markers.ticks[kind][at], self.last))
-                rise = (0, -6, 6)[stacked[round(x / 3)] % 3]
+                rise = (0, -8, 8)[stacked[round(x / 3)] % 3]
                 stacked[round(x / 3)] += 1
                 fill = QColor(style.color(on_dark=on_picture))
                 draw_marker(painter, QPointF(x, middle + rise), style.shape, fill, 4.2 if on_picture else 5, ground)

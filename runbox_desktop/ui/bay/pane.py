@@ -5,6 +5,7 @@ from functools import partial
 from runbox_desktop.core.display import short_time
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import A, B
+from runbox_desktop.services.project import OUTPUT_NAME
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.aligning import Aligning
 from runbox_desktop.ui.bay.canvas import Canvas
@@ -58,7 +59,8 @@ class BayPane(Panel):
 
     @property
     def busy(self) -> bool:
-        return not (self._slots.bay.full and self.differences.done) or self.strobing.busy
+        bay = self._slots.bay
+        return not (bay.full and bay.checks.jobs.idle and self.differences.done) or self.strobing.busy
 
     def shut_down(self) -> None:
         self._slots.bay.close()
@@ -81,8 +83,9 @@ class BayPane(Panel):
         if session.project is None or session.catalog.runs:
             if_empty = ""
         elif session.is_scanned:
+            output = session.project.out or session.project.folder / OUTPUT_NAME
             if_empty = (
-                f"There are no runs in {session.project.output} yet.\n\nHave your harness write "
+                f"There are no runs in {output} yet.\n\nHave your harness write "
                 "<game>/<scenario>/<runId>/result.json there, with a clip.mp4 beside it. "
                 "Runs appear as they are written."
             )

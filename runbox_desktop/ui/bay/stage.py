@@ -82,7 +82,7 @@ class Stage:
         box = QRectF(frame.left() + _STRIP_INSET, top, frame.width() - 2 * _STRIP_INSET, STRIP)
         return Lane(markers, self.kinds, box, 0, markers.run.frames) if box.width() > 0 else None
 
-    def paint(self, painter: QPainter, arrangement: Arrangement, showing: Showing) -> None:
+    def paint(self, painter: QPainter, arrangement: Arrangement, showing: Showing, dirty: QRectF) -> None:
         slots = list(enumerate(zip(arrangement.places, showing.shots, strict=True)))
         if arrangement.shared:
             self._paint_shared(painter, arrangement.places, showing.shots)
@@ -91,7 +91,8 @@ class Stage:
                 self._paint_own(painter, place, slot, shot)
             behind = arrangement.shared and self.look.view is View.FLIP and slot != self.look.flipped_to
             painter.setOpacity(0.35 if behind else 1)
-            self._paint_header(painter, place.header, slot)
+            if dirty.intersects(place.header.adjusted(0, 2, 0, -2)):
+                self._paint_header(painter, place.header, slot)
             if arrangement.shared and self.look.view is View.STROBE:
                 about = "" if isinstance(self.still, str) else self.about_still[slot]
                 draw_text(painter, place.footer, about, theme.colors().dim, theme.font(0.9))

@@ -36,6 +36,7 @@ class Timeline(QWidget):
         self._pressed: tuple[Qt.MouseButton, float, float] | None = None
         self._scrubbed = False
         self._followed = 0
+        self._heads: set[int] = set()
         self._wheel = Wheel()
         self._stripe = QTimer(self, singleShot=True, interval=_STRIPE_MS)
         self._stripe.timeout.connect(self.update)
@@ -119,7 +120,17 @@ class Timeline(QWidget):
             shift = tick - last + lead if tick > last else tick - first - lead
             self._show(first + shift, last + shift)
         self._followed = tick
-        self.update()
+        heads = {round(self.x_of(each)) for each in (tick, self._bay.showing.tick)}
+        if self._backdrop is None or self._backdrop[0] != self._backdrop_key:
+            self.update()
+        for x in heads | self._heads:
+            self.update(min(max(x, -99), self.width() + 99) - 7, 0, 15, self.height())
+        self._heads = heads
+
+    @property
+    def _backdrop_key(self) -> object:
+        transport = self._bay.transport
+        return self.size(), self.devicePixelRatioF(), self.in_view, transport.loop_range, transport.looping
 
     def _on_filled(self) -> None:
         if not self._stripe.isActive():
@@ -127,7 +138,7 @@ class Timeline(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, bay, ratio = theme.colors(), self._bay, self.devicePixelRatioF()
-        key = (self.size(), ratio, self.in_view, bay.transport.loop_range, bay.transport.looping)
+        key = self._backdrop_key
         if self._backdrop is None or self._backdrop[0] != key:
             pixmap = QPixmap(self.size() * ratio)
             pixmap.setDevicePixelRatio(ratio)
@@ -146,6 +157,7 @@ class Timeline(QWidget):
             # The solid playhead is at the tick on screen, and the faint one where it is about to be.
             for tick, strength in ((bay.transport.tick, 0.35), (bay.showing.tick, 1)):
                 if _LEFT - 1 <= (x := round(self.x_of(tick))) <= _LEFT + self._width + 1:
+                    self._heads.add(x)
                     color = theme.faded(colors.text, strength)
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
                     painter.fillRect(QRectF(x, _RULER - 6, 1, self.height() - _RULER + 4), color)

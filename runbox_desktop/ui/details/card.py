@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
 from runbox_desktop.core.display import scalar
@@ -20,6 +21,8 @@ _COLUMN_WIDTH = 230
 
 
 class Card(Page):
+    timing_asked = Signal()
+
     def __init__(self, session: Session, slots: Slots) -> None:
         super().__init__("Run card")
         self._session, self._slots = session, slots
@@ -73,8 +76,11 @@ class Card(Page):
             for ticks, outcome in [span_text(span, run.rule)]
         ]
         notes = [event for event in run.events if event.name == NOTE]
+        timing: list[tuple[Cell | str, ...]] = []
+        if run.clip and run.capture_start is None and self._session.game_setting(run.game).capture_start is None:
+            timing = [("", Cell("First tick assumed: set it", "dim", link="timing"))]
         blocks = [
-            self._block("Run", [(Cell(name, "dim"), value) for name, value in facts], 0),
+            self._block("Run", [*((Cell(name, "dim"), value) for name, value in facts), *timing], 0),
             self._block("Checks", checks, len(run.checks)),
             self._values("Tuning", run.tuning),
             self._block(f"Spans: {run.rule.start} to {run.rule.end}", spans, len(run.measurement.spans)),
@@ -97,6 +103,8 @@ class Card(Page):
         if link == "more":
             self._rows *= 4
             self.refresh()
+        elif link == "timing":
+            self.timing_asked.emit()
         elif run := self.run:
             self._slots.pick(run)
             slot = next(iter(self._slots.slots_of(run.key)), B)

@@ -2,6 +2,7 @@
 
 from runbox_desktop.core.display import amount
 from runbox_desktop.core.wording import ChangeRow, change_rows
+from runbox_desktop.ui import theme
 from runbox_desktop.ui.details.page import Cell, Page, paragraph, table
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.theme import SLOT_NAMES
@@ -14,6 +15,7 @@ class Deltas(Page):
     def __init__(self, slots: Slots) -> None:
         super().__init__("B minus A")
         self._slots = slots
+        self.setFont(theme.font(0.94))
         slots.changed.connect(self.refresh)
         self.followed.connect(lambda tick: slots.bay.go(int(tick)))
 
@@ -22,11 +24,15 @@ class Deltas(Page):
         comparison = self._slots.comparison
         if comparison is None:
             return page + paragraph(Cell("Load a run in each slot to see what changed.", "dim"))
-        page += paragraph(
-            Cell(amount(comparison.measured.delta, signed=True), bold=True, size="xx-large"),
-            Cell("measured", "dim"),
-            above=2,
-        )
+        if (difference := comparison.measured.delta) is not None:
+            page += paragraph(
+                Cell(amount(difference, signed=True), bold=True, size="xx-large"), Cell("measured", "dim"), above=2
+            )
+        tick = comparison.first_divergence
+        if tick is None:
+            page += paragraph(Cell("The events are the same.", "dim"))
+        else:
+            page += paragraph(Cell("Events first differ at", "dim"), Cell(f"tick {tick}", link=str(tick)))
         for name, run in zip(SLOT_NAMES, (comparison.a, comparison.b), strict=True):
             if run.why_unmeasured:
                 page += paragraph(Cell(f"{name} is not measured: {run.why_unmeasured}.", "warn"))
@@ -37,14 +43,10 @@ class Deltas(Page):
             rows += map(_row, changes[:_MOST_ROWS])
             if len(changes) > _MOST_ROWS:
                 rows.append((Cell(f"and {len(changes) - _MOST_ROWS:,} more", "dim"),))
-        page += table(rows, numeric=True)
-        tick = comparison.first_divergence
-        if tick is None:
-            return page + paragraph(Cell("The events are the same.", "dim"), above=8)
-        return page + paragraph(Cell("Events first differ at", "dim"), Cell(f"tick {tick}", link=str(tick)), above=8)
+        return page + table(rows, numeric=True)
 
 
 def _row(row: ChangeRow) -> tuple[Cell | str, ...]:
-    name, a, b, difference = (each if len(each) <= 18 else f"{each[:17]}…" for each in row)
+    name, a, b, difference = row
     changed = difference not in _UNCHANGED
     return Cell(name, "dim"), a, b, Cell(difference, "text" if changed else "dim", bold=changed)

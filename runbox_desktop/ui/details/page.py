@@ -23,8 +23,11 @@ class Cell(NamedTuple):
 
 def span(cell: Cell | str) -> str:
     text, color, bold, link, size = Cell(cell) if isinstance(cell, str) else cell
+    # Qt would break a short name in the middle to save a column a few pixels.
+    whole = len(text) <= 24 and "\n" not in text
     text = escape(text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…").replace("\n", "<br>")
     style = f"color:{getattr(theme.colors(), color)};font-weight:{600 if bold else 400};font-size:{size}"
+    style += ";white-space:pre" * whole
     return (
         f"<span style='{style}'>{text}</span>"
         if link is None
@@ -49,7 +52,7 @@ def table(rows: Iterable[Sequence[Cell | str]], *, numeric: bool = False) -> str
         rest = "<td align='right' style='padding:2px 0 1px 6px;white-space:pre'>" if numeric else first
         return "<tr>" + "".join(f"{rest if at else first}{span(cell)}</td>" for at, cell in enumerate(cells)) + "</tr>"
 
-    return f"<table cellspacing='0' {'width=100%' * numeric}>{''.join(map(line, rows))}</table>"
+    return f"<table cellspacing='0' {'width=99%' * numeric}>{''.join(map(line, rows))}</table>"
 
 
 def columns(blocks: Sequence[str], count: int) -> str:
@@ -58,7 +61,7 @@ def columns(blocks: Sequence[str], count: int) -> str:
     for block in blocks:
         stacks[min(range(len(stacks)), key=lambda at: stacks[at].count("<tr>") + 2 * stacks[at].count("<p"))] += block
     cells = "".join(f"<td valign='top' style='padding:7px 18px 0 0'>{stack}</td>" for stack in stacks)
-    return f"<table width='100%' cellspacing='0'><tr>{cells}</tr></table>"
+    return f"<table width='99%' cellspacing='0'><tr>{cells}</tr></table>"
 
 
 class Page(QTextBrowser):
@@ -71,7 +74,6 @@ class Page(QTextBrowser):
         self.setFont(theme.font())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.document().setDocumentMargin(11)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.anchorClicked.connect(self._on_link)
 
     def compose(self) -> str:

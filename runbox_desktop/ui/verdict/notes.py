@@ -1,6 +1,6 @@
 """The box for a run's note. What was typed is kept until it is known to be on disk."""
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -8,6 +8,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.widgets import is_typing
 
 _PAUSE_MS = 2500
 
@@ -92,7 +93,16 @@ class NoteBox(QPlainTextEdit):
             self.setPlainText(text)
             self.moveCursor(self.textCursor().MoveOperation.End)
             self._filling = False
-        self.setEnabled(run is not None and run.why_unjudgeable is None)
+        # Never disabled: it would lose the keyboard, and the rest of a note would be taken for shortcuts.
+        self.setReadOnly(run is None or run.why_unjudgeable is not None)
+        self.style().polish(self)
+        self.setPlaceholderText("" if self.isReadOnly() else f"{self.accessibleName()}…")
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and is_typing(event):
+            event.accept()
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -16,6 +16,7 @@ from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.theme import SLOT_NAMES
 from runbox_desktop.ui.verdict.notes import Drafts, NoteBox
+from runbox_desktop.ui.verdict.undo import History
 from runbox_desktop.ui.widgets import (
     STRETCH,
     ElidedLabel,
@@ -43,6 +44,7 @@ class VerdictPane(Panel):
         self._outcome: tuple[str, str] | None = None
         self._pair: list[str | None] = []
         self.drafts = Drafts(session, self)
+        self._history = History(session, slots, self._saved, self._refused)
         self.choices = {
             answer: button(text, actions[f"choose-{answer}"].trigger, answer) for answer, text in _ANSWERS.items()
         }
@@ -72,7 +74,7 @@ class VerdictPane(Panel):
             actions.bind({f"{verb}-{side}": partial(self._mark, slot, mark) for mark, verb in _MARKS.items()})
             actions.bind({f"note-{side}": self.notes[slot].setFocus})
             self.notes[slot].finished.connect(self.note_finished)
-        actions.bind({"undo": lambda: self._act(Judge.undo, "Undone")})
+        actions.bind({"undo": self._undo, "redo": self._history.redo})
         self.drafts.saved.connect(partial(self._saved, "Saved"))
         self.drafts.refused.connect(self._refused)
         for signal in (slots.changed, session.judged):
@@ -86,7 +88,7 @@ class VerdictPane(Panel):
 
     def refresh(self) -> None:
         verdicts, (a, b) = self._session.verdicts, self._slots.pair
-        pair = [run.key if run else None for run in (a, b)]
+        pair = [run.key + run.digest if run else None for run in (a, b)]
         if pair != self._pair and not self.failed:
             self._outcome = None
         self._pair = pair
@@ -105,7 +107,8 @@ class VerdictPane(Panel):
                 action.setChecked(mark == given)
             self._actions.set_icon(f"like-{side}", *(("liked", "like") if mark == "liked" else ("like", "text")))
             self._actions.set_icon(f"reject-{side}", "rejected", "bad" if mark == "rejected" else "text")
-        last = verdicts.undoable
+        last = self._history.undoable(verdicts)
+        self._actions["redo"].setEnabled(self._history.redoable is not None)
         self._actions["undo"].setEnabled(last is not None)
         self._actions["undo"].setToolTip(tip(f"Undo: {last.summary}") if last else "Nothing to undo")
         text, role = self._outcome or self._state(a, b)
@@ -138,10 +141,14 @@ class VerdictPane(Panel):
             new = None if self._session.verdicts.mark_of(run.key) == mark else mark
             self._act(lambda judge: judge.mark(run, new))
 
-    def _act(self, act: Callable[[Judge], Verdict], word: str = "Saved") -> None:
+    def _undo(self) -> None:
+        self.drafts.save()
+        self._history.undo()
+
+    def _act(self, act: Callable[[Judge], Verdict]) -> None:
         self.drafts.save()
         self._outcome = "Saving…", "dim"
-        self._session.judge(act, partial(self._saved, word), self._refused)
+        self._session.judge(act, partial(self._saved, "Saved"), self._refused)
         self.refresh()
 
     def _saved(self, word: str, verdict: Verdict) -> None:

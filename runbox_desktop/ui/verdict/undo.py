@@ -1,0 +1,55 @@
+"""Undo and redo, which never reach a verdict that the operator has no reason to expect."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.verdict import Verdict, Verdicts
+from runbox_desktop.services.judging import Judge
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+
+Report = Callable[[str, Verdict], None]
+
+
+class History:
+    def __init__(self, session: Session, slots: Slots, saved: Report, refused: Callable[[Refusal], None]) -> None:
+        self._session, self._slots, self._saved, self._refused = session, slots, saved, refused
+        self._since = datetime.now(UTC)
+        self._undone: list[tuple[Verdict, Verdict]] = []
+        """Each verdict with its undo."""
+        session.opened.connect(self._undone.clear)
+
+    def undoable(self, verdicts: Verdicts) -> Verdict | None:
+        """The window's last verdict, if it was given since the window opened or is on the runs in the bay."""
+        last = verdicts.undoable
+        return (
+            last
+            if last and (last.at >= self._since or all(self._slots.slots_of(run.key) for run in last.runs))
+            else None
+        )
+
+    @property
+    def redoable(self) -> Verdict | None:
+        last = self._session.verdicts.undoable
+        if self._undone and not (last and last.at > self._undone[-1][1].at):
+            return self._undone[-1][0]
+        return None
+
+    def undo(self) -> None:
+        def act(judge: Judge) -> tuple[Verdict, Verdict]:
+            # Read again, as a verdict may have been on its way when the key was pressed.
+            if last := self.undoable(judge.read()):
+                return last, judge.undo(last)
+            raise Refusal("There is nothing to undo.")
+
+        def saved(both: tuple[Verdict, Verdict]) -> None:
+            self._undone.append(both)
+            self._saved("Undone", both[0])
+
+        self._session.judge(act, saved, self._refused)
+
+    def redo(self) -> None:
+        if self.redoable:
+            verdict, undo = self._undone.pop()
+            self._session.judge(lambda judge: judge.undo(undo), lambda _: self._saved("Redone", verdict), self._refused)
