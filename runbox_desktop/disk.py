@@ -9,6 +9,8 @@ from typing import Literal
 
 import platformdirs
 
+from runbox_desktop.core.errors import Refusal
+
 
 def user_folder(kind: Literal["data", "config", "cache", "log"]) -> Path:
     """One of the app's folders, which may not exist yet. RUNBOX_HOME gathers them all in one place."""
@@ -51,3 +53,16 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(text.encode("utf-8", "backslashreplace"))
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[Path]:
+    """`replacing`, for a file that the user named."""
+    try:
+        if path.is_dir():
+            raise Refusal(f"{path} is a folder. Name a file.")
+        with replacing(Path(os.path.realpath(path))) as scratch:
+            scratch.touch()
+            yield scratch
+    except OSError as error:
+        raise Refusal(f"{path} can't be written: {error.strerror}. Choose another place.") from error

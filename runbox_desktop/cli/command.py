@@ -3,9 +3,9 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from runbox_desktop.cli.output import complain
+from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.review import Review
 
@@ -46,3 +46,10 @@ def review_of(arguments: Arguments, *, verdicts: bool = False) -> Review:
     if review.store_fault:
         complain(f"runbox: Verdicts are not shown. {review.store_fault}")
     return review
+
+
+def answer(arguments: Arguments, report: dict[str, Any], sentence: str) -> None:
+    if arguments.json:
+        print_json(report)
+    else:
+        print(plain(sentence))

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from runbox_desktop.core.comparison import Comparison, delta
+from runbox_desktop.core.comparison import Comparison, cautions, delta
 from runbox_desktop.core.contract import RULE_KEYS
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.moments import iso
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.standing import Standing
 from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.core.verdict import Judged, Standing, Verdict
+from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services.review import Review
 
 Json = dict[str, Any]
@@ -37,6 +38,8 @@ def run_report(review: Review, run: Run, timebase: Timebase | None = None) -> Js
         "delta_measured": delta(previous.measured, run.measured) if previous else None,
         "verdict": review.verdicts.mark_of(run.key),
         "note": review.verdicts.note_of(run.key) or None,
+        "kept": run.kept,
+        "baseline": review.verdicts.baseline_for(run) == run.key,
         "tuning": run.tuning or {},
         "warnings": [{"code": each.code, "message": each.message} for each in warnings],
     }
@@ -66,9 +69,13 @@ def full_report(review: Review, run: Run, timebase: Timebase) -> Json:
 
 
 def comparison_report(review: Review, comparison: Comparison) -> Json:
+    a, b = review.timebase(comparison.a), review.timebase(comparison.b)
     return {
-        "a": run_report(review, comparison.a, review.timebase(comparison.a)),
-        "b": run_report(review, comparison.b, review.timebase(comparison.b)),
+        "a": run_report(review, comparison.a, a),
+        "b": run_report(review, comparison.b, b),
+        "cautions": [
+            {"code": each.code, "message": each.message} for each in cautions(comparison, (a.known_rate, b.known_rate))
+        ],
         "delta": {
             "measured": comparison.measured.delta,
             "claimed": comparison.claimed.delta,
@@ -85,11 +92,6 @@ def problem_report(problem: Problem) -> Json:
     return {"path": problem.path, "message": problem.message, "code": problem.code}
 
 
-def run_state(review: Review, judged: Judged) -> str:
-    run = review.catalog.runs.get(judged.key)
-    return "gone" if run is None else "changed" if judged.differs_from(run) else "present"
-
-
 def standing_report(review: Review, standing: Standing) -> Json:
     return {
         "key": standing.run.key,
@@ -98,7 +100,7 @@ def standing_report(review: Review, standing: Standing) -> Json:
         "label": standing.run.label,
         "at": iso(standing.at),
         "source": standing.source,
-        "run": run_state(review, standing.run),
+        "run": review.verdicts.state_of(standing.run, review.catalog.runs),
         "measured": standing.run.measured,
         "claimed": standing.run.claimed,
         "hash": standing.run.digest,
@@ -113,4 +115,11 @@ def choice_report(choice: Verdict) -> Json:
         "at": iso(choice.at),
         "note": choice.note,
         "source": choice.source,
+        "blind": choice.blind,
+        "question": choice.question,
+        "pick": choice.pick,
     }
+
+
+def tick_note_report(note: Verdict) -> Json:
+    return {"key": note.runs[0].key, "tick": note.tick, "note": note.note, "at": iso(note.at), "source": note.source}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from runbox_desktop.cli import reports
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, review_of
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
-from runbox_desktop.core.comparison import Comparison, delta
+from runbox_desktop.core.comparison import Comparison, cautions, delta
 from runbox_desktop.core.display import NONE, amount, full_time, percent, scalar
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.wording import change_rows, run_facts, span_text
@@ -42,7 +42,7 @@ def _print_runs(review: Review, runs: Sequence[Run], as_json: bool, if_none: str
             amount(delta(previous.measured, run.measured) if previous else None, signed=True),
             amount(run.claimed),
             percent(run.drift_pct),
-            review.verdicts.mark_of(run.key) or "",
+            " ".join(filter(None, (review.verdicts.mark_of(run.key), "(kept)" * run.kept))),
             " ".join(each.code for each in review.warnings(run)),
         ]
 
@@ -118,8 +118,11 @@ def _compare(arguments: Arguments) -> None:
     print_table(("", f"A: {comparison.a.label}", f"B: {comparison.b.label}", "B − A"), rows, numeric=(1, 2, 3))
     tick = comparison.first_divergence
     print("\nThe events are the same." if tick is None else f"\nThe events first differ at tick {tick}.")
-    for side, run in (("A", comparison.a), ("B", comparison.b)):
+    a, b = review.timebase(comparison.a), review.timebase(comparison.b)
+    for caution in cautions(comparison, (a.known_rate, b.known_rate)):
+        print(plain(caution.message))
+    for side, run, timebase in (("A", comparison.a, a), ("B", comparison.b, b)):
         if run.why_unmeasured:
             print(plain(f"{side} is not measured: {run.why_unmeasured}."))
-        for warning in review.warnings(run) + review.timebase(run).warnings:
+        for warning in review.warnings(run) + timebase.warnings:
             print(plain(f"{side}: {warning.code}: {warning.message}"))

@@ -1,9 +1,15 @@
 """The `verdict` commands."""
 
+from pathlib import Path
+
 from runbox_desktop.cli import reports
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, review_of
-from runbox_desktop.cli.output import plain, print_json, print_table
-from runbox_desktop.core.display import full_time
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, project_of, review_of
+from runbox_desktop.cli.output import complain, print_json, print_table
+from runbox_desktop.core.display import count_of, full_time
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.services import moving
+from runbox_desktop.services.review import Review
 from runbox_desktop.verdicts.store import Store
 
 
@@ -23,6 +29,22 @@ def declare(commands: Commands) -> None:
     prefer.add_argument("--note", metavar="TEXT", help="why")
 
     add_command(group, "list", _list, "list verdicts and choices, those of deleted runs too")
+    note = add_command(group, "note", _note, "add a note at one tick of a run")
+    note.add_argument("run", metavar="RUN", help=RUN_HELP)
+    note.add_argument("tick", metavar="TICK", type=int)
+    note.add_argument("text", metavar="TEXT")
+    for name, summary in (("pin", "make a run its scenario's baseline"), ("unpin", "stop a run being the baseline")):
+        pin = add_command(group, name, _pin, summary)
+        pin.add_argument("run", metavar="RUN", help=RUN_HELP)
+        pin.set_defaults(pinned=name == "pin")
+
+    export = add_command(group, "export", _export, "write this project's verdicts to a file")
+    export.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
+    add_command(group, "import", _import, "merge the verdicts of an exported file").add_argument(
+        "file", metavar="FILE", type=Path
+    )
+    relink = add_command(group, "relink", _relink, "take over the verdicts from where this project was before")
+    relink.add_argument("old", metavar="OLD_PROJECT", type=Path)
     add_command(group, "restore", _restore, "set a damaged store aside and restore its backup", project=False)
 
 
@@ -34,32 +56,80 @@ def _set(arguments: Arguments) -> None:
         verdict = review.judge.add(kind="mark", runs=(old.run,), mark=mark, note=arguments.note)
     else:
         verdict = review.judge.mark(review.catalog.find(arguments.run), mark, arguments.note)
-    key = verdict.runs[0].key
-    if arguments.json:
-        print_json({"key": key, "verdict": mark, "note": review.judge.read().note_of(key) or None})
-    else:
-        print(plain(f"Saved: {verdict.summary}."))
+    note = review.judge.read().note_of(review.verdicts.key_of(verdict.runs[0]))
+    _saved(arguments, review, verdict, {"key": verdict.runs[0].key, "verdict": mark, "note": note or None})
+
+
+def _saved(arguments: Arguments, review: Review, verdict: Verdict, report: reports.Json) -> None:
+    _keep(review)
+    answer(arguments, report, f"Saved: {verdict.summary}.")
+
+
+def _keep(review: Review) -> None:
+    for refusal in review.keep():
+        complain(f"runbox: {refusal}")
 
 
 def _prefer(arguments: Arguments) -> None:
     review = review_of(arguments, verdicts=True)
     a, b = review.catalog.find(arguments.winner), review.catalog.find(arguments.loser)
     choice = review.judge.choose(a, b, "tie" if arguments.tie else "a", arguments.note)
-    if arguments.json:
-        print_json(reports.choice_report(choice))
-    else:
-        print(plain(f"Saved: {choice.summary}."))
+    _saved(arguments, review, choice, reports.choice_report(choice))
+
+
+def _note(arguments: Arguments) -> None:
+    review = review_of(arguments, verdicts=True)
+    run = review.catalog.find(arguments.run)
+    if not 0 <= arguments.tick <= run.frames:
+        raise Refusal(f"“{run.label}” has no tick {arguments.tick}. Give one from 0 to {run.frames}.")
+    note = review.judge.note_at(run, arguments.tick, arguments.text)
+    _saved(arguments, review, note, reports.tick_note_report(note))
+
+
+def _pin(arguments: Arguments) -> None:
+    review = review_of(arguments, verdicts=True)
+    run = review.catalog.find(arguments.run)
+    if not arguments.pinned and review.verdicts.baseline_for(run) != run.key:
+        raise Refusal(f"“{run.label}” is not the baseline of its scenario.")
+    _saved(arguments, review, review.judge.pin(run, arguments.pinned), {"key": run.key, "baseline": arguments.pinned})
+
+
+def _export(arguments: Arguments) -> None:
+    count = moving.export_verdicts(review_of(arguments, verdicts=True).project, arguments.output)
+    answer(
+        arguments,
+        {"path": str(arguments.output), "verdicts": count},
+        f"Wrote {count_of(count, 'verdict')} to {arguments.output}",
+    )
+
+
+def _import(arguments: Arguments) -> None:
+    count = moving.import_verdicts(project_of(arguments), arguments.file)
+    _keep(review_of(arguments, verdicts=True))
+    answer(arguments, {"added": count}, f"Imported {count_of(count, 'new verdict')}.")
+
+
+def _relink(arguments: Arguments) -> None:
+    count = moving.relink(project_of(arguments), arguments.old)
+    answer(arguments, {"added": count}, f"Relinked: {count_of(count, 'verdict')} added.")
 
 
 def _list(arguments: Arguments) -> None:
     review = review_of(arguments, verdicts=True)
     standings = sorted(review.verdicts.standings.values(), key=lambda each: each.at, reverse=True)
     choices = review.verdicts.choices[::-1]
+    notes = [each for each in reversed(review.verdicts.standing) if each.kind == "tick note"]
     if arguments.json:
         listed = [reports.standing_report(review, each) for each in standings]
-        print_json({"verdicts": listed, "choices": [reports.choice_report(each) for each in choices]})
+        print_json(
+            {
+                "verdicts": listed,
+                "choices": list(map(reports.choice_report, choices)),
+                "tick_notes": list(map(reports.tick_note_report, notes)),
+            }
+        )
         return
-    if not standings and not choices:
+    if not (standings or choices or notes):
         print("There are no verdicts in this project.")
     if standings:
         print_table(
@@ -67,19 +137,16 @@ def _list(arguments: Arguments) -> None:
             [
                 (run.key, run.label, each.mark or "", full_time(each.at), each.source, state, each.note)
                 for each in standings
-                for run, state in [(each.run, reports.run_state(review, each.run))]
+                for run, state in [(each.run, review.verdicts.state_of(each.run, review.catalog.runs))]
             ],
         )
-    if choices:
+    if choices or notes:
         print()
         print_table(
-            ("TIME", "CHOICE", "NOTE"), [(full_time(each.at), each.summary, each.note or "") for each in choices]
+            ("TIME", "WHAT", "NOTE"), [(full_time(each.at), each.summary, each.note or "") for each in choices + notes]
         )
 
 
 def _restore(arguments: Arguments) -> None:
     message = Store().restore()
-    if arguments.json:
-        print_json({"message": message})
-    else:
-        print(message)
+    answer(arguments, {"message": message}, message)

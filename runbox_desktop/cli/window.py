@@ -6,9 +6,9 @@ from pathlib import Path
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command
 from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.runs.scanner import scan
 from runbox_desktop.services.opening import Opening, OpenWindow
 from runbox_desktop.services.project import Project
+from runbox_desktop.services.review import Review
 
 
 def declare(commands: Commands) -> None:
@@ -31,7 +31,7 @@ def _open(arguments: Arguments) -> int:
     project = Project.at(root, arguments.out)
     a = b = None
     if arguments.a or arguments.b:
-        catalog = scan(project.output)
+        catalog = Review.of(project).catalog
         a, b = (catalog.find(name) if name else None for name in (arguments.a, arguments.b))
         if a and b and (reason := why_incomparable(a, b)):
             raise Refusal(reason)

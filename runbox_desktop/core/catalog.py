@@ -60,11 +60,9 @@ class Catalog:
     def passed_before(self, run: Run) -> Run | None:
         return next((each for each in self.earlier(run) if each.passed), None)
 
-    def opening_pair(self) -> tuple[Run | None, Run | None]:
-        """The newest passed run as B, and the passed run before it as A."""
+    def newest_passed(self) -> Run | None:
         passed = (next((run for run in reversed(runs) if run.passed), None) for runs in self.scenarios.values())
-        newest = max(filter(None, passed), key=age, default=None)
-        return (self.passed_before(newest) if newest else None), newest
+        return max(filter(None, passed), key=age, default=None)
 
     def find(self, name: str) -> Run:
         """The run with this key, or the only one with this label or run id."""

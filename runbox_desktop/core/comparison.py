@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
+from runbox_desktop.core.display import scalar
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.events import Event
+from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import number, same
 
@@ -88,3 +91,18 @@ def first_divergence(a: Iterable[Event], b: Iterable[Event]) -> int | None:
         if pair[0] != pair[1]:
             return min(side[0] for side in pair if side)
     return None
+
+
+def cautions(comparison: Comparison, rates: tuple[Fraction | None, Fraction | None]) -> list[RunWarning]:
+    """Why a difference that is felt may not come from one cause. `rates` are the two tick rates, where known."""
+    a, b, found = comparison.a, comparison.b, []
+    if len(comparison.tuning) > 1:
+        message = f"{len(comparison.tuning)} tuning values changed at once, so any of them may be what you feel."
+        found.append(RunWarning("several-changes", message))
+    if not same(a.seed, b.seed):
+        seeds = " and ".join("not stated" if run.seed is None else scalar(run.seed) for run in (a, b))
+        found.append(RunWarning("seeds-differ", f"The seeds differ ({seeds}), so chance may be what you see."))
+    if rates[0] and rates[1] and rates[0] != rates[1]:
+        message = f"The tick rates differ ({float(rates[0]):g} and {float(rates[1]):g}), so one tick is not one moment."
+        found.append(RunWarning("tick-rates-differ", message))
+    return found

@@ -14,6 +14,9 @@ FIXES = {
     "clip-rate": "Encode the clip at the tick rate divided by the capture stride.",
     "clip-out-of-sync": "Capture one picture every capture_stride ticks, with the engine on a fixed time step.",
     "clip-unreadable": "Record or encode the clip again, as H.264 in MP4.",
+    "several-changes": "Change one thing between two runs.",
+    "seeds-differ": "Record both runs with one seed.",
+    "tick-rates-differ": "Record both runs at one tick rate.",
     "changed-since-verdict": "Judge the run again, and give each new run a folder of its own.",
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from heapq import merge
 from itertools import pairwise
 
-from runbox_desktop.core.events import Event
+from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.core.run import Run
 
 
@@ -15,11 +15,14 @@ def _tick(event: Event) -> int:
 
 
 class Markers:
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, notes: Sequence[tuple[int, str]] = ()) -> None:
+        """`notes` are the operator's, each with its tick."""
+        self.run, self.notes = run, notes
         self.by_kind: dict[str, list[Event]] = defaultdict(list)
         for event in run.markers:
             self.by_kind[event.name].append(event)
+        for tick, text in sorted(notes):
+            self.by_kind[NOTE].append(Event(tick, NOTE, None, None, {"text": text}))
         self.by_kind = dict(self.by_kind)
         self.ticks = {kind: [event.tick for event in events] for kind, events in self.by_kind.items()}
 

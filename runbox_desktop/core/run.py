@@ -55,6 +55,14 @@ class Run:
     tuning: Mapping[str, Any]
     unknown: Mapping[str, Any]
     warnings: tuple[RunWarning, ...]
+    kept: bool = False
+    """This is the app's copy of a run."""
+    suffix: str = ""
+    """Added to the key of a kept run, when a newer run was written under the same one."""
+
+    @property
+    def origin(self) -> str:
+        return self.key.removesuffix(self.suffix)
 
     @property
     def group(self) -> tuple[str, str]:

@@ -44,12 +44,18 @@ class Timebase:
     """The tick that each picture shows. Empty without a clip."""
     by_count: bool
     warnings: tuple[RunWarning, ...]
+    rate_known: bool = True
+    """False when nothing told the tick rate, and the usual one is assumed."""
+
+    @property
+    def known_rate(self) -> Fraction | None:
+        return self.tick_rate if self.rate_known else None
 
     @classmethod
     def of(cls, run: Run, clip: ClipTiming | None, setting: GameSetting) -> "Timebase":
         stated_rate = run.tick_rate or (Fraction(str(setting.tick_rate)) if setting.tick_rate else None)
         if clip is None:
-            return cls(run.frames, stated_rate or DEFAULT_RATE, 1, 0, (), True, ())
+            return cls(run.frames, stated_rate or DEFAULT_RATE, 1, 0, (), True, (), stated_rate is not None)
 
         def start_for(stride: int) -> int:
             if run.capture_start is not None:

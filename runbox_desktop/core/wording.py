@@ -2,7 +2,7 @@
 
 from runbox_desktop.core.comparison import Change, Comparison
 from runbox_desktop.core.display import NONE, amount, count_of, full_time, percent, scalar
-from runbox_desktop.core.events import Event
+from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.core.measure import MeasureRule, Span
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
@@ -45,6 +45,8 @@ def span_text(span: Span, rule: MeasureRule) -> tuple[str, str]:
 
 
 def event_text(event: Event) -> str:
+    if event.name == NOTE and list(event.fields) == ["text"]:
+        return f"Note at tick {event.tick}: {scalar(event.fields['text'])}"
     parts = [f"{axis} {amount(value)}" for axis, value in (("x", event.x), ("y", event.y)) if value is not None]
     parts += [f"{name} {scalar(value)[:200]}" for name, value in event.fields.items()]
     return f"{event.name} at tick {event.tick}" + (f": {', '.join(parts)}" if parts else "")

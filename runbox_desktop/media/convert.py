@@ -69,7 +69,7 @@ class Converter:
             src_colorspace=_MATRICES.get(self._clip.colorspace, Colorspace.ITU601),
             src_color_range=ColorRange.JPEG if self._clip.full_range else ColorRange.MPEG,
             dst_color_range=ColorRange.JPEG,
-            interpolation=Interpolation.AREA if scaled else Interpolation.POINT,
+            interpolation=Interpolation.BILINEAR if width > picture.width else Interpolation.AREA,
             threads=1,
         )
         return self._to_packed.reformat(rgb, format="rgb24", threads=1) if scaled else rgb
@@ -100,7 +100,7 @@ class Converter:
         return (size[1], size[0]) if self._clip.quarter_turns % 2 else size
 
 
-def fitted(size: Size, box: Size) -> Size:
-    """The largest size of the same shape that fits the box and is no larger than it was."""
-    scale = min(box[0] / size[0], box[1] / size[1], 1)
+def fitted(size: Size, box: Size, most: float = 1) -> Size:
+    """The largest size of the same shape that fits the box, and is at most so many times what it was."""
+    scale = min(box[0] / size[0], box[1] / size[1], most)
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)

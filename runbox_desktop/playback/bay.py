@@ -21,6 +21,8 @@ from runbox_desktop.playback.reel import Reel
 from runbox_desktop.services.seeing import Footage
 
 A, B = 0, 1
+SMOOTH_BELOW = 2
+"""A picture that is enlarged this much or more keeps square pixels."""
 # What the decoders of one clip hold is counted against the budget too.
 _PICTURES_IN_DECODERS = 30
 _SHORTEST_WAIT_MS = 4
@@ -219,10 +221,21 @@ class Bay(QObject):
             if reel and reel.playable
         ]
         sizes = [fitted(clip.size, self._box) if self._box else clip.size for _, _, clip in clips]
-        needs = [picture_bytes(size) * clip.count for size, (_, _, clip) in zip(sizes, clips, strict=True)]
-        weights = [picture_bytes(size) / reel.timebase.stride for size, (reel, _, _) in zip(sizes, clips, strict=True)]
         working = sum(clip.size[0] * clip.size[1] * 3 // 2 * _PICTURES_IN_DECODERS for _, _, clip in clips)
-        shares = share_out(max(self._memory_budget - working, self._memory_budget // 4), needs, weights)
+        budget = max(self._memory_budget - working, self._memory_budget // 4)
+
+        def needs_at(sizes: list[Size]) -> list[int]:
+            return [picture_bytes(size) * clip.count for size, (_, _, clip) in zip(sizes, clips, strict=True)]
+
+        if self._box:
+            # Smoothing a small clip up to its frame is most of a step's time, so it is done ahead when there is room.
+            enlarged = [fitted(clip.size, self._box, most=SMOOTH_BELOW) for _, _, clip in clips]
+            enlarged = [
+                large if large[0] < SMOOTH_BELOW * own[0] else own for large, own in zip(enlarged, sizes, strict=True)
+            ]
+            sizes = enlarged if sum(needs_at(enlarged)) <= budget else sizes
+        weights = [picture_bytes(size) / reel.timebase.stride for size, (reel, _, _) in zip(sizes, clips, strict=True)]
+        shares = share_out(budget, needs_at(sizes), weights)
         self._plan = [(clip[0], clip[1], size, share) for clip, size, share in zip(clips, sizes, shares, strict=True)]
         self._moved()
         self.filled.emit()

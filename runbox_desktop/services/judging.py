@@ -1,6 +1,8 @@
 """Giving verdicts in one project, by the same rules from the window and the command line."""
 
-from typing import Any
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from runbox_desktop import disk
 from runbox_desktop.core import loose_json
@@ -9,7 +11,8 @@ from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem, Unreadable
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.verdict import Answer, Judged, Mark, Source, Verdict, Verdicts
+from runbox_desktop.core.standing import Aliases, Verdicts
+from runbox_desktop.core.verdict import Answer, Judged, Mark, Source, Verdict
 from runbox_desktop.services.project import Project
 from runbox_desktop.verdicts.store import Store
 
@@ -22,14 +25,25 @@ def why_no_choice(a: Run, b: Run) -> str | None:
     return why_incomparable(a, b) or a.why_unjudgeable or b.why_unjudgeable
 
 
+class Occasion(NamedTuple):
+    """How a choice came to be made."""
+
+    blind: bool = False
+    pick: str | None = None
+    question: str | None = None
+
+
+UNPROMPTED = Occasion()
+
+
 class Judge:
     """Each method returns once its verdict is on disk, or raises Refusal."""
 
-    def __init__(self, project: Project, source: Source) -> None:
-        self.project, self.store, self._source = project, Store(), source
+    def __init__(self, project: Project, source: Source, aliases: Aliases | None = None) -> None:
+        self.project, self.store, self._source, self._aliases = project, Store(), source, aliases
 
     def read(self) -> Verdicts:
-        return Verdicts.of(self.store.read(self.project.id))
+        return Verdicts(self.store.read(self.project.id), self._aliases)
 
     def stamp(self) -> object:
         """Changes whenever there may be new verdicts to read."""
@@ -47,15 +61,31 @@ class Judge:
             raise Refusal(run.why_unjudgeable)
         return self.add(kind="note", runs=(Judged.of(run),), note=note)
 
-    def choose(self, a: Run, b: Run, answer: Answer, note: str | None = None) -> Verdict:
+    def choose(
+        self, a: Run, b: Run, answer: Answer, note: str | None = None, occasion: Occasion = UNPROMPTED
+    ) -> Verdict:
         if reason := why_no_choice(a, b):
             raise Refusal(reason)
         runs = (Judged.of(a), Judged.of(b))
         # A double click is one choice, which one undo takes back.
-        for last in self.read().standing[-1:] if self._source == "window" else ():
+        for last in self.read().standing[-1:] if self._source == "window" and occasion == UNPROMPTED else ():
             if (last.runs, last.answer, last.note) == (runs, answer, note or None):
                 return last
-        return self.add(kind="choice", runs=runs, answer=answer, note=note or None)
+        return self.add(kind="choice", runs=runs, answer=answer, note=note or None, **occasion._asdict())
+
+    def note_at(self, run: Run, tick: int, note: str) -> Verdict:
+        if not note.strip():
+            raise Refusal("The note is empty.")
+        return self.add(kind="tick note", runs=(Judged.of(run),), tick=max(min(tick, run.frames), 0), note=note)
+
+    def pin(self, run: Run, pinned: bool) -> Verdict:
+        return self.add(kind="pin" if pinned else "unpin", runs=(Judged.of(run),))
+
+    def start_pick(self, runs: Sequence[Run], blind: bool) -> Verdict:
+        if reason := next(filter(None, (why_no_choice(runs[0], run) for run in runs[1:])), None):
+            raise Refusal(reason)
+        # Shuffled, so that who meets whom says nothing of which run is which.
+        return self.add(kind="pick", runs=tuple(map(Judged.of, random.sample(runs, len(runs)))), blind=blind)
 
     def undo(self, verdict: Verdict) -> Verdict:
         """Returns the undo, which can be undone in its turn."""

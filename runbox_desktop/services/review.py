@@ -6,31 +6,42 @@ from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.core.verdict import Verdicts
+from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.runs.scanner import scan
 from runbox_desktop.services import settings
 from runbox_desktop.services.judging import Judge
+from runbox_desktop.services.keeping import keep_all
 from runbox_desktop.services.project import Project
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
     project: Project
+    live: Catalog
+    kept: Kept
     catalog: Catalog
+    """The live runs, and the kept ones that are no longer among them."""
     judge: Judge
     verdicts: Verdicts
     store_fault: Refusal | None = None
 
     @classmethod
     def of(cls, project: Project) -> "Review":
-        catalog, judge = scan(project.output), Judge(project, "command line")
+        live, kept = scan(project.output), Shelf(project.id).read()
+        catalog, aliases = kept.among(live)
+        judge = Judge(project, "command line", aliases)
         try:
-            if problem := judge.import_gallery(catalog):
+            if problem := judge.import_gallery(live):
                 catalog = catalog.changed({problem.key: problem})
-            return cls(project, catalog, judge, judge.read())
+            return cls(project, live, kept, catalog, judge, judge.read())
         except Refusal as fault:
-            return cls(project, catalog, judge, Verdicts(), fault)
+            return cls(project, live, kept, catalog, judge, Verdicts(), fault)
+
+    def keep(self) -> list[Refusal]:
+        """Call this after giving a verdict."""
+        return keep_all(Shelf(self.project.id), self.live, self.judge.read())
 
     def warnings(self, run: Run) -> tuple[RunWarning, ...]:
         """Those that are known without opening the clip."""

@@ -1,4 +1,4 @@
-"""The open project as the window knows it: its live catalog, its verdicts and the user's settings."""
+"""The open project as the window knows it: its live catalog, its verdicts, its kept runs and the user's settings."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,12 +10,14 @@ from runbox_desktop import disk
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timebase import GameSetting
-from runbox_desktop.core.verdict import Verdicts
 from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.runs.watcher import Watcher
 from runbox_desktop.services import settings
 from runbox_desktop.services.judging import Judge
+from runbox_desktop.services.keeping import keep_all, unkept
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.verdicts.store import DamagedStore, Store
@@ -37,22 +39,27 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.project: Project | None = None
-        self.catalog = Catalog()
-        self.is_scanned = False
-        self.verdicts = Verdicts()
-        self.gallery_problem: Problem | None = None
         self.settings = settings.Settings()
+        self._forget()
         self._watcher: Watcher | None = None
-        self._stamps: object = None
-        # One thread, so that writes happen in the order of the clicks.
-        self._writes = Jobs("verdicts", 1, self)
         self._edits = 0
+        # One thread, so that writes happen in the order of the clicks. Copying a clip must not hold them up.
+        self._writes, self._copies = Jobs("verdicts", 1, self), Jobs("kept", 1, self)
         self._poll = QTimer(self, interval=_OTHER_WRITERS_MS)
-        self._poll.timeout.connect(self._look_for_other_writers)
+        self._poll.timeout.connect(self._on_poll)
+
+    def _forget(self) -> None:
+        self.catalog, self.verdicts, self.kept = Catalog(), Verdicts(), Kept()
+        self.is_scanned = False
+        self._live: Catalog | None = None
+        self._gallery_problem: Problem | None = None
+        self._stamps: object = None
+        self._looked = False
+        self._copying: object = None
 
     @property
     def saving(self) -> bool:
-        return not self._writes.idle
+        return not (self._writes.idle and self._copies.idle)
 
     def load_settings(self) -> None:
         try:
@@ -79,10 +86,9 @@ class Session(QObject):
 
     def open(self, project: Project) -> None:
         self._leave()
-        self.project, self.catalog, self.verdicts = project, Catalog(), Verdicts()
-        self.is_scanned, self.gallery_problem, self._stamps = False, None, None
+        self._forget()
+        self.project = project
         self.tell(Notice("", topic="watch"))
-        self.configure(lambda stored: stored.remember(project))
         self.opened.emit()
         watcher = self._watcher = Watcher(
             project.locator(),
@@ -90,12 +96,15 @@ class Session(QObject):
             lambda text: self._writes.post(self.tell, Notice(text, topic="watch", stays=True)),
         )
         watcher.start()
+        self._look()
+        self.configure(lambda stored: stored.remember(project))
         self._poll.start()
 
     def rescan(self) -> None:
         if self._watcher:
             self._watcher.rescan()
-        self._stamps = None
+        self._stamps = self._copying = None
+        self._look()
 
     def judge(
         self,
@@ -106,10 +115,11 @@ class Session(QObject):
         """`saved` is called only once the verdict is on disk."""
         if self.project is None:
             return
-        judge = Judge(self.project, "window")
+        judge = Judge(self.project, "window", self.verdicts.aliases)
 
         def done(outcome: tuple[T, Verdicts]) -> None:
-            self._take(judge.project, outcome[1])
+            if judge.project is self.project:
+                self._merge(outcome[1])
             if saved:
                 saved(outcome[0])
 
@@ -121,9 +131,26 @@ class Session(QObject):
 
         self._writes.start(lambda _: (act(judge), judge.read()), done, failed)
 
+    def shelve(self, act: Callable[[Shelf], object]) -> None:
+        """Change the kept runs."""
+        project = self.project
+
+        def done(kept: Kept) -> None:
+            if project is self.project:
+                self.kept = kept
+                self._merge(self.verdicts, rescanned=True)
+
+        def work(_: Job) -> Kept:
+            shelf = Shelf(project.id if project else "")
+            act(shelf)
+            return shelf.read()
+
+        self._copies.start(work, done, lambda refusal: self.refuse(refusal, "kept"))
+
     def close(self) -> None:
         self._leave()
         self._writes.close(finish=True)
+        self._copies.close(finish=True)
 
     def _leave(self) -> None:
         self.leaving.emit()
@@ -134,37 +161,71 @@ class Session(QObject):
 
     def _on_catalog(self, watcher: Watcher, catalog: Catalog) -> None:
         if watcher is self._watcher:
-            first, self.catalog, self.is_scanned = not self.is_scanned, catalog, True
-            self.scanned.emit()
+            first, self._live = self._live is None, catalog
+            self._merge(self.verdicts, rescanned=True)
             if first:
-                self._look_for_other_writers()
+                self._look()
 
-    def _take(self, project: Project, verdicts: Verdicts) -> None:
-        if project is self.project and verdicts.ids != self.verdicts.ids:
-            self.verdicts = verdicts
+    def _merge(self, verdicts: Verdicts, *, rescanned: bool = False) -> None:
+        """Nothing is shown until both the runs and the verdicts are known, as the baseline decides the first pair."""
+        aliases = self.verdicts.aliases
+        rescanned = rescanned and self._live is not None and self._looked
+        if rescanned and self._live:
+            self.catalog, aliases = self.kept.among(self._live)
+            if self._gallery_problem:
+                self.catalog = self.catalog.changed({self._gallery_problem.key: self._gallery_problem})
+            self.is_scanned = True
+        rejudged = verdicts.ids != self.verdicts.ids or aliases != self.verdicts.aliases
+        if rejudged:
+            self.verdicts = verdicts if verdicts.aliases == aliases else Verdicts(verdicts.log, aliases)
+        if rescanned:
+            self.scanned.emit()
+        if rejudged:
             self.judged.emit()
+        self._keep()
 
-    def _look_for_other_writers(self) -> None:
-        """The command line writes verdicts and settings too, and runbox's gallery its own file."""
-        if self.project is None or not self.is_scanned or self.saving:
+    def _keep(self) -> None:
+        live, verdicts = self._live, self.verdicts
+        wanted = [(run.key, run.digest, run.clip, at) for run, at in unkept(live, verdicts, self.kept)] if live else []
+        # What was tried and failed, or was freed, is not tried again until something about it changes.
+        if live and wanted and wanted != self._copying:
+
+            def copy(shelf: Shelf) -> None:
+                for refusal in keep_all(shelf, live, verdicts)[:1]:
+                    self._copies.post(self.refuse, refusal, "kept")
+
+            self.shelve(copy)
+        self._copying = wanted
+
+    def _on_poll(self) -> None:
+        if not self.saving:
+            self._look()
+
+    def _look(self) -> None:
+        """The command line writes verdicts, kept runs and settings too, and runbox's gallery its own file."""
+        if self.project is None:
             return
-        judge, catalog, before = Judge(self.project, "window"), self.catalog, self._stamps
+        judge, live, before, edits = Judge(self.project, "window"), self._live, self._stamps, self._edits
+        shelf = Shelf(self.project.id)
 
         def look(_: Job) -> None:
-            stamps = judge.stamp(), disk.stamp(settings.path())
+            stamps = judge.stamp(), disk.stamp(settings.path()), disk.stamp(shelf.folder), live is None
             if stamps == before:
                 return
-            self._writes.post(setattr, self, "_stamps", stamps)
-            problem = judge.import_gallery(catalog)
-            self._writes.post(seen, problem, judge.read())
+            problem = verdicts = None
+            try:
+                problem = judge.import_gallery(live) if live else None
+                verdicts = judge.read()
+            finally:
+                self._writes.post(seen, stamps, problem, verdicts, shelf.read())
             with suppress(Refusal):
                 self._writes.post(reconfigured, settings.load())
 
-        def seen(problem: Problem | None, verdicts: Verdicts) -> None:
-            self._take(judge.project, verdicts)
-            if judge.project is self.project and problem != self.gallery_problem:
-                self.gallery_problem = problem
-                self.scanned.emit()
+        def seen(stamps: object, problem: Problem | None, verdicts: Verdicts | None, kept: Kept) -> None:
+            if judge.project is self.project:
+                rescanned = not self._looked or (problem, kept) != (self._gallery_problem, self.kept)
+                self._stamps, self._looked, self._gallery_problem, self.kept = stamps, True, problem, kept
+                self._merge(verdicts or self.verdicts, rescanned=rescanned)
 
         def reconfigured(stored: settings.Settings) -> None:
             # A change of ours that waits behind this look is not in what was read.
@@ -172,12 +233,11 @@ class Session(QObject):
                 self.settings = stored
                 self.configured.emit()
 
-        edits = self._edits
         self._writes.start(look, refused=lambda refusal: self.refuse(refusal, "store"))
 
     def _restore(self) -> None:
         def restored(message: str) -> None:
-            self._stamps = None
             self.tell(Notice(message, topic="store", stays=True))
+            self.rescan()
 
         self._writes.start(lambda _: Store().restore(), restored, self.refuse)

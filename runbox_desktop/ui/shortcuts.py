@@ -9,7 +9,7 @@ from runbox_desktop.ui.widgets import column
 
 _MOUSE = (
     ("Click a run", "Load it in B"),
-    ("Shift+click a run", "Load it in A"),
+    ("Ctrl+click runs", "Select several"),
     ("Wheel", "Step; with Shift by 10"),
     ("Ctrl+wheel", "Zoom a picture or the timeline"),
     ("Drag a picture", "Scrub; pan when zoomed"),

@@ -1,4 +1,7 @@
-"""Which runs are in A and B, and how that follows the operator and the output folder."""
+"""Which runs are in A and B or on the wall, and how that follows the operator and the output folder."""
+
+import secrets
+from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,24 +14,29 @@ from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.theme import SLOT_NAMES
 
+WALL_SIZES = range(3, 10)
 _MIB = 1 << 20
 
 
 class Slots(QObject):
     changed = Signal()
-    first_filled = Signal()
+    filled_unasked = Signal()
+    """The app, and not a click, chose the runs."""
+    taken_over = Signal()
+    """The operator chose the runs."""
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self.bay = Bay(session.game_setting, self)
         self.a: Run | None = None
         self.b: Run | None = None
+        self.wall: list[Run] = []
+        self.blind = False
         self.comparison: Comparison | None = None
         self.alignment = Alignment()
         self.opening: Opening | None = None
         """What to load once there are runs. It lapses when the operator loads anything."""
         self._session = session
-        self._gone: tuple[bool, ...] = (False, False)
         session.opened.connect(self._on_opened)
         session.scanned.connect(self._on_scanned)
         session.configured.connect(self._on_configured)
@@ -40,14 +48,23 @@ class Slots(QObject):
     def slots_of(self, key: str) -> list[int]:
         return [slot for slot, run in enumerate(self.pair) if run and run.key == key]
 
-    def is_gone(self, run: Run) -> bool:
-        return run.key not in self._session.catalog.runs
+    def own_tick(self, slot: int) -> int:
+        return self.bay.showing.tick - self.bay.offsets[slot]
+
+    def go_in(self, slot: int, tick: int) -> None:
+        """Go to a tick of this slot's own run."""
+        self.bay.go(tick + self.bay.offsets[slot])
 
     def pick(self, run: Run) -> None:
-        """A plain click: the run goes in B, beside A if they can be compared and else beside its predecessor."""
+        """A plain click: the run goes in B, beside A if they can be compared."""
         if not self.slots_of(run.key):
-            fits = self.a is not None and self.a.group == run.group
-            self.set_pair(self.a if fits else self._session.catalog.passed_before(run), run)
+            self.set_pair(self.a if self.a and self.a.group == run.group else self._partner(run), run)
+
+    def land(self, run: Run) -> None:
+        """A new run goes in B, beside its baseline."""
+        stays = self.a and self.a.group == run.group and self.a.key != run.key
+        self.set_pair(self._baseline(run) or (self.a if stays else self._partner(run)), run)
+        self.filled_unasked.emit()
 
     def put(self, slot: int, run: Run) -> None:
         other = self.pair[1 - slot]
@@ -57,6 +74,15 @@ class Slots(QObject):
             self._session.tell(Notice(f"{SLOT_NAMES[1 - slot]} is ejected. {reason}", topic="slots"))
             other = None
         self.set_pair(*((run, other) if slot == A else (other, run)))
+
+    def send(self, slot: int, run: Run) -> None:
+        """From the wall, which stays up."""
+        other = self.pair[1 - slot]
+        other = self.pair[slot] if other and other.key == run.key else other
+        self._load(*((run, other) if slot == A else (other, run)))
+
+    def eject(self, slot: int) -> None:
+        self.set_pair(*((None, self.b) if slot == A else (self.a, None)))
 
     def swap(self) -> None:
         # The timeline counts A's ticks, so the playhead moves to keep the same two pictures.
@@ -72,20 +98,45 @@ class Slots(QObject):
         self.alignment = alignment
         self._load(*self.pair)
 
-    def go_in(self, slot: int, tick: int) -> None:
-        """Go to a tick of this slot's own run."""
-        self.bay.go(tick + self.bay.offsets[slot])
-
-    def eject(self, slot: int) -> None:
-        self.set_pair(*((None, self.b) if slot == A else (self.a, None)))
-
     def set_pair(self, a: Run | None, b: Run | None) -> None:
-        self.opening = None
-        before = self.b or self.a
+        self.taken_over.emit()
+        self._replace(a, b)
+
+    def show_wall(self, runs: Sequence[Run]) -> None:
+        """With no runs, go back to the pair."""
+        self.taken_over.emit()
+        a, b = (run if run and (not runs or run.group == runs[0].group) else None for run in self.pair)
+        self._replace(a, b, wall=runs)
+
+    def offer(self, a: Run, b: Run, *, blind: bool) -> None:
+        """Put up a pair for a choice, from its start."""
+        # Emptied first: pictures that changed sides in place, or did not, would give the shuffle away.
+        self.bay.pause()
+        self.alignment = Alignment()
+        self._replace(None, None, blind=blind)
+        self.bay.set_loop(self.bay.transport.looping, None)
+        self._replace(*((b, a) if blind and secrets.randbits(1) else (a, b)), blind=blind)
+        self.filled_unasked.emit()
+
+    def unblind(self, *, forget: bool = False) -> None:
+        """With `forget`, the runs are taken out and nobody learns which was which."""
+        self.blind = False
+        self._load(*((None, None) if forget else self.pair))
+
+    def _baseline(self, run: Run) -> Run | None:
+        key = self._session.verdicts.baseline_for(run)
+        return self._session.catalog.runs.get(key) if key and key != run.key else None
+
+    def _partner(self, run: Run) -> Run | None:
+        return self._baseline(run) or self._session.catalog.passed_before(run)
+
+    def _replace(self, a: Run | None, b: Run | None, *, wall: Sequence[Run] = (), blind: bool = False) -> None:
+        before = next(filter(None, self.bay.runs), None)
+        self.opening, self.wall, self.blind = None, list(wall), blind
         # A nudge was for the pair that it was made on. Aligning on an event holds for any pair.
         self.alignment = Alignment(self.alignment.kind)
         self._load(a, b)
-        if before and (after := b or a) and before.group != after.group:
+        if before and (after := next(filter(None, self.bay.runs), None)) and before.group != after.group:
             self.bay.set_loop(self.bay.transport.looping, None)
             self.bay.go(0)
 
@@ -93,10 +144,10 @@ class Slots(QObject):
         if a is not self.a or b is not self.b:
             self.comparison = Comparison.of(a, b) if a and b else None
         self.a, self.b = a, b
-        offset = self.alignment.offset(a, b) if a and b else None
+        offset = self.alignment.offset(a, b) if a and b and not self.wall else None
         if offset is None:
             self.alignment = Alignment()
-        self.bay.load([a, b], [0, offset or 0])
+        self.bay.load(self.wall or [a, b], [] if self.wall else [0, offset or 0])
         self.changed.emit()
 
     def _on_opened(self) -> None:
@@ -109,38 +160,46 @@ class Slots(QObject):
         self._load(*self.pair)
 
     def _on_scanned(self) -> None:
-        runs = self._session.catalog.runs
         if self.opening:
             self._open(self.opening)
             return
-        now = [_current(run, runs.get(run.key)) if run else None for run in self.pair]
-        for slot in (A, B):
-            old, new = self.pair[slot], now[slot]
+        if self.blind:
+            # The choice is between the runs as they were offered, and a change on one side would tell which it is.
+            return
+        before = [*self.pair, *self.wall]
+        now = [self._current(run) if run else None for run in before]
+        if any(new is not old for new, old in zip(now, before, strict=True)):
+            self.wall = list(filter(None, now[2:]))
+            self._load(now[A], now[B])
+        for name, old, new in zip(SLOT_NAMES, before, now, strict=False):
             if old and new and old.digest != new.digest:
-                message = f"“{old.label}” was written again. {SLOT_NAMES[slot]} shows it as it is now."
-                self._session.tell(Notice(message, topic="slots"))
-        gone = tuple(run is not None and self.is_gone(run) for run in now)
-        if any(new is not old for new, old in zip(now, self.pair, strict=True)) or gone != self._gone:
-            self._gone = gone
-            self._load(*now)
+                self._session.tell(
+                    Notice(f"“{old.label}” was written again. {name} shows it as it is now.", topic="slots")
+                )
+                self.filled_unasked.emit()
+
+    def _current(self, loaded: Run) -> Run:
+        """A run that is deleted, or whose clip is, stays on screen from the copy of its clip."""
+        catalog, verdicts = self._session.catalog, self._session.verdicts
+        pinned = verdicts.aliases.get((loaded.origin, loaded.digest))
+        # A baseline that is written over stays the baseline, from its kept copy.
+        found = catalog.runs.get(pinned if pinned and pinned == verdicts.baseline_for(loaded) else loaded.key)
+        if found is None:
+            return loaded
+        lost_its_clip = loaded.clip is not None and (found.clip is None or found.kept)
+        return loaded if (found.key, found.digest) == (loaded.key, loaded.digest) and lost_its_clip else found
 
     def _open(self, opening: Opening) -> None:
         catalog = self._session.catalog
-        if opening.a or opening.b:
-            a, b = (catalog.runs.get(key or "") for key in (opening.a, opening.b))
-            if b and not opening.a:
-                a = catalog.passed_before(b)
-        else:
-            a, b = catalog.opening_pair()
+        a, b = (catalog.runs.get(key or "") for key in (opening.a, opening.b))
+        if not (opening.a or opening.b):
+            b = catalog.newest_passed()
+        if b and not opening.a:
+            a = self._partner(b)
         if a or b:
             self.set_pair(a, b)
             self.bay.go(opening.tick or 0)
             if opening.tick is not None and opening.tick != self.bay.transport.tick:
                 message = f"There is no tick {opening.tick}: these runs end at {self.bay.transport.last}."
                 self._session.tell(Notice(message, topic="slots"))
-            self.first_filled.emit()
-
-
-def _current(loaded: Run, found: Run | None) -> Run:
-    """A run that is deleted, or whose clip is, stays on screen from the copy of its clip."""
-    return loaded if found is None or (found.clip is None and loaded.clip and found.digest == loaded.digest) else found
+            self.filled_unasked.emit()

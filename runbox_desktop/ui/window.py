@@ -4,41 +4,35 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, cast
 
-from PySide6.QtCore import QByteArray, QEventLoop, QMimeData, QSize, Qt
+from PySide6.QtCore import QEventLoop, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
 
 from runbox_desktop import __version__
 from runbox_desktop.services.opening import Opening
-from runbox_desktop.services.settings import Settings
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.pane import BayPane
-from runbox_desktop.ui.details.card import Card
+from runbox_desktop.ui.deciding import Deciding
 from runbox_desktop.ui.details.deltas import Deltas
-from runbox_desktop.ui.details.matches import Matches
+from runbox_desktop.ui.drawer import Drawer
+from runbox_desktop.ui.follow import Follow
+from runbox_desktop.ui.frame import Frame
 from runbox_desktop.ui.game_dialog import GameDialog
+from runbox_desktop.ui.history.kept import KeptDialog
 from runbox_desktop.ui.notices import Notice, Notices
 from runbox_desktop.ui.opener import Opener, Welcome
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.shortcuts import show_shortcuts
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.storage_dialog import StorageDialog
+from runbox_desktop.ui.tree.outline import scenario_of
 from runbox_desktop.ui.tree.pane import TreePane
 from runbox_desktop.ui.verdict.pane import VerdictPane
-from runbox_desktop.ui.widgets import Panel, column
+from runbox_desktop.ui.verdict.picking import Picking
 
 TITLE = "Runbox Desktop"
 _THEMES: tuple[Literal["system", "light", "dark"], ...] = ("system", "light", "dark")
-
-
-def _splitter(direction: Qt.Orientation, *panes: QWidget, grows: int) -> QSplitter:
-    splitter = QSplitter(direction, handleWidth=1)
-    for at, pane in enumerate(panes):
-        splitter.addWidget(pane)
-        splitter.setStretchFactor(at, int(at == grows))
-    splitter.setCollapsible(grows, False)
-    return splitter
 
 
 class Window(QMainWindow):
@@ -58,29 +52,33 @@ class Window(QMainWindow):
         self.opener = Opener(session, actions, self)
         self.tree = TreePane(session, slots, actions)
         self.bay = BayPane(session, slots, actions)
-        self.card = Card(session, slots)
-        self.drawer = QTabWidget(tabBarAutoHide=True)
-        self.drawer.addTab(self.card, "Run")
-        self.matches = Matches(slots)
-        self.drawer.addTab(self.matches, "Matched Events")
-        self.verdict = VerdictPane(session, slots, actions)
+        self.picking = Picking(session, slots)
+        self.drawer = Drawer(session, slots, self.picking, actions)
+        self.card = self.drawer.card
+        self.verdict = VerdictPane(session, slots, self.picking, actions)
         self.deltas = Deltas(slots)
-        rule = QWidget(styleSheet="background: palette(alternate-base)", minimumHeight=1, maximumHeight=1)
-        stack = column(self.verdict, rule, self.deltas, spacing=0)
-        stack.setStretchFactor(self.deltas, 1)
-        side = Panel(stack)
-        middle = _splitter(Qt.Orientation.Vertical, self.bay, Panel(column(self.drawer)), grows=0)
-        middle.setStretchFactor(1, 1)
-        across = _splitter(Qt.Orientation.Horizontal, self.tree, middle, side, grows=1)
-        self._splitters = {"across": across, "middle": middle}
+        self.deciding = Deciding(session, slots, self.picking, actions, self)
+        self.follow = Follow(session, slots, actions, self._occupied)
+        panes = {
+            "tree": self.tree,
+            "bay": self.bay,
+            "drawer": self.drawer,
+            "verdict": self.verdict,
+            "deltas": self.deltas,
+        }
+        self.frame = Frame(self, session, actions, panes)
         self._pages = QStackedWidget()
         self._pages.addWidget(Welcome(session, self.opener))
-        self._pages.addWidget(across)
+        self._pages.addWidget(self.frame.across)
         self.setCentralWidget(self._pages)
         self.setWindowTitle(TITLE)
         self.setAcceptDrops(True)
 
-        self.tree.selected.connect(self.card.show_item)
+        self.tree.selected.connect(self._on_selected)
+        self.tree.pin_asked.connect(self.deciding.toggle_pin)
+        for selected in (self.tree.runs_selected, self.drawer.history.selected):
+            selected.connect(partial(setattr, self.deciding, "selection"))
+        slots.changed.connect(lambda: self.frame.set_blind(slots.blind))
         self.card.timing_asked.connect(self._ask_game)
         self.tree.game_asked.connect(self._ask_game)
         self.verdict.note_finished.connect(self.bay.canvas.setFocus)
@@ -89,17 +87,17 @@ class Window(QMainWindow):
         self._app.styleHints().colorSchemeChanged.connect(self._apply_theme)
         actions.bind({f"theme-{name}": partial(self._choose_theme, name) for name in _THEMES})
         actions.bind(
-            {"quit": self.close, "game": self._ask_game, "reset-layout": self._reset_layout, "about": self._about}
-        )
-        actions.bind(
             {
+                "quit": self.close,
+                "game": self._ask_game,
+                "about": self._about,
                 "shortcuts": lambda: show_shortcuts(self),
                 "storage": lambda: StorageDialog(session, slots.bay, self).open(),
+                "kept": lambda: KeptDialog(session, self).open(),
             }
         )
-        actions["roomy"].toggled.connect(self._make_room)
         session.configured.emit()
-        self._restore_layout()
+        self.frame.restore()
 
     def open(self, opening: Opening) -> None:
         if opening.sample:
@@ -111,8 +109,16 @@ class Window(QMainWindow):
     def _on_opened(self) -> None:
         self.setWindowTitle(f"{self.session.project.name} – {TITLE}" if self.session.project else TITLE)
         self._pages.setCurrentIndex(1)
-        self.card.show_item(None)
+        self.deciding.scenario, self.deciding.selection = None, []
         self.bay.canvas.setFocus()
+
+    def _on_selected(self, item: object) -> None:
+        self.drawer.show_item(item)
+        self.deciding.scenario = scenario_of(item)
+
+    def _occupied(self) -> bool:
+        scrubbing = self.bay.canvas.dragging or self.bay.timeline.dragging
+        return scrubbing or self.verdict.writing or bool(self.picking.current or QApplication.activeModalWidget())
 
     def _ask_game(self, game: str | None = None) -> None:
         if game := game or (self.card.run.game if self.card.run else None):
@@ -135,38 +141,6 @@ class Window(QMainWindow):
             self.bay.marking.changed.emit()
             self.slots.changed.emit()
 
-    def _make_room(self, roomy: bool) -> None:
-        for pane in (self.tree, self.drawer.parentWidget()):
-            if pane:
-                pane.setVisible(not roomy)
-
-    def _reset_layout(self) -> None:
-        self.commands["roomy"].setChecked(False)
-        side = 272 if self.width() < 1600 else 310
-        self._splitters["across"].setSizes([side, self.width() - 2 * side, side])
-        drawer = round(self.height() * (0.29 if self.height() < 900 else 0.26))
-        self._splitters["middle"].setSizes([self.height() - self.menuBar().sizeHint().height() - drawer, drawer])
-
-    def _restore_layout(self) -> None:
-        stored = {name: QByteArray.fromBase64(text.encode()) for name, text in self.session.settings.layout.items()}
-        if not self.restoreGeometry(stored.get("window", QByteArray())):
-            room = self.screen().availableSize()
-            self.resize((room * 0.86).expandedTo(QSize(1280, 720)).boundedTo(room))
-        self._reset_layout()
-        for name, splitter in self._splitters.items():
-            splitter.restoreState(stored.get(name, QByteArray()))
-
-    def _remember_layout(self) -> None:
-        self._make_room(False)
-        states = {"window": self.saveGeometry()}
-        if self.session.project:
-            states |= {name: splitter.saveState() for name, splitter in self._splitters.items()}
-
-        def remember(stored: Settings) -> None:
-            stored.layout |= {name: bytes(state.toBase64().data()).decode() for name, state in states.items()}
-
-        self.session.configure(remember)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(_path_in(event.mimeData()) is not None)
 
@@ -184,7 +158,7 @@ class Window(QMainWindow):
             event.ignore()
             return
         self._closed = True
-        self._remember_layout()
+        self.frame.remember()
         self.bay.shut_down()
         self.tree.shut_down()
         self.opener.close()

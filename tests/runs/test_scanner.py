@@ -24,7 +24,8 @@ def test_the_opening_pair_passes_over_failed_runs(project):
         (("gap/a", True), ("gap/x", False), ("wall/w", True), ("gap/b", True), ("gap/y", False))
     ):
         write_run(project, f"g/{key}", minute=minute, passed=passed)
-    assert [run.run_id for run in scan(project / ".harness-out").opening_pair()] == ["a", "b"]
+    catalog = scan(project / ".harness-out")
+    assert (catalog.newest_passed().run_id, catalog.passed_before(catalog.newest_passed()).run_id) == ("b", "a")
 
 
 def test_odd_names_loose_files_and_captures_in_flight(project):

@@ -1,11 +1,13 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
+from runbox_desktop.ui.verdict import pane
 from tests.ui.driver import Driver
 
 
 @pytest.fixture
-def launch(qtbot, project):
+def launch(qtbot, project, monkeypatch):
+    monkeypatch.setattr(pane, "GUARD_MS", 1)
     drivers = []
 
     def start(folder=project, **opening):

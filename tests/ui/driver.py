@@ -38,7 +38,11 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
 
     def settle(self):
-        self.until(lambda: self.bay.settled and self.tree.up_to_date and not self.session.saving)
+        self.until(
+            lambda: (
+                self.bay.settled and self.tree.up_to_date and not (self.session.saving or self.window.verdict.guarded)
+            )
+        )
 
     def close(self):
         assert self.window.close()

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QAbstractItemModelTester
 
 from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.verdict import Verdicts
+from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.outline import PAGE, outline
@@ -106,7 +106,7 @@ def test_a_dropped_folder_opens_and_is_remembered_with_the_layout(launch, projec
     drop(app.window, mime, QPointF(5, 5))
     app.until(lambda: app.labels == [None, "run"])
     app.choose(app.window.commands.menus["theme"], "Dark")
-    app.tree.parent().moveSplitter(333, 1)
+    app.window.frame.across.moveSplitter(333, 1)
     app.close()
     again = launch(None)
     again.choose(again.window.commands.menus["recent"], str(project))
@@ -122,7 +122,7 @@ def test_the_model_follows_any_sequence_of_catalogs(qtbot):
         catalog = catalog.changed(
             {key: run_of(key, minute=dice.randrange(50)) if dice.random() < 0.6 else None for key in keys}
         )
-        model.show(outline(catalog, [], Verdicts(), "", {}))
+        model.show(outline(catalog, Verdicts(), "", {}))
         for runs in catalog.scenarios.values():
             assert [model.index_of(f"Run:{run.key}").row() for run in reversed(runs)] == list(range(len(runs)))
     assert tester.model() is model
@@ -131,7 +131,7 @@ def test_the_model_follows_any_sequence_of_catalogs(qtbot):
 def test_a_long_scenario_is_shown_a_page_at_a_time():
     catalog = Catalog().changed({f"g/s/{at}": run_of(f"g/s/{at}") for at in range(PAGE + 5)})
     for pages, count in (({}, PAGE + 1), ({"g/s": 2}, PAGE + 5)):
-        assert len(outline(catalog, [], Verdicts(), "", pages).children[0].children[0].children) == count
+        assert len(outline(catalog, Verdicts(), "", pages).children[0].children[0].children) == count
 
 
 def test_a_stray_result_in_the_project_does_not_take_the_place_of_deleted_output(app, project):

@@ -43,7 +43,7 @@ def test_a_click_survives_a_restart_and_the_deletion_of_all_output(app, launch, 
     stored = runbox("verdict", "list")
     assert [
         (each["label"], each["verdict"], each["note"], each["source"], each["run"]) for each in stored["verdicts"]
-    ] == [("poppy", "liked", "snappier 123", "window", "gone")]
+    ] == [("poppy", "liked", "snappier 123", "window", "kept")]
     assert [each["winner"] for each in stored["choices"]] == ["g/s/poppy"]
 
 

@@ -122,7 +122,10 @@ def test_full_colour_resolution_survives_in_a_444_clip(launch, project):
         return pixels
 
     two_clips(project, stripes, stripes, 3, pix_fmt="yuv444p", options=LOSSLESS)
-    assert np.abs(launch().bay.showing.shots[0].pixels.astype(int) - stripes(0)).max() <= 3
+    app = launch()
+    app.press("Ctrl+=")
+    app.until(lambda: app.bay.showing.shots[0].pixels.shape[1] == 168)
+    assert np.abs(app.bay.showing.shots[0].pixels.astype(int) - stripes(0)).max() <= 3
 
 
 def test_alignment_nudge_swap_and_removal(app):
@@ -232,7 +235,7 @@ def test_the_timeline_zooms_about_the_playhead_and_follows_it(app):
 
 
 def test_matched_events_show_their_differences_and_a_click_goes_there(app):
-    table = app.window.matches
+    table = app.window.drawer.matches
     app.window.drawer.setCurrentWidget(table)
     assert [(each.name, each.a, each.b, each.ticks) for each in table.rows] == [
         ("land 1", 9, 9, 0),

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.verdict import Judged, Verdict, Verdicts
+from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.verdict import Judged, Verdict
 from runbox_desktop.verdicts.store import DamagedStore, Store
 
 
@@ -24,7 +25,7 @@ def test_a_clock_that_was_set_back_does_not_bury_a_new_verdict():
     store = Store()
     store.append("p", [mark("liked", at=datetime(2090, 1, 1, tzinfo=UTC))])
     store.append("p", [mark("rejected")])
-    assert Verdicts.of(store.read("p")).mark_of("g/s/1") == "rejected"
+    assert Verdicts(store.read("p")).mark_of("g/s/1") == "rejected"
 
 
 def test_a_newer_format_is_refused_untouched():

@@ -39,7 +39,7 @@ class Aligning(QWidget):
 
     def _kinds(self) -> list[str]:
         a, b = self._slots.pair
-        return common_kinds(a, b) if a and b else []
+        return common_kinds(a, b) if a and b and not self._slots.blind else []
 
     def _fill(self) -> None:
         self.menu.clear()
@@ -74,6 +74,7 @@ class Aligning(QWidget):
         (kind, nudge), offset = self._slots.alignment, self._slots.bay.offsets[B]
         paired = self._slots.comparison is not None and len(self._slots.bay.reels) == 2
         self._actions.enable(paired, "align", "nudge-earlier", "nudge-later", "first-event", "first-picture")
+        self._actions.enable(paired and not self._slots.blind, "align")
         self._button.setEnabled(paired)
         self._actions["unalign"].setEnabled(bool(kind or nudge))
         self.offset.setVisible(bool(kind or nudge))

@@ -1,6 +1,6 @@
 """The one widget that shows all slots, so that they can't be painted at different ticks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -15,18 +15,20 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QRegion,
     QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
+from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.gestures import Wheel
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.look import ZOOMS, Arrangement, Look, View, arrange
 from runbox_desktop.ui.bay.marking import Marking
-from runbox_desktop.ui.bay.stage import Caption, Stage
+from runbox_desktop.ui.bay.stage import Caption, Stage, wall_badge
 from runbox_desktop.ui.tree.model import RUN_MIME, key_in
 from runbox_desktop.ui.widgets import CENTER, draw_paragraph, draw_text, tip
 
@@ -41,8 +43,8 @@ class Canvas(QWidget):
     painted = Signal(object)
     """The Showing that has just been drawn."""
     dropped = Signal(int, str)
-    slot_clicked = Signal(int, object)
-    """A slot and the modifier keys."""
+    slot_clicked = Signal(int, int)
+    """A slot, and the side that it should go to if it is on the wall."""
     look_changed = Signal()
 
     def __init__(self, bay: Bay, marking: Marking, buttons: Sequence[QToolButton]) -> None:
@@ -51,6 +53,7 @@ class Canvas(QWidget):
         self.look = Look()
         self.stage = Stage(self.look, marking.kinds, marking.slots, [None, None], reserve=_BUTTON)
         self.if_empty = ""
+        self.caption: Callable[[int, Run], Caption] = lambda slot, run: Caption(run.label, badge=slot)
         self._bay, self._marking, self._buttons = bay, marking, buttons
         self._wheel = Wheel()
         self._drop_slot: int | None = None
@@ -73,12 +76,9 @@ class Canvas(QWidget):
         bay.moved.connect(self._on_moved)
         marking.changed.connect(self.restyle)
 
-    def set_captions(self, captions: Sequence[Caption | None]) -> None:
-        self.stage.captions = captions
-        self.restyle()
-
     def restyle(self) -> None:
-        self.stage.markers = self._marking.slots
+        self.stage.markers = self._marking.all
+        self.stage.captions = [self.caption(slot, run) if run else None for slot, run in enumerate(self._bay.runs)]
         self.stage.forget()
         self.relayout()
 
@@ -135,8 +135,11 @@ class Canvas(QWidget):
         if self._late:
             self._late = False
             self.update()
+        dirty = QRegion()
         for place in self.arrangement.places:
-            self.update(place.frame.united(place.footer).toAlignedRect())
+            dirty += place.frame.united(place.footer).toAlignedRect()
+        # At once, so that the pictures do not wait for the timeline and the tick to be painted.
+        self.repaint(dirty)
 
     def _on_moved(self) -> None:
         if self._bay.transport.tick == self._bay.showing.tick:
@@ -221,6 +224,10 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
+        for slot, place in enumerate(self.arrangement.places if len(self.arrangement.places) > 2 else ()):
+            for side in (0, 1):
+                if wall_badge(place.header, side).adjusted(-1, -4, 1, 4).contains(point):
+                    self.slot_clicked.emit(slot, side)
         if event.button() != Qt.MouseButton.LeftButton or not (gesture := self._gesture_at(point)):
             return
         if found := self._strip_at(point):
@@ -260,7 +267,7 @@ class Canvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         drag, self._drag = self._drag, None
         if drag and drag[0] in ("scrub", "pan") and (event.position() - drag[1]).manhattanLength() <= _CLICK_SLOP:
-            self.slot_clicked.emit(self._slot_at(drag[1]), event.modifiers())
+            self.slot_clicked.emit(self._slot_at(drag[1]), 1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         notches = self._wheel.notches(event)

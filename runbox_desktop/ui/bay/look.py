@@ -117,8 +117,7 @@ def _grid(area: QRectF, count: int, size: Size, view: View) -> tuple[int, int]:
 
 
 def _fit(size: Size, box: Size) -> Size:
-    scale = min(box[0] / size[0], box[1] / size[1])
-    return fitted(size, box) if scale <= 1 else (round(size[0] * scale), round(size[1] * scale))
+    return fitted(size, box, math.inf)
 
 
 def _slide(start: float, seen: float, whole: float, center: float) -> float:

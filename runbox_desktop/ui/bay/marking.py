@@ -3,19 +3,24 @@
 from PySide6.QtCore import QObject, Signal
 
 from runbox_desktop.core.markers import Markers
-from runbox_desktop.playback.bay import Bay
+from runbox_desktop.core.run import Run
 from runbox_desktop.ui.bay.kinds import Kinds
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
 
 
 class Marking(QObject):
     changed = Signal()
 
-    def __init__(self, bay: Bay, parent: QObject) -> None:
+    def __init__(self, session: Session, slots: Slots, parent: QObject) -> None:
         super().__init__(parent)
         self.kinds = Kinds()
-        self.slots: list[Markers | None] = [None, None]
-        self._bay = bay
-        bay.loaded.connect(self._on_loaded)
+        self.all: list[Markers | None] = [None, None]
+        self.slots = self.all
+        """Those that may be shown, which in a blind choice is none."""
+        self._session, self._slots, self._bay = session, slots, slots.bay
+        slots.bay.loaded.connect(self._on_loaded)
+        session.judged.connect(self._on_loaded)
 
     def show_kind(self, kind: str, shown: bool) -> None:
         (self.kinds.hidden.discard if shown else self.kinds.hidden.add)(kind)
@@ -34,9 +39,16 @@ class Marking(QObject):
             bay.go(min(ticks, key=lambda tick: tick * direction))
 
     def _on_loaded(self) -> None:
-        known = {id(markers.run): markers for markers in self.slots if markers}
-        self.slots = [(known.get(id(run)) or Markers(run)) if run else None for run in self._bay.runs]
-        for markers in filter(None, self.slots):
+        known = {id(markers.run): markers for markers in self.all if markers}
+
+        def markers_of(run: Run) -> Markers:
+            notes = [(each.tick or 0, each.note or "") for each in self._session.verdicts.tick_notes.get(run.key, ())]
+            old = known.get(id(run))
+            return old if old and old.notes == notes else Markers(run, notes)
+
+        self.all = [markers_of(run) if run else None for run in self._bay.runs]
+        self.slots = [None] * len(self.all) if self._slots.blind else self.all
+        for markers in filter(None, self.all):
             for kind in markers.by_kind:
                 self.kinds.style(markers.run, kind)
         self.changed.emit()

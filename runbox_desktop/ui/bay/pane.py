@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from runbox_desktop.core.display import short_time
+from runbox_desktop.core.display import amount, short_time
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import A, B
 from runbox_desktop.services.project import OUTPUT_NAME
@@ -19,7 +19,7 @@ from runbox_desktop.ui.bay.timeline import Timeline
 from runbox_desktop.ui.bay.views import Views
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import Panel, column, row, tool
+from runbox_desktop.ui.widgets import Panel, chip, column, row, tool
 
 
 class BayPane(Panel):
@@ -27,7 +27,7 @@ class BayPane(Panel):
         super().__init__()
         self._session, self._slots, self._actions = session, slots, actions
         bay = slots.bay
-        self.marking = Marking(bay, self)
+        self.marking = Marking(session, slots, self)
         self.canvas = Canvas(bay, self.marking, [tool(actions["eject-a"]), tool(actions["eject-b"])])
         self.timeline = Timeline(bay, self.marking)
         self.controls = Controls(bay, self.marking, actions)
@@ -36,7 +36,12 @@ class BayPane(Panel):
         self.aligning = Aligning(session, slots, actions)
         self.differences = Differences(bay, self)
         self.strobing = Strobing(bay, self.canvas)
-        bar = row(self.legend, self.views, self.aligning, tool(actions["swap"]), margins=(8, 4, 8, 4), spacing=4)
+        self.wall = chip("Leave the wall", lambda: slots.show_wall(()))
+        self.wall.setText("Wall")
+        self.canvas.caption, self.timeline.badge = self._caption, self._side_of
+        bar = row(
+            self.legend, self.wall, self.views, self.aligning, tool(actions["swap"]), margins=(8, 4, 8, 4), spacing=4
+        )
         layout = column(bar, self.canvas, self.timeline, self.controls, spacing=0)
         layout.setStretchFactor(self.canvas, 1)
         self.setLayout(layout)
@@ -51,9 +56,10 @@ class BayPane(Panel):
         self.differences.noticed.connect(session.tell)
         self.differences.changed.connect(lambda: self.timeline.set_levels(self.differences.levels))
         actions.bind({"swap": slots.swap, "eject-a": partial(slots.eject, A), "eject-b": partial(slots.eject, B)})
+        self.canvas.slot_clicked.connect(self._on_clicked)
         self.canvas.dropped.connect(self._on_dropped)
         self.controls.tick.finished.connect(self.canvas.setFocus)
-        for signal in (slots.changed, session.scanned, session.opened):
+        for signal in (slots.changed, session.scanned, session.judged, session.opened):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -71,15 +77,30 @@ class BayPane(Panel):
         if run := self._session.catalog.runs.get(key):
             self._slots.put(slot, run)
 
+    def _on_clicked(self, slot: int, side: int) -> None:
+        if self._slots.wall:
+            self._slots.send(side, self._slots.wall[slot])
+
+    def _side_of(self, slot: int) -> int | None:
+        wall = self._slots.wall
+        return next(iter(self._slots.slots_of(wall[slot].key)), None) if slot < len(wall) else slot
+
     def _caption(self, slot: int, run: Run) -> Caption:
-        alarms = ["failed"] * (not run.passed) + ["deleted"] * self._slots.is_gone(run)
-        return Caption(run.label, short_time(run.run_at), ", ".join(alarms), slot)
+        if self._slots.blind:
+            return Caption("", badge=slot)
+        listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.baseline_for(run) == run.key
+        details = ["baseline"] * pinned + ["kept"] * bool(listed and listed.kept)
+        details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
+        alarms = ["failed"] * (not run.passed) + ["deleted"] * (listed is None)
+        title = f"{slot + 1}  {run.label}" if self._slots.wall else run.label
+        return Caption(title, " · ".join(details), ", ".join(alarms), self._side_of(slot))
 
     def _refresh(self) -> None:
-        session, (a, b) = self._session, self._slots.pair
+        session, (a, b), blind = self._session, self._slots.pair, self._slots.blind
         self._actions.enable(bool(a or b), "swap")
-        self._actions.enable(bool(a), "eject-a")
-        self._actions.enable(bool(b), "eject-b")
+        self._actions.enable(bool(a) and not blind, "eject-a")
+        self._actions.enable(bool(b) and not blind, "eject-b")
+        self.wall.setVisible(bool(self._slots.wall))
         if session.project is None or session.catalog.runs:
             if_empty = ""
         elif session.is_scanned:
@@ -91,7 +112,9 @@ class BayPane(Panel):
             )
         else:
             if_empty = "Reading runs…"
-        captions = [self._caption(slot, run) if run else None for slot, run in enumerate((a, b))]
-        if (captions, if_empty) != (self.canvas.stage.captions, self.canvas.if_empty):
-            self.canvas.if_empty = if_empty
-            self.canvas.set_captions(captions)
+        captions = [self._caption(slot, run) if run else None for slot, run in enumerate(self._slots.bay.runs)]
+        stage = self.canvas.stage
+        if (captions, if_empty, blind) != (stage.captions, self.canvas.if_empty, stage.blind):
+            self.canvas.if_empty, stage.blind = if_empty, blind
+            self.canvas.restyle()
+            self.timeline.restyle()

@@ -28,7 +28,7 @@ class Sketch:
         xs, ys = [event.x or 0 for event in everything], [event.y or 0 for event in everything]
         self._world = QRectF(QPointF(min(xs), min(ys)), QPointF(max(xs), max(ys))) if everything else QRectF()
 
-    def paint(self, painter: QPainter, box: QRectF, tick: int, color: str, kinds: Kinds) -> None:
+    def paint(self, painter: QPainter, box: QRectF, tick: int, color: str, kinds: Kinds, *, named: bool) -> None:
         colors = theme.colors()
         painter.fillRect(box, QColor(colors.panel))
         if not self._events:
@@ -69,7 +69,7 @@ class Sketch:
             for event in events:
                 style = kinds.style(self._run, event.name)
                 draw_marker(painter, place(event), style.shape, theme.faded(style.color(), strength), 6, None)
-        if past:
+        if past and named:
             latest, at = past[-1], place(past[-1])
             painter.setPen(QPen(QColor(color), 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)

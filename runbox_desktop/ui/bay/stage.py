@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from runbox_desktop.core.markers import Markers
 from runbox_desktop.media.difference import amplified
 from runbox_desktop.media.encode import Pixels
-from runbox_desktop.playback.bay import Shot, Showing
+from runbox_desktop.playback.bay import SMOOTH_BELOW, Shot, Showing
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
 from runbox_desktop.ui.bay.lane import Lane
@@ -24,7 +24,6 @@ from runbox_desktop.ui.widgets import RIGHT, draw_badge, draw_paragraph, draw_te
 STRIP = 16
 _STRIP_INSET = 8
 _ON_PICTURE = "#0b0c10"
-_CRISP_FROM = 2
 
 
 class Caption(NamedTuple):
@@ -47,6 +46,11 @@ def status_of(shot: Shot) -> str:
     return ", ".join(words)
 
 
+def wall_badge(header: QRectF, side: int) -> QRectF:
+    """Where a click sends a run on the wall to A or B."""
+    return QRectF(header.right() - 39 + side * 21, header.center().y() - 9, 18, 18)
+
+
 @dataclass
 class Stage:
     look: Look
@@ -56,6 +60,8 @@ class Stage:
     still: Pixels | str = ""
     """The strobe, or why there is none."""
     about_still: Sequence[str] = ()
+    blind: bool = False
+    """Nothing but the pictures, as all else could give a run away."""
     reserve: float = 0
     """Room at the right of each header, for a button."""
     _sketches: dict[int, Sketch] = field(default_factory=dict)
@@ -72,7 +78,7 @@ class Stage:
     def strip(self, arrangement: Arrangement, slot: int) -> Lane | None:
         markers, view = self.markers[slot], self.look.view if arrangement.shared else None
         if (
-            not (markers and self.look.overlay)
+            not (markers and self.look.overlay and not self.blind)
             or view is View.STROBE
             or (view is View.FLIP and slot != self.look.flipped_to)
         ):
@@ -93,7 +99,9 @@ class Stage:
             painter.setOpacity(0.35 if behind else 1)
             if dirty.intersects(place.header.adjusted(0, 2, 0, -2)):
                 self._paint_header(painter, place.header, slot)
-            if arrangement.shared and self.look.view is View.STROBE:
+            if self.blind:
+                pass
+            elif arrangement.shared and self.look.view is View.STROBE:
                 about = "" if isinstance(self.still, str) else self.about_still[slot]
                 draw_text(painter, place.footer, about, theme.colors().dim, theme.font(0.9))
             elif shot:
@@ -120,7 +128,9 @@ class Stage:
         elif shot.run.clip is None and (markers := self.markers[slot]):
             if slot not in self._sketches:
                 self._sketches[slot] = Sketch(markers, [each for each in self.markers if each and not each.run.clip])
-            self._sketches[slot].paint(painter, place.frame, shot.tick, self.color(slot), self.kinds)
+            self._sketches[slot].paint(
+                painter, place.frame, shot.tick, self.color(slot), self.kinds, named=not self.blind
+            )
         else:
             _draw_message(
                 painter, place.frame, shot.fault or "Opening the clip…", colors.bad if shot.fault else colors.dim
@@ -179,12 +189,14 @@ class Stage:
 
     def _paint_header(self, painter: QPainter, box: QRectF, slot: int) -> None:
         colors, caption = theme.colors(), self.captions[slot] or Caption("", badge=slot)
-        box = box.adjusted(0, 0, -self.reserve, 0)
-        if caption.badge is not None:
-            draw_badge(
-                painter, QRectF(box.left(), box.center().y() - 9, 18, 18), caption.badge, filled=bool(caption.title)
-            )
-            box.setLeft(box.left() + 25)
+        if len(self.captions) > 2:
+            for side in (0, 1):
+                draw_badge(painter, wall_badge(box, side), side, filled=side == caption.badge)
+            box = box.adjusted(0, 0, -46, 0)
+        else:
+            filled = self.markers[slot] is not None
+            draw_badge(painter, QRectF(box.left(), box.center().y() - 9, 18, 18), slot, filled=filled)
+            box = box.adjusted(25, 0, -self.reserve, 0)
         if caption.alarm:
             box.setRight(box.right() - draw_text(painter, box, caption.alarm, colors.bad, theme.font(0.9), RIGHT) - 8)
         taken = draw_text(painter, box, caption.title, colors.text, theme.font(bold=True))
@@ -259,7 +271,7 @@ def _draw_pixels(painter: QPainter, place: Place, pixels: Pixels, *, crisp: bool
         image.setDevicePixelRatio(painter.device().devicePixelRatioF())
         painter.drawImage(place.picture.topLeft(), image)
     else:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < (1 if crisp else _CRISP_FROM))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < (1 if crisp else SMOOTH_BELOW))
         rows, columns, target = _visible_part(place, *pixels.shape[1::-1])
         # Qt scales 32-bit pixels several times faster than 24-bit ones.
         part = image.copy(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
@@ -27,7 +27,8 @@ _CLICK_SLOP = 3
 class Timeline(QWidget):
     def __init__(self, bay: Bay, marking: Marking) -> None:
         super().__init__()
-        self.badges: Sequence[int | None] = (0, 1)
+        self.badge: Callable[[int], int | None] = lambda slot: slot
+        """Whether a lane is of A, of B or of neither."""
         self._bay, self._marking = bay, marking
         self._window: tuple[float, float] | None = None
         """The ticks in view, when that is not all of them."""
@@ -181,7 +182,8 @@ class Timeline(QWidget):
             left, right = (_LEFT + (tick - transport.first) * scale for tick in self._window)
             painter.fillRect(QRectF(left, 1, max(right - left, 4), 2), QColor(colors.dim))
         self._paint_levels(painter)
-        for slot, badge in zip(range(len(self._marking.slots)), self.badges, strict=False):
+        for slot in range(len(self._marking.slots)):
+            badge = self.badge(slot)
             lane, side = self.lane(slot), min(18, self._lane_height - 1)
             box = QRectF(19 - side / 2, _RULER + (slot + 0.5) * self._lane_height - side / 2, side, side)
             if badge is None:

@@ -28,7 +28,7 @@ class Card(Page):
         self._session, self._slots = session, slots
         self._item: object = None
         self._rows = _PAGE
-        for signal in (session.judged, session.configured, slots.changed, slots.bay.loaded):
+        for signal in (session.judged, session.scanned, session.configured, slots.changed, slots.bay.loaded):
             signal.connect(self.refresh)
         self.followed.connect(self._follow)
 
@@ -59,11 +59,19 @@ class Card(Page):
         title = [Cell(run.label, bold=True, size="large"), Cell(f"\N{EN SPACE}{run.key}", "dim")]
         if mark := verdicts.mark_of(run.key):
             title.append(Cell(f"\N{EN SPACE}{mark}", "like" if mark == "liked" else "dim", bold=True))
+        if self._session.kept.copy_of(run):
+            title.append(
+                Cell("\N{EN SPACE}kept: the original is gone" if run.kept else "\N{EN SPACE}a copy is kept", "dim")
+            )
         top = paragraph(*title, above=0)
         for warning in run.warnings + verdicts.warnings_for(run) + (reel.warnings if reel else ()):
             top += paragraph(Cell(warning.message, "warn"), Cell(f"{warning.fix} ({warning.code})", "dim"))
         if note := verdicts.note_of(run.key):
             top += paragraph(Cell("Note:", "dim"), note)
+
+        for each in sorted(verdicts.tick_notes.get(run.key, ()), key=lambda note: note.tick or 0):
+            where = Cell(f"Tick {each.tick}:", "dim", link=str(each.tick))
+            top += paragraph(where, each.note or "", Cell("remove", "faint", link=f"remove-{each.id}"))
 
         facts = run_facts(run, reel.timebase if reel else None)
         checks = [
@@ -103,6 +111,8 @@ class Card(Page):
         if link == "more":
             self._rows *= 4
             self.refresh()
+        elif link.startswith("remove-"):
+            self._session.judge(lambda judge: judge.add(kind="undo", undoes=link.removeprefix("remove-")))
         elif link == "timing":
             self.timing_asked.emit()
         elif run := self.run:

@@ -1,5 +1,6 @@
 """B − A, beside the bay."""
 
+from runbox_desktop.core.comparison import cautions
 from runbox_desktop.core.display import amount
 from runbox_desktop.core.wording import ChangeRow, change_rows
 from runbox_desktop.ui import theme
@@ -17,6 +18,7 @@ class Deltas(Page):
         self._slots = slots
         self.setFont(theme.font(0.94))
         slots.changed.connect(self.refresh)
+        slots.bay.loaded.connect(self.refresh)
         self.followed.connect(lambda tick: slots.bay.go(int(tick)))
 
     def compose(self) -> str:
@@ -36,6 +38,9 @@ class Deltas(Page):
         for name, run in zip(SLOT_NAMES, (comparison.a, comparison.b), strict=True):
             if run.why_unmeasured:
                 page += paragraph(Cell(f"{name} is not measured: {run.why_unmeasured}.", "warn"))
+        rates = {reel.run.key: reel.timebase.known_rate for reel in self._slots.bay.reels if reel}
+        for caution in cautions(comparison, (rates.get(comparison.a.key), rates.get(comparison.b.key))):
+            page += paragraph(Cell(caution.message, "warn"))
         rows: list[tuple[Cell | str, ...]] = [("", Cell("A", "a", True), Cell("B", "b", True), Cell("B − A", "dim"))]
         for title, changes in change_rows(comparison).items():
             if changes and len(rows) > 1:

@@ -1,7 +1,7 @@
 """What the tree lists: the catalog, grouped, filtered and cut into pages. No Qt."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from runbox_desktop.core.catalog import Catalog, age
 from runbox_desktop.core.display import scalar
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.verdict import Verdicts
+from runbox_desktop.core.standing import Verdicts
 
 PAGE = 200
 """Qt asks after every row of an open group, so a group shows this many until more are asked for."""
@@ -36,9 +36,16 @@ def identity(item: Item) -> str:
     return f"{item.group}//more" if isinstance(item, More) else f"{type(item).__name__}:{item.key}"
 
 
+def scenario_of(item: object) -> tuple[str, str] | None:
+    if isinstance(item, Group) and item.key.count("/") == 1:
+        game, _, scenario = item.key.partition("/")
+        return game, scenario
+    return item.group if isinstance(item, Run) else None
+
+
 def _matches(run: Run, words: list[str], verdicts: Verdicts) -> bool:
     standing = verdicts.standings.get(run.key)
-    text = f"{run.key} {run.label} {'passed' if run.passed else 'failed'}"
+    text = f"{run.key} {run.label} {'passed' if run.passed else 'failed'} {'kept' * run.kept}"
     if standing:
         text += f" {standing.mark or ''} {standing.note}"
     text = text.casefold()
@@ -58,9 +65,7 @@ def _paged(key: str, title: str, count: int, items: list[Item], pages: Mapping[s
     return Group(key, title, count, (*items[:shown], *more))
 
 
-def outline(
-    catalog: Catalog, others: Iterable[Problem], verdicts: Verdicts, query: str, pages: Mapping[str, int]
-) -> Group:
+def outline(catalog: Catalog, verdicts: Verdicts, query: str, pages: Mapping[str, int]) -> Group:
     """Newest first at every level. Problems come first, and the filter does not hide them."""
     words = query.casefold().split()
     found = []
@@ -75,6 +80,6 @@ def outline(
         _paged(game, game, sum(each.count for each in scenarios), list(scenarios), pages)
         for game, scenarios in games.items()
     ]
-    if problems := sorted((*catalog.problems.values(), *others), key=lambda each: each.key):
+    if problems := sorted(catalog.problems.values(), key=lambda each: each.key):
         top.insert(0, _paged(PROBLEMS, "Problems", len(problems), list(problems), pages))
     return _paged("", "", sum(map(len, found)), top, pages)

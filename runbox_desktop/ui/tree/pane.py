@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QRectF, Qt, QUr
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMenu, QToolTip, QTreeView
 
+from runbox_desktop.core.display import count_of, megabytes
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import A, B
@@ -16,11 +17,12 @@ from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
 from runbox_desktop.ui.tree.model import RunTreeModel
-from runbox_desktop.ui.tree.outline import Group, Item, More, identity, outline
+from runbox_desktop.ui.tree.outline import Group, Item, More, identity, outline, scenario_of
 from runbox_desktop.ui.tree.rows import Rows, badge_at
-from runbox_desktop.ui.widgets import ElidedLabel, Panel, column, draw_paragraph, row, tip, tool
+from runbox_desktop.ui.widgets import ElidedLabel, Panel, button, column, draw_paragraph, row, tip, tool
 
 _MOST_ROWS_OPENED = 400
+_ARROW_WIDTH = 36
 
 
 class _View(QTreeView):
@@ -52,10 +54,12 @@ class TreePane(Panel):
     selected = Signal(object)
     """The item that the operator is on, or the same one read again."""
     game_asked = Signal(str)
+    pin_asked = Signal(object)
+    runs_selected = Signal(list)
 
     def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
         super().__init__()
-        self._session, self._slots = session, slots
+        self._session, self._slots, self._actions = session, slots, actions
         self._pages: dict[str, int] = {}
         self._opened: dict[str, bool] = {}
         self._jobs = Jobs("outline", 1, self)
@@ -77,16 +81,20 @@ class TreePane(Panel):
         view.setIndentation(0)
         view.setExpandsOnDoubleClick(False)
         view.setMouseTracking(True)
+        view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         view.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
         view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.viewport().installEventFilter(self)
-        heading = row(self._title, tool(actions["open"]), margins=(12, 6, 6, 0))
-        self.setLayout(column(heading, row(self.filter, margins=(8, 0, 8, 0)), view, spacing=5))
+        self.kept = button("Kept runs", actions["kept"].trigger, "foot")
+        self.kept.hide()
+        heading = row(self._title, tool(actions["follow"]), tool(actions["open"]), margins=(12, 6, 6, 0), spacing=2)
+        self.setLayout(column(heading, row(self.filter, margins=(8, 0, 8, 0)), view, self.kept, spacing=5))
 
         view.clicked.connect(self._on_clicked)
         view.customContextMenuRequested.connect(self._on_menu)
         view.selectionModel().currentChanged.connect(self._on_current)
+        view.selectionModel().selectionChanged.connect(self._on_selection)
         self.filter.textChanged.connect(self.refresh)
         self.filter.returnPressed.connect(view.setFocus)
         session.opened.connect(self._on_opened)
@@ -94,7 +102,7 @@ class TreePane(Panel):
         session.judged.connect(self.refresh)
         for signal in (slots.changed, self.covers.arrived):
             signal.connect(view.viewport().update)
-        slots.first_filled.connect(self._reveal_loaded)
+        slots.filled_unasked.connect(self._reveal_loaded)
         slots.bay.moved.connect(self.covers.work)
         actions.bind(
             {
@@ -117,10 +125,10 @@ class TreePane(Panel):
             self._stale = True
             return
         session, query, pages = self._session, self.filter.text(), dict(self._pages)
-        catalog, verdicts, others = session.catalog, session.verdicts, list(filter(None, [session.gallery_problem]))
+        catalog, verdicts = session.catalog, session.verdicts
 
         def work(_: Job) -> Group:
-            return outline(catalog, others, verdicts, query, pages)
+            return outline(catalog, verdicts, query, pages)
 
         self._working, self._stale = True, False
         self._jobs.start(work, self._show, lambda _: setattr(self, "_working", False))
@@ -147,6 +155,9 @@ class TreePane(Panel):
         self._open_groups(QModelIndex(), top, _MOST_ROWS_OPENED)
         self.view.if_empty = "No run matches the filter." if self._session.catalog.runs else "No runs yet."
         self.view.viewport().update()
+        kept = self._session.kept
+        self.kept.setText(f"{count_of(len(kept.copies), 'kept run')} · {megabytes(kept.size)}")
+        self.kept.setVisible(bool(kept.copies))
         self._working = False
         if self._stale:
             self.refresh()
@@ -172,7 +183,7 @@ class TreePane(Panel):
             self.view.setCurrentIndex(index)
 
     def _reveal_loaded(self) -> None:
-        if run := self._slots.b or self._slots.a:
+        if not self._slots.blind and (run := self._slots.b or self._slots.a):
             self._to_reveal = identity(run)
             self.refresh()
 
@@ -189,18 +200,22 @@ class TreePane(Panel):
         if not self._applying:
             self.selected.emit(self.current)
 
+    def _on_selection(self) -> None:
+        items = map(self.model.item, self.view.selectedIndexes())
+        self.runs_selected.emit([item for item in items if isinstance(item, Run)])
+
     def _on_clicked(self, index: QModelIndex) -> None:
         item = self.model.item(index)
         if isinstance(item, Group):
-            self._opened[item.key] = not self.view.isExpanded(index)
+            # A click on a scenario's name is for its history, and only one on its arrow closes it.
+            stays_open = scenario_of(item) is not None and self.view.released_at.x() > _ARROW_WIDTH
+            self._opened[item.key] = stays_open or not self.view.isExpanded(index)
             self.view.setExpanded(index, self._opened[item.key])
         elif isinstance(item, More):
             self._pages[item.group] = self._pages.get(item.group, 1) + 1
             self.refresh()
-        elif isinstance(item, Run):
+        elif isinstance(item, Run) and not self.view.modifiers & ~Qt.KeyboardModifier.KeypadModifier:
             slot = badge_at(self.view.visualRect(index), self.view.released_at)
-            if slot is None and self.view.modifiers & Qt.KeyboardModifier.ShiftModifier:
-                slot = A
             if slot is None:
                 self._slots.pick(item)
             else:
@@ -224,7 +239,13 @@ class TreePane(Panel):
             menu.addAction("Compare with the Run Before", lambda: self._slots.set_pair(before, item)).setEnabled(
                 bool(before)
             )
+            pinned = self._session.verdicts.baseline_for(item) == item.key
+            menu.addAction("Unpin the Baseline" if pinned else "Pin as the Baseline", lambda: self.pin_asked.emit(item))
+        if scenario_of(item):
             menu.addSeparator()
+            menu.addActions([self._actions["wall"], self._actions["pick"]])
+            menu.addSeparator()
+        if isinstance(item, Run):
             menu.addAction("Copy Key", lambda: QGuiApplication.clipboard().setText(item.key))
         if isinstance(item, Run | Problem):
             folder = item.folder if isinstance(item, Run) else str(Path(item.path).parent)

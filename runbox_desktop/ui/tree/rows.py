@@ -97,6 +97,7 @@ class Rows(QStyledItemDelegate):
         mark = verdicts.mark_of(run.key)
         for name, color, present in (
             (mark or "", colors.like if mark == "liked" else colors.dim, mark is not None),
+            ("pin", colors.a, verdicts.baseline_for(run) == run.key),
             ("note", colors.dim, bool(verdicts.note_of(run.key))),
             ("warning", colors.warn, bool(run.warnings or verdicts.warnings_for(run))),
         ):
@@ -114,7 +115,7 @@ class Rows(QStyledItemDelegate):
         theme.draw_icon(
             painter, "check" if run.passed else "close", color, QRectF(lower.left() - 1, lower.center().y() - 6, 13, 13)
         )
-        when = short_time(run.run_at) + ("" if run.passed else " · failed")
+        when = "kept · " * run.kept + "failed · " * (not run.passed) + short_time(run.run_at)
         draw_text(painter, lower.adjusted(14, 0, 0, 0), when, colors.dim if run.passed else color, small)
 
     def _paint_cover(self, painter: QPainter, box: QRectF, run: Run) -> None:

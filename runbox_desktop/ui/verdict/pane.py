@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QLayout, QWidget
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.verdict import Answer, Mark, Verdict
 from runbox_desktop.playback.bay import A, B
-from runbox_desktop.services.judging import Judge, why_no_choice
+from runbox_desktop.services.judging import Judge, Occasion, why_no_choice
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.theme import SLOT_NAMES
 from runbox_desktop.ui.verdict.notes import Drafts, NoteBox
+from runbox_desktop.ui.verdict.picking import Picking
 from runbox_desktop.ui.verdict.undo import History
 from runbox_desktop.ui.widgets import (
     STRETCH,
@@ -33,35 +34,48 @@ from runbox_desktop.ui.widgets import (
 
 _ANSWERS: dict[Answer, str] = {"a": "A is better", "tie": "No difference", "b": "B is better"}
 _MARKS: dict[Mark, str] = {"liked": "like", "rejected": "reject"}
+# A click that was on its way when the runs changed was not meant for the new ones.
+GUARD_MS = 400
 
 
 class VerdictPane(Panel):
     note_finished = Signal()
 
-    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+    def __init__(self, session: Session, slots: Slots, picking: Picking, actions: Actions) -> None:
         super().__init__()
-        self._session, self._slots, self._actions = session, slots, actions
+        self._session, self._slots, self._picking, self._actions = session, slots, picking, actions
         self._outcome: tuple[str, str] | None = None
-        self._pair: list[str | None] = []
+        self._pair: object = None
+        self._choosing = False
+        self._guard = QTimer(self, singleShot=True)
         self.drafts = Drafts(session, self)
-        self._history = History(session, slots, self._saved, self._refused)
+        self._history = History(session, slots, picking, self._saved, self._refused)
         self.choices = {
             answer: button(text, actions[f"choose-{answer}"].trigger, answer) for answer, text in _ANSWERS.items()
         }
         self.notes = [NoteBox(f"Note on {name}", self.drafts) for name in SLOT_NAMES]
-        self.buttons = {name: tool(actions[name]) for name in ("like-a", "reject-a", "like-b", "reject-b", "undo")}
+        self.buttons = {
+            name: tool(actions[name]) for name in ("like-a", "reject-a", "like-b", "reject-b", "blind", "undo")
+        }
         self._labels = [ElidedLabel("title"), ElidedLabel("title")]
         self.status = label(role="dim", wrap=True)
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.status.setMinimumHeight(self.fontMetrics().lineSpacing() * 2)
+        self._progress = ElidedLabel("title")
+        self.leave = button("Leave", picking.leave, "small")
+        self.resume = button("Resume", picking.resume_last, "small")
+        self.discard = button("Discard", picking.discard, "small")
+        self._pick_row, self._marks = QWidget(), QWidget()
+        self._pick_row.setLayout(row(self._progress, self.leave, self.resume, self.discard, spacing=4))
+        self._marks.setLayout(column(self._slot_rows(A), self._slot_rows(B)))
         self.setLayout(
             column(
-                row(label("Verdict", "heading"), STRETCH, self.buttons["undo"]),
+                row(label("Verdict", "heading"), STRETCH, self.buttons["blind"], self.buttons["undo"], spacing=2),
                 row(self.choices["a"], self.choices["b"]),
                 self.choices["tie"],
                 self.status,
-                self._slot_rows(A),
-                self._slot_rows(B),
+                self._pick_row,
+                self._marks,
                 margins=(11, 6, 11, 10),
             )
         )
@@ -77,7 +91,8 @@ class VerdictPane(Panel):
         actions.bind({"undo": self._undo, "redo": self._history.redo})
         self.drafts.saved.connect(partial(self._saved, "Saved"))
         self.drafts.refused.connect(self._refused)
-        for signal in (slots.changed, session.judged):
+        slots.filled_unasked.connect(self._start_guard)
+        for signal in (slots.changed, session.judged, picking.changed, self._guard.timeout):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -86,36 +101,66 @@ class VerdictPane(Panel):
         """The last thing that the operator did was not saved."""
         return self._outcome is not None and self._outcome[1] == "bad"
 
+    @property
+    def writing(self) -> bool:
+        return any(box.hasFocus() for box in self.notes)
+
+    @property
+    def guarded(self) -> bool:
+        return self._guard.isActive() or self._choosing
+
     def refresh(self) -> None:
-        verdicts, (a, b) = self._session.verdicts, self._slots.pair
-        pair = [run.key + run.digest if run else None for run in (a, b)]
+        verdicts, (a, b), blind = self._session.verdicts, self._slots.pair, self._slots.blind
+        pair = [run and (run.key, run.digest) for run in (a, b)]
         if pair != self._pair and not self.failed:
             self._outcome = None
         self._pair = pair
-        answer = verdicts.answer_for(a, b) if a and b else None
+        # An earlier answer would steer this one.
+        answer = verdicts.answer_for(a, b) if a and b and not (blind or self._picking.current) else None
         for each, choice in self.choices.items():
-            choice.setEnabled(a is not None and b is not None and why_no_choice(a, b) is None)
+            choice.setEnabled(a is not None and b is not None and why_no_choice(a, b) is None and not self.guarded)
             choice.setChecked(each == answer)
             self._actions[f"choose-{each}"].setEnabled(choice.isEnabled())
-        for slot, (side, run) in enumerate(zip("ab", (a, b), strict=True)):
-            self._labels[slot].setText(run.label if run else "")
-            self.notes[slot].show_run(run)
-            mark = verdicts.mark_of(run.key) if run else None
-            for given, verb in _MARKS.items():
-                action = self._actions[f"{verb}-{side}"]
-                action.setEnabled(run is not None and (run.why_unjudgeable is None or mark == given))
-                action.setChecked(mark == given)
-            self._actions.set_icon(f"like-{side}", *(("liked", "like") if mark == "liked" else ("like", "text")))
-            self._actions.set_icon(f"reject-{side}", "rejected", "bad" if mark == "rejected" else "text")
+        if blind and self.writing:
+            self.note_finished.emit()
+        self._marks.setVisible(not blind)
+        for slot, run in enumerate((None, None) if blind else (a, b)):
+            self._show_marks(slot, run)
         last = self._history.undoable(verdicts)
         self._actions["redo"].setEnabled(self._history.redoable is not None)
         self._actions["undo"].setEnabled(last is not None)
-        self._actions["undo"].setToolTip(tip(f"Undo: {last.summary}") if last else "Nothing to undo")
+        self._actions["undo"].setToolTip(
+            tip("Undo" if blind else f"Undo: {last.summary}") if last else "Nothing to undo"
+        )
+        self._show_pick()
         text, role = self._outcome or self._state(a, b)
         self.status.setText(text)
         set_role(self.status, role)
 
+    def _show_marks(self, slot: int, run: Run | None) -> None:
+        side, mark = "ab"[slot], self._session.verdicts.mark_of(run.key) if run else None
+        self._labels[slot].setText(run.label if run else "")
+        self.notes[slot].show_run(run)
+        for given, verb in _MARKS.items():
+            action = self._actions[f"{verb}-{side}"]
+            action.setEnabled(
+                run is not None and (run.why_unjudgeable is None or mark == given) and not self._guard.isActive()
+            )
+            action.setChecked(mark == given)
+        self._actions.set_icon(f"like-{side}", *(("liked", "like") if mark == "liked" else ("like", "text")))
+        self._actions.set_icon(f"reject-{side}", "rejected", "bad" if mark == "rejected" else "text")
+
+    def _show_pick(self) -> None:
+        current = self._picking.current
+        pick = current or (None if self._slots.blind else self._picking.resumable)
+        self._pick_row.setVisible(pick is not None)
+        self._progress.setText("" if pick is None else f"Pick: {pick.progress}" if current else "An open pick")
+        for each in (self.leave, self.resume, self.discard):
+            each.setVisible((each is self.leave) == (current is not None))
+
     def _state(self, a: Run | None, b: Run | None) -> tuple[str, str]:
+        if self._slots.blind:
+            return "Blind: the sides are shuffled. Which feels better?", "dim"
         for name, run in zip(SLOT_NAMES, (a, b), strict=True):
             if run and run.why_unjudgeable:
                 return run.why_unjudgeable, "warn"
@@ -125,37 +170,56 @@ class VerdictPane(Panel):
             return "Load a run in each slot to choose between them.", "dim"
         if reason := why_no_choice(a, b):
             return reason, "warn"
-        return "You have judged this pair." if self._session.verdicts.answer_for(a, b) else "Which feels better?", "dim"
+        judged = self._session.verdicts.answer_for(a, b) and not self._picking.current
+        return "You have judged this pair." if judged else "Which feels better?", "dim"
 
     def _slot_rows(self, slot: int) -> QLayout:
         marks = (self.buttons[f"{verb}-{'ab'[slot]}"] for verb in _MARKS.values())
         return column(row(SlotBadge(slot), 4, self._labels[slot], *marks, spacing=2), self.notes[slot], spacing=2)
 
+    def _start_guard(self) -> None:
+        self._guard.start(GUARD_MS)
+        self.refresh()
+
     def _choose(self, answer: Answer) -> None:
-        a, b = self._slots.pair
+        (a, b), pick, blind = self._slots.pair, self._picking.current, self._slots.blind
+
+        def saved(choice: Verdict) -> None:
+            if blind or pick:
+                self._start_guard()
+            if blind and not pick:
+                self._slots.unblind()
+            self._saved("Saved", choice)
+
         if a and b:
-            self._act(lambda judge: judge.choose(a, b, answer))
+            occasion = Occasion(blind, pick.start.id if pick else None)
+            # In a pick or a blind choice, the second half of a double click would be a choice of its own.
+            self._choosing = blind or pick is not None
+            self._act(lambda judge: judge.choose(a, b, answer, None, occasion), saved)
 
     def _mark(self, slot: int, mark: Mark) -> None:
         if run := self._slots.pair[slot]:
             new = None if self._session.verdicts.mark_of(run.key) == mark else mark
-            self._act(lambda judge: judge.mark(run, new))
+            self._act(lambda judge: judge.mark(run, new), partial(self._saved, "Saved"))
 
     def _undo(self) -> None:
         self.drafts.save()
         self._history.undo()
 
-    def _act(self, act: Callable[[Judge], Verdict]) -> None:
+    def _act(self, act: Callable[[Judge], Verdict], saved: Callable[[Verdict], None]) -> None:
         self.drafts.save()
         self._outcome = "Saving…", "dim"
-        self._session.judge(act, partial(self._saved, "Saved"), self._refused)
+        self._session.judge(act, saved, self._refused)
         self.refresh()
 
     def _saved(self, word: str, verdict: Verdict) -> None:
-        self._outcome = f"{word}: {verdict.summary}.", "good"
+        self._outcome, self._choosing = (
+            (f"{word}." if self._slots.blind else f"{word}: {verdict.summary}.", "good"),
+            False,
+        )
         self.refresh()
 
     def _refused(self, refusal: Refusal) -> None:
         text = str(refusal)
-        self._outcome = (text if text.startswith("Not saved") else f"Not saved. {text}"), "bad"
+        self._outcome, self._choosing = ((text if text.startswith("Not saved") else f"Not saved. {text}"), "bad"), False
         self.refresh()

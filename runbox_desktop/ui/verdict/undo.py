@@ -4,17 +4,22 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.verdict import Verdict, Verdicts
+from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services.judging import Judge
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.verdict.picking import Picking
 
 Report = Callable[[str, Verdict], None]
 
 
 class History:
-    def __init__(self, session: Session, slots: Slots, saved: Report, refused: Callable[[Refusal], None]) -> None:
+    def __init__(
+        self, session: Session, slots: Slots, picking: Picking, saved: Report, refused: Callable[[Refusal], None]
+    ) -> None:
         self._session, self._slots, self._saved, self._refused = session, slots, saved, refused
+        self._picking = picking
         self._since = datetime.now(UTC)
         self._undone: list[tuple[Verdict, Verdict]] = []
         """Each verdict with its undo."""
@@ -23,11 +28,11 @@ class History:
     def undoable(self, verdicts: Verdicts) -> Verdict | None:
         """The window's last verdict, if it was given since the window opened or is on the runs in the bay."""
         last = verdicts.undoable
-        return (
-            last
-            if last and (last.at >= self._since or all(self._slots.slots_of(run.key) for run in last.runs))
-            else None
-        )
+        return last if last and (last.at >= self._since or self._in_hand(last)) else None
+
+    def _in_hand(self, verdict: Verdict) -> bool:
+        pick = self._picking.current
+        return verdict.pick == pick.start.id if pick else all(self._slots.slots_of(run.key) for run in verdict.runs)
 
     @property
     def redoable(self) -> Verdict | None:

@@ -1,0 +1,158 @@
+"""Copies of runs in the user's data folder, which outlive the run output. Only the user frees them."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from runbox_desktop import disk
+from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.moments import iso
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.standing import Aliases
+from runbox_desktop.runs.folder import look
+
+VERSION = 1
+_LABEL = "kept.json"
+
+
+class Copy(NamedTuple):
+    run: Run
+    size: int
+    kept_at: str
+
+
+class Kept(NamedTuple):
+    copies: tuple[Copy, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return sum(copy.size for copy in self.copies)
+
+    def copy_of(self, run: Run) -> Copy | None:
+        return next((each for each in self.copies if (each.run.key, each.run.digest) == (run.origin, run.digest)), None)
+
+    def among(self, live: Catalog) -> tuple[Catalog, Aliases]:
+        """The catalog with each copy whose run is no longer there. One whose key is taken gets another."""
+        added: dict[str, Run | Problem] = {problem.key: problem for problem in self.problems}
+        aliases: dict[tuple[str, str | None], str] = {}
+        for run, _, _ in sorted(self.copies, key=lambda each: each.kept_at, reverse=True):
+            there = added.get(run.key) or live.runs.get(run.key) or live.problems.get(run.key)
+            if isinstance(there, Run) and there.digest == run.digest:
+                if run.clip and not there.clip:
+                    added[run.key] = run
+            elif there:
+                suffix = f"@{run.digest[:8]}"
+                aliases[run.key, run.digest] = run.key + suffix
+                added[run.key + suffix] = replace(run, key=run.key + suffix, run_id=run.run_id + suffix, suffix=suffix)
+            else:
+                added[run.key] = run
+        return (live.changed(added) if added else live), aliases
+
+
+def _hashed(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+def _copy(source: Path, target: Path) -> None:
+    with disk.replacing(target) as scratch:
+        status = source.stat()
+        shutil.copyfile(source, scratch)
+        # A run without run_at is ordered by the time of its file.
+        os.utime(scratch, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+class Shelf:
+    """One project's copies."""
+
+    def __init__(self, project: str) -> None:
+        self.folder = disk.user_folder("data") / "kept" / _hashed(project)
+
+    def read(self) -> Kept:
+        copies, problems = [], []
+        for folder in sorted(self.folder.glob("[!.]*/")):
+            item: Run | Problem | None = None
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                label = json.loads((folder / _LABEL).read_bytes())
+                item = look(str(folder), label["key"])[1] if label["version"] <= VERSION else None
+                if isinstance(item, Run):
+                    size = sum(each.stat().st_size for each in folder.iterdir())
+                    copies.append(Copy(replace(item, kept=True), size, str(label["kept_at"])))
+                    continue
+            cause = "A kept run can't be read: it is damaged, or from a newer release."
+            problems.append(
+                Problem(f"kept:{folder.name}", str(folder), "kept-unreadable", cause, "Upgrade, or delete it.")
+            )
+        return Kept(tuple(copies), tuple(problems))
+
+    def was_freed_after(self, run: Run, moment: datetime) -> bool:
+        try:
+            return datetime.fromisoformat(self._place(run).with_suffix(".freed").read_text("ascii")) > moment
+        except (OSError, ValueError):
+            return False
+
+    def keep(self, run: Run) -> None:
+        """Copy the run, or only its clip when the rest is here already."""
+        place = self._place(run)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as scratch:
+                new = Path(scratch, "run")
+                new.mkdir()
+                for source in filter(None, (run.clip and run.clip.path, os.path.join(run.folder, RESULT_NAME))):
+                    _copy(Path(source), new / Path(source).name)
+                now = look(run.folder, run.key)[1]
+                copied = hashlib.sha256((new / RESULT_NAME).read_bytes()).hexdigest()
+                if copied != run.digest or not isinstance(now, Run) or now.clip != run.clip:
+                    raise Refusal(f"“{run.label}” is not kept: it changed while it was copied.")
+                label = {"version": VERSION, "key": run.origin, "kept_at": iso(datetime.now(UTC))}
+                disk.write_text(new / _LABEL, json.dumps(label))
+                try:
+                    new.rename(place)
+                except OSError:
+                    if not place.is_dir():
+                        raise
+                    for name in filter(lambda name: (new / name).exists(), CLIP_NAMES):
+                        os.replace(new / name, place / name)
+            # So that others see a change, also when only a clip was added.
+            os.utime(self.folder)
+        except OSError as error:
+            fix = "It was deleted" if isinstance(error, FileNotFoundError) else f"{error.strerror}. Check {self.folder}"
+            raise Refusal(f"The verdict is saved, but “{run.label}” could not be kept. {fix}.") from error
+
+    def free(self, runs: Iterable[Run]) -> None:
+        try:
+            for place in map(self._place, runs):
+                # So that a run that is still liked is not copied again at once.
+                disk.write_text(place.with_suffix(".freed"), iso(datetime.now(UTC)))
+                with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as scratch, suppress(FileNotFoundError):
+                    place.rename(Path(scratch, "run"))
+        except OSError as error:
+            raise Refusal(f"A kept run could not be freed: {error.strerror}. Check {self.folder}.") from error
+
+    def take_over(self, other: "Shelf", *, move: bool) -> None:
+        try:
+            for source in other.folder.glob("[!.]*/"):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                if (target := self.folder / source.name).exists():
+                    continue
+                with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as scratch:
+                    (source if move else Path(shutil.copytree(source, Path(scratch, "run")))).rename(target)
+        except OSError as error:
+            raise Refusal(
+                f"The kept runs could not be relinked: {error}. Free some space, and relink again."
+            ) from error
+
+    def _place(self, run: Run) -> Path:
+        return self.folder / _hashed(f"{run.origin}\n{run.digest}")

@@ -1,0 +1,59 @@
+"""The tabs under the bay, and which of them a selection brings forward."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from runbox_desktop.core.findings import Problem
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.details.card import Card
+from runbox_desktop.ui.details.matches import Matches
+from runbox_desktop.ui.history.log import LogPane
+from runbox_desktop.ui.history.pane import HistoryPane
+from runbox_desktop.ui.history.standings import Standings
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.tree.outline import Group, scenario_of
+from runbox_desktop.ui.verdict.picking import Picking
+
+
+class Drawer(QTabWidget):
+    def __init__(self, session: Session, slots: Slots, picking: Picking, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._picking = session, picking
+        self._item: str | None = None
+        self.card, self.matches = Card(session, slots), Matches(slots)
+        self.history, self.log = HistoryPane(session, slots, actions), LogPane(session, slots, actions)
+        self.standings = Standings(session, slots)
+        self.tabBar().setAccessibleName("Details")
+        tabs = (self.card, self.matches, self.history, self.log, self.standings)
+        for tab, title in zip(tabs, ("Run", "Matched Events", "History", "Verdicts", "Standings"), strict=True):
+            self.addTab(tab, title)
+        actions.bind(
+            {"history": lambda: self.setCurrentWidget(self.history), "log": lambda: self.setCurrentWidget(self.log)}
+        )
+        picking.finished.connect(self._show_pick)
+        self.log.pick_chosen.connect(self._show_pick)
+        session.opened.connect(self._on_opened)
+        self._on_opened()
+
+    def show_item(self, item: object) -> None:
+        self.card.show_item(item)
+        self.history.show_scenario(scenario_of(item))
+        before, self._item = self._item, getattr(item, "key", None)
+        if before == self._item:
+            return
+        if isinstance(item, Group) and scenario_of(item):
+            self.setCurrentWidget(self.history)
+        elif isinstance(item, Problem):
+            self.setCurrentWidget(self.card)
+
+    def _on_opened(self) -> None:
+        self.show_item(None)
+        self.setTabVisible(self.indexOf(self.standings), False)
+
+    def _show_pick(self, pick: str) -> None:
+        if self._session.verdicts.picks[pick].finished:
+            self.standings.show_pick(pick)
+            self.setTabVisible(self.indexOf(self.standings), True)
+            self.setCurrentWidget(self.standings)
+        else:
+            self._picking.resume(pick)

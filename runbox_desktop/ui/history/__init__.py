@@ -1,0 +1,1 @@
+"""A scenario over time, the verdict log, and the kept runs."""

@@ -1,0 +1,137 @@
+"""The verdict log: all that was judged in this project, whether or not the runs are still there."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QWidget
+
+from runbox_desktop.core.display import count_of, full_time
+from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.playback.bay import B
+from runbox_desktop.services import moving
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.details.table import Column, Table
+from runbox_desktop.ui.notices import Notice
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.widgets import Dialog, Panel, button, column, label, row
+
+_FILES = "Verdicts (*.json)"
+
+
+class RelinkDialog(Dialog):
+    def __init__(self, session: Session, others: list[str], parent: QWidget) -> None:
+        super().__init__("Relink a Moved Project", parent)
+        self._session = session
+        self.old = QComboBox()
+        self.old.setAccessibleName("Where the project was")
+        self.old.addItems(others)
+        about = "Where was this project before? Its verdicts, kept runs and game timings are added to this one's."
+        self.fill(label(about, wrap=True), self.old)
+
+    def accept(self) -> None:
+        session, old = self._session, Path(self.old.currentText())
+
+        def relinked(count: int) -> None:
+            session.tell(Notice(f"Relinked: {count_of(count, 'verdict')} added.", topic="store"))
+            session.rescan()
+
+        session.judge(lambda judge: moving.relink(judge.project, old), relinked)
+        super().accept()
+
+
+class LogPane(Panel):
+    pick_chosen = Signal(str)
+
+    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._slots = session, slots
+        self.search = QLineEdit(placeholderText="Search verdicts and notes", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search verdicts")
+        self.table: Table[Verdict] = Table("Verdict log", sortable=True)
+        names = (("verdicts-out", "Export…"), ("verdicts-in", "Import…"), ("relink", "Relink…"))
+        buttons = [button(text, actions[name].trigger, "small") for name, text in names]
+        self.setLayout(column(row(self.search, *buttons, margins=(8, 5, 8, 0)), self.table, spacing=2))
+        actions.bind({"verdicts-out": self._export, "verdicts-in": self._import, "relink": self._relink})
+        self.table.chosen.connect(self._load)
+        for signal in (session.judged, session.scanned, session.opened, self.search.textChanged):
+            signal.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        verdicts, runs = self._session.verdicts, self._session.catalog.runs
+
+        def states(verdict: Verdict) -> str:
+            return ", ".join(sorted({verdicts.state_of(run, runs) for run in verdict.runs} - {"present"}))
+
+        def summary(verdict: Verdict) -> str:
+            # The labels of a blind pick that is not over would give its runs away.
+            pick = verdicts.picks.get(verdict.pick or "")
+            return "a choice in a blind pick" if pick and pick.start.blind and not pick.finished else verdict.summary
+
+        columns: list[Column[Verdict]] = [
+            Column("Time", lambda each: full_time(each.at), numeric=False, order=lambda each: each.at),
+            Column("Verdict", summary, numeric=False),
+            Column("Note", lambda each: " ".join(filter(None, (each.question, each.note))), numeric=False),
+            Column("Scenario", lambda each: each.runs[0].key.rpartition("/")[0], numeric=False),
+            Column("Runs", states, numeric=False),
+            Column("Source", lambda each: each.source, numeric=False),
+        ]
+        words = self.search.text().casefold().split()
+
+        def matches(verdict: Verdict) -> bool:
+            text = " ".join(
+                [*(column.text(verdict) for column in columns), *(run.key for run in verdict.runs)]
+            ).casefold()
+            return all(word in text for word in words)
+
+        self.table.if_empty = "No verdict matches." if words else "No verdicts in this project yet."
+        newest = sorted(verdicts.standing, key=lambda each: each.at, reverse=True)
+        self.table.show_rows(columns, list(filter(matches, newest)) if words else newest)
+
+    def _load(self, verdict: Verdict) -> None:
+        runs = [self._session.catalog.runs.get(self._session.verdicts.key_of(run)) for run in verdict.runs]
+        pick = self._session.verdicts.picks.get(verdict.pick or verdict.id)
+        if pick and (verdict.kind == "pick" or not pick.finished):
+            self.pick_chosen.emit(pick.start.id)
+        elif not any(runs):
+            self._session.tell(Notice(f"{verdict.runs[0].key} is gone, and no copy of it is kept.", topic="slots"))
+        elif len(runs) == 2:
+            self._slots.set_pair(*runs)
+        elif run := runs[0]:
+            self._slots.pick(run)
+            if verdict.tick is not None:
+                self._slots.go_in(next(iter(self._slots.slots_of(run.key)), B), verdict.tick)
+
+    def _export(self) -> None:
+        if name := QFileDialog.getSaveFileName(self, "Export Verdicts", str(Path.home() / "verdicts.json"), _FILES)[0]:
+            self._session.judge(
+                lambda judge: moving.export_verdicts(judge.project, Path(name)),
+                lambda count: self._session.tell(
+                    Notice(f"Exported {count_of(count, 'verdict')} to {name}", topic="store")
+                ),
+            )
+
+    def _import(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Import Verdicts", str(Path.home()), _FILES)[0]:
+            self._session.judge(
+                lambda judge: moving.import_verdicts(judge.project, Path(name)),
+                lambda count: self._session.tell(Notice(f"Imported {count_of(count, 'new verdict')}.", topic="store")),
+            )
+
+    def _relink(self) -> None:
+        def ask(others: list[str]) -> None:
+            if others:
+                RelinkDialog(self._session, others, self.window()).open()
+            else:
+                self._session.tell(
+                    Notice("No other project has verdicts, so there is nothing to relink.", topic="store")
+                )
+
+        self._session.judge(lambda judge: moving.other_projects(judge.project), ask)

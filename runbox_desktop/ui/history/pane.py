@@ -1,0 +1,160 @@
+"""A scenario's history: every run with its tuning and its numbers. It ranks nothing."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QSplitter
+
+from runbox_desktop.core.display import amount, percent, scalar, short_time
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.scalars import number
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.details.table import Column, Table
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.widgets import STRETCH, Panel, button, column, label, one_line, row
+
+if TYPE_CHECKING:
+    from runbox_desktop.ui.plot import Plot
+
+_MOST_TUNING = 60
+
+
+def _tuning_order(name: str, run: Run) -> Any:
+    value = run.tuning.get(name)
+    return None if value is None else (number(value) is None, number(value) or 0, scalar(value))
+
+
+class HistoryPane(Panel):
+    selected = Signal(list)
+
+    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._slots = session, slots
+        self._scenario: tuple[str, str] | None = None
+        self._shown: object = None
+        self.plot: Plot | None = None
+        self.table: Table[Run] = Table("History", sortable=True, color=lambda run: "text" if run.passed else "bad")
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.table.if_empty = "Select a scenario to see its runs."
+        self.against = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.against.setAccessibleName("Plot against")
+        self._key = label(role="dim")
+        self.buttons = {
+            name: button(text, actions[name].trigger, "small")
+            for name, text in (("wall", "Wall…"), ("pick", "Pick the Best…"))
+        }
+        self._right = column(row(self.against, self._key, STRETCH, margins=(8, 5, 8, 0)), spacing=0)
+        left = column(self.table, row(*self.buttons.values(), STRETCH, margins=(8, 3, 8, 5)), spacing=0)
+        splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
+        for share, side in ((3, left), (2, self._right)):
+            splitter.addWidget(Panel(side))
+            splitter.setStretchFactor(splitter.count() - 1, share)
+        splitter.setSizes([600, 400])
+        self.setLayout(column(splitter))
+
+        self.table.chosen.connect(self._on_chosen)
+        self.table.selectionModel().selectionChanged.connect(lambda: self.selected.emit(self.table.selection))
+        self.against.activated.connect(self._draw)
+        for signal in (session.scanned, session.judged, slots.changed):
+            signal.connect(self._refresh)
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        loaded = self._slots.b or self._slots.a
+        return self._session.catalog.scenarios.get(self._scenario or (loaded.group if loaded else ("", "")), ())
+
+    def show_scenario(self, scenario: tuple[str, str] | None) -> None:
+        self._scenario = scenario
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def _on_chosen(self, run: Run) -> None:
+        if not QApplication.keyboardModifiers() & (
+            Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+        ):
+            self._slots.pick(run)
+
+    def _refresh(self) -> None:
+        runs, verdicts = self.runs, self._session.verdicts
+        if not self.isVisible() or self._shown == (id(runs), verdicts, theme.colors()):
+            return
+        self._shown, self._held = (id(runs), verdicts, theme.colors()), runs
+        values: dict[str, set[str]] = {name: set() for run in runs for name in run.tuning}
+        for name, seen in values.items():
+            seen.update(str(run.tuning.get(name)) for run in runs)
+        # The values that were changed come first.
+        names = sorted(values, key=lambda name: len(values[name]) == 1)[:_MOST_TUNING]
+
+        def standing(run: Run) -> str:
+            words = (
+                verdicts.mark_of(run.key),
+                "failed" * (not run.passed),
+                "baseline" * (verdicts.baseline_for(run) == run.key),
+            )
+            return ", ".join(filter(None, (*words, "kept" * run.kept)))
+
+        def tuned(name: str, run: Run) -> str:
+            return scalar(run.tuning.get(name))
+
+        columns: list[Column[Run]] = [
+            Column("Run", lambda run: run.label, numeric=False),
+            Column("Measured", lambda run: amount(run.measured), order=lambda run: run.measured),
+            Column("Claimed", lambda run: amount(run.claimed), order=lambda run: run.claimed),
+            Column("Drift", lambda run: percent(run.drift_pct), order=lambda run: run.drift_pct),
+            Column("Verdict", standing, numeric=False, order=lambda run: standing(run) or None),
+            *(Column(name, partial(tuned, name), order=partial(_tuning_order, name)) for name in names),
+            Column("Time", lambda run: short_time(run.run_at), order=lambda run: run.run_at),
+        ]
+        self.table.show_rows(columns, runs[::-1])
+        chosen = self.against.currentData()
+        self.against.clear()
+        self.against.addItem("Over time")
+        for name in names:
+            self.against.addItem(f"Against {one_line(name)[:30]}", name)
+        self.against.setCurrentIndex(max(self.against.findData(chosen), 0))
+        self._draw()
+
+    def _draw(self) -> None:
+        from runbox_desktop.ui.plot import Plot, Point, Series
+
+        if self.plot is None:
+            self.plot = Plot("Plot of the scenario")
+            self.plot.chosen.connect(self._slots.pick)
+            self._right.addWidget(self.plot, 1)
+            self.plot.show()
+
+        def point(run: Run, x: float, what: str) -> Point:
+            return Point(x, getattr(run, what), f"{run.label}: {what} {amount(getattr(run, what))}", run)
+
+        name: str | None = self.against.currentData()
+        if name is None:
+            self._key.setText("● measured   ◆ claimed")
+            claimed, measured = (
+                [point(run, run.run_at.timestamp(), what) for run in self.runs] for what in ("claimed", "measured")
+            )
+            self.plot.draw(
+                [
+                    Series("claimed", claimed, "faint", "d", "dashed"),
+                    Series("measured", measured, "text", "o", "solid"),
+                ],
+                dated=True,
+            )
+            return
+        self._key.setText("● measured")
+        tuned = [(run, run.tuning[name]) for run in self.runs if run.tuning.get(name) is not None]
+        names = (
+            []
+            if all(number(value) is not None for _, value in tuned)
+            else sorted({scalar(value) for _, value in tuned})
+        )
+        points = [
+            point(run, names.index(scalar(value)) if names else number(value) or 0, "measured") for run, value in tuned
+        ]
+        self.plot.draw([Series("measured", points, "text")], names=names)

@@ -1,0 +1,122 @@
+"""Dialogs that ask for several runs of one scenario, or for a note at a tick."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from shiboken6 import isValid
+
+from runbox_desktop.core.display import count_of, short_time
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.run import Run
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.theme import SLOT_NAMES
+from runbox_desktop.ui.widgets import STRETCH, Dialog, button, label, one_line, row
+
+_ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class RunChooser(Dialog):
+    def __init__(
+        self,
+        title: str,
+        runs: Sequence[Run],
+        ticked: Collection[str],
+        allowed: range,
+        chosen: Callable[[list[Run], bool], object],
+        parent: QWidget,
+    ) -> None:
+        """`chosen` gets the runs, oldest first, and whether Blind is ticked."""
+        super().__init__(title, parent)
+        self._runs, self._allowed, self._chosen = runs, allowed, chosen
+        self.list = QListWidget()
+        self.list.setAccessibleName("Runs")
+        self.list.setSpacing(2)
+        for run in runs:
+            item = QListWidgetItem(f"{one_line(run.label)}  ·  {short_time(run.run_at)}", self.list)
+            # Not checkable by Qt, so that a click anywhere on the row ticks it, and only once.
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            item.setCheckState(_ON if run.key in ticked else _OFF)
+        self.blind = QCheckBox("Blind: shuffle the sides, and hide labels and numbers")
+        self._count = label(role="dim")
+        self.list.clicked.connect(self._toggle)
+        self.list.installEventFilter(self)
+        self.fill(self.list, row(self._count, STRETCH, button("None", self._clear)), self.blind)
+        self.ok.setText(title)
+        self._refresh()
+
+    @property
+    def ticked(self) -> list[Run]:
+        return [run for at, run in enumerate(self._runs) if self.list.item(at).checkState() == _ON][::-1]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Space:
+            self._toggle(self.list.currentIndex())
+            return True
+        return False
+
+    def accept(self) -> None:
+        self._chosen(self.ticked, self.blind.isChecked())
+        super().accept()
+
+    def _toggle(self, index: QModelIndex) -> None:
+        if item := self.list.item(index.row()):
+            item.setCheckState(_OFF if item.checkState() == _ON else _ON)
+            self._refresh()
+
+    def _clear(self) -> None:
+        for at in range(self.list.count()):
+            self.list.item(at).setCheckState(_OFF)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        count, allowed = len(self.ticked), self._allowed
+        self.ok.setEnabled(count in allowed)
+        self._count.setText(
+            count_of(count, "run") + ("" if count in allowed else f": tick {allowed[0]} to {allowed[-1]}")
+        )
+
+
+class TickNoteDialog(Dialog):
+    """It closes only once the note is on disk."""
+
+    def __init__(self, session: Session, slots: Slots, parent: QWidget) -> None:
+        super().__init__("Note at This Tick", parent)
+        self._session = session
+        self._places = [(run, slots.own_tick(slot)) for slot, run in enumerate(slots.pair) if run]
+        self.run = QComboBox()
+        self.run.setAccessibleName("Run")
+        names = [name for name, run in zip(SLOT_NAMES, slots.pair, strict=True) if run]
+        self.run.addItems(
+            [
+                f"{name}: {one_line(run.label)}, tick {tick}"
+                for name, (run, tick) in zip(names, self._places, strict=True)
+            ]
+        )
+        self.run.setCurrentIndex(len(names) - 1)
+        self.text = QLineEdit(placeholderText="What happens here?")
+        self.text.setAccessibleName("Note")
+        self._fault = label(role="bad", wrap=True)
+        self.fill(self.run, self.text, self._fault)
+        self._fault.hide()
+        self.text.setFocus()
+
+    def accept(self) -> None:
+        (run, tick), text = self._places[self.run.currentIndex()], self.text.text().strip()
+        if text and self.isEnabled():
+            self.setEnabled(False)
+            self._session.judge(lambda judge: judge.note_at(run, tick, text), self._saved, self._refused)
+
+    def _saved(self, _: object) -> None:
+        if isValid(self):
+            super().accept()
+
+    def _refused(self, refusal: Refusal) -> None:
+        if isValid(self):
+            self.setEnabled(True)
+            self._fault.setText(str(refusal))
+            self._fault.show()
+        else:
+            self._session.refuse(refusal)
