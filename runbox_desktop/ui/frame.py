@@ -57,6 +57,12 @@ class Frame:
                 veil.draw(blind)
             self._show_panes()
 
+    def open_drawer(self, height: int) -> None:
+        """Make the drawer at least so high, as far as the bay can spare it."""
+        bay, drawer = self.middle.sizes()
+        if 0 < drawer < height:
+            self.middle.setSizes([bay + drawer - height, height])
+
     def reset(self) -> None:
         self._roomy.setChecked(False)
         width, height = self._window.width(), self._window.height() - self._window.menuBar().sizeHint().height()

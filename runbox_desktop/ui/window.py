@@ -32,6 +32,7 @@ from runbox_desktop.ui.verdict.pane import VerdictPane
 from runbox_desktop.ui.verdict.picking import Picking
 
 TITLE = "Runbox Desktop"
+_ROOM_FOR_TABLES = 280
 _THEMES: tuple[Literal["system", "light", "dark"], ...] = ("system", "light", "dark")
 
 
@@ -78,6 +79,7 @@ class Window(QMainWindow):
         self.tree.pin_asked.connect(self.deciding.toggle_pin)
         for selected in (self.tree.runs_selected, self.drawer.history.selected):
             selected.connect(partial(setattr, self.deciding, "selection"))
+        self.drawer.currentChanged.connect(lambda index: self.frame.open_drawer(_ROOM_FOR_TABLES if index else 0))
         slots.changed.connect(lambda: self.frame.set_blind(slots.blind))
         self.card.timing_asked.connect(self._ask_game)
         self.tree.game_asked.connect(self._ask_game)

@@ -46,7 +46,8 @@ class Sketch:
             colors.dim,
             theme.font(0.88),
         )
-        room, world = box.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN), self._world
+        margin = min(_MARGIN, box.height() / 4)
+        room, world = box.adjusted(margin, margin, -margin, -margin), self._world
         scales = [
             have / need
             for have, need in ((room.width(), world.width()), (room.height(), world.height()))
@@ -69,7 +70,7 @@ class Sketch:
             for event in events:
                 style = kinds.style(self._run, event.name)
                 draw_marker(painter, place(event), style.shape, theme.faded(style.color(), strength), 6, None)
-        if past and named:
+        if past and named and box.height() > 3 * _MARGIN:
             latest, at = past[-1], place(past[-1])
             painter.setPen(QPen(QColor(color), 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)

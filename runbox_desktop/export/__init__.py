@@ -1,0 +1,1 @@
+"""Comparisons and tables as files to share, made without Qt."""

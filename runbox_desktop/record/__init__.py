@@ -1,0 +1,1 @@
+"""Recording a run from a Python game."""
