@@ -1,0 +1,105 @@
+"""The `export` command. What loads PyAV, numpy or Pillow is imported late, so that other commands start quickly."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, review_of
+from runbox_desktop.cli.output import complain
+from runbox_desktop.cli.progress import progress_bar
+from runbox_desktop.core.comparison import why_incomparable
+from runbox_desktop.core.display import count_of
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.export.sheet import export_csv
+from runbox_desktop.export.target import refuse_run_files
+from runbox_desktop.services import settings
+from runbox_desktop.services.review import Review
+
+if TYPE_CHECKING:
+    from runbox_desktop.export.sides import Side
+
+
+def declare(commands: Commands) -> None:
+    export = commands.add_parser("export", help="write a comparison, or the table of runs, to a file")
+    formats = export.add_subparsers(metavar="FORMAT", required=True)
+    for name, action, summary in (
+        ("html", _html, "write two runs as one page that works offline"),
+        ("video", _video, "write two runs side by side as an MP4 video"),
+        ("png", _png, "write one tick of two runs as a picture"),
+        ("csv", _csv, "write every run as a row of a table"),
+    ):
+        parser = add_command(formats, name, action, summary)
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the file to write")
+        if name != "csv":
+            parser.add_argument("a", metavar="A", help=RUN_HELP)
+            parser.add_argument("b", metavar="B", help=RUN_HELP)
+        if name == "png":
+            parser.add_argument("--tick", type=int, metavar="N", help="default: the first divergence, else 0")
+
+
+def _side(review: Review, run: Run) -> "Side":
+    from runbox_desktop.export.sides import Side
+    from runbox_desktop.media.playable import prepare
+    from runbox_desktop.media.probe import BrokenClip
+
+    playable, fault = None, None
+    try:
+        playable = prepare(run.clip.path) if run.clip else None
+    except BrokenClip as error:
+        fault = error.cause
+    # The timing is the copy's own: the run's file may be written again between two reads.
+    timing = playable.clip.timing if playable else None
+    timebase = Timebase.of(run, timing, settings.load().game(review.project, run.game))
+    for message in filter(None, (fault, *(each.message for each in timebase.warnings))):
+        complain(f"runbox: {run.key}: {message}")
+    return Side(run, timebase, playable, fault=fault)
+
+
+def _pair(review: Review, arguments: Arguments) -> tuple["Side", "Side"]:
+    a, b = review.catalog.find(arguments.a), review.catalog.find(arguments.b)
+    if reason := why_incomparable(a, b):
+        raise Refusal(reason)
+    refuse_run_files(arguments.output, review.catalog.runs.values())
+    return _side(review, a), _side(review, b)
+
+
+def _done(arguments: Arguments, what: str, **more: int) -> None:
+    answer(arguments, {"path": str(arguments.output.absolute()), **more}, f"Wrote {what} to {arguments.output}.")
+
+
+def _html(arguments: Arguments) -> None:
+    from runbox_desktop.export.page import export_html
+
+    review = review_of(arguments)
+    a, b = _pair(review, arguments)
+    with progress_bar("Exporting") as progress:
+        export_html(a, b, review.verdicts, arguments.output, progress)
+    _done(arguments, "the page")
+
+
+def _video(arguments: Arguments) -> None:
+    from runbox_desktop.export.pictures import export_video
+
+    a, b = _pair(review_of(arguments), arguments)
+    with progress_bar("Exporting") as progress:
+        export_video(a, b, arguments.output, progress)
+    _done(arguments, "the video")
+
+
+def _png(arguments: Arguments) -> None:
+    from runbox_desktop.export.pictures import export_png
+
+    a, b = _pair(review_of(arguments), arguments)
+    with progress_bar("Exporting") as progress:
+        tick = export_png(a, b, arguments.tick, arguments.output, progress)
+    _done(arguments, f"tick {tick}", tick=tick)
+
+
+def _csv(arguments: Arguments) -> None:
+    review = review_of(arguments)
+    with progress_bar("Exporting") as progress:
+        export_csv(review.catalog, review.verdicts, arguments.output, progress)
+    if left_out := len(review.catalog.problems):
+        complain(f"runbox: Left out {count_of(left_out, 'file')} that can't be read. `runbox list` says why.")
+    _done(arguments, count_of(len(review.catalog.runs), "run"), runs=len(review.catalog.runs))

@@ -1,0 +1,126 @@
+"""Drawing the pair side by side, with labels, the tick, markers and the measured span."""
+
+import textwrap
+from collections.abc import Sequence
+
+from PIL import Image, ImageDraw
+
+from runbox_desktop.core.comparison import Comparison
+from runbox_desktop.core.display import amount
+from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.wording import measured_text, span_text
+from runbox_desktop.export.lettering import shortened, width_of, write
+from runbox_desktop.export.marks import Mark, marks_of
+from runbox_desktop.export.sides import NAMES, Side, timeline_of
+from runbox_desktop.media.convert import fitted
+from runbox_desktop.media.encode import Pixels
+
+_WINDOW, _STAGE, _RAISED, _TEXT, _DIM, _WARN = "#17191f", "#0f1014", "#272b35", "#e6e8ee", "#9ba3b4", "#e9c46a"
+_SLOTS, _SPANS = ("#4cb2ff", "#ffa94d"), ("#2d4f6e", "#67503a")
+_GAP, _HEAD, _FOOT, _LANE, _LEGEND = 20, 56, 76, 34, 52
+_NARROWEST, _WIDEST, _TALLEST = 640, 930, 720
+_SMALL, _LARGE = 16, 21
+# Pillow's polygons have jagged edges unless they are drawn large and reduced.
+_MARK, _OVERSAMPLING = 18, 4
+
+
+def _stencil(mark: Mark) -> Image.Image:
+    side = _MARK * _OVERSAMPLING
+    image = Image.new("L", (side, side))
+    ImageDraw.Draw(image).polygon([(side * (0.5 + x * 0.4), side * (0.5 + y * 0.4)) for x, y in mark.corners], 255)
+    return image.reduce(_OVERSAMPLING)
+
+
+class Board:
+    def __init__(self, sides: Sequence[Side]) -> None:
+        self._sides, self.timeline = sides, timeline_of(sides)
+        self._markers = [Markers(side.run) for side in sides]
+        self._marks = marks_of([side.run for side in sides])
+        self._stencils = {mark: _stencil(mark) for mark in set(self._marks.values())}
+        natural = [side.playable.clip.size if side.playable else (_NARROWEST, 120) for side in sides]
+        self._width = min(max(_NARROWEST, *(width for width, _ in natural)), _WIDEST) // 2 * 2
+        self.sizes = [fitted(size, (self._width, _TALLEST), _WIDEST) for size in natural]
+        self._height = (max(height for _, height in self.sizes) + 1) // 2 * 2
+        self.corners = [
+            (self._left(slot) + (self._width - width) // 2, _HEAD + (self._height - height) // 2)
+            for slot, (width, height) in enumerate(self.sizes)
+        ]
+        """The top left of each picture."""
+        self._lanes = _HEAD + self._height + _FOOT
+        self._ground = Image.new("RGB", (self._left(2), self._lanes + 2 * _LANE + _LEGEND), _WINDOW)
+        draw = ImageDraw.Draw(self._ground)
+        for slot, side in enumerate(sides):
+            self._draw_slot(draw, slot, side)
+            self._draw_lane(draw, slot, side)
+        self._draw_legend(draw)
+
+    def at(self, tick: int, pictures: Sequence[Pixels | None]) -> Image.Image:
+        image = self._ground.copy()
+        draw, baseline = ImageDraw.Draw(image), _HEAD + self._height + 54
+        for slot, (side, pixels) in enumerate(zip(self._sides, pictures, strict=True)):
+            if pixels is not None:
+                image.paste(Image.fromarray(pixels), self.corners[slot])
+            remark, own = side.remark(tick), tick - side.offset
+            start = self._left(slot) + self._width - width_of(remark, _SMALL)
+            write(draw, start, baseline, remark, _SMALL, _WARN)
+            now = ", ".join(dict.fromkeys(event.name for event in self._markers[slot].between(own, own)))
+            write(draw, self._left(slot), baseline, shortened(now, _SMALL, start - self._left(slot) - 8), _SMALL, _TEXT)
+        x = round(self._x(tick))
+        draw.rectangle((x - 1, self._lanes - 6, x, self._lanes + 2 * _LANE), _TEXT)
+        write(draw, _GAP, image.height - 18, f"tick {tick} / {self.timeline.last}", _LARGE, _TEXT)
+        return image
+
+    def _left(self, slot: int) -> int:
+        return _GAP + slot * (self._width + _GAP)
+
+    def _x(self, tick: int) -> float:
+        first, last, left = self.timeline.first, self.timeline.last, _GAP + 32
+        return left + (self._left(2) - _GAP - left) * (self.timeline.clamp(tick) - first) / max(last - first, 1)
+
+    def _draw_mark(self, kind: str, x: int, y: int) -> None:
+        mark = self._marks[kind]
+        self._ground.paste(mark.on_dark, (x - _MARK // 2, y - _MARK // 2), self._stencils[mark])
+
+    def _draw_slot(self, draw: ImageDraw.ImageDraw, slot: int, side: Side) -> None:
+        left, run, bottom = self._left(slot), side.run, _HEAD + self._height
+        draw.rounded_rectangle((left, 16, left + 28, 44), 6, _SLOTS[slot])
+        write(draw, left + 14 - width_of(NAMES[slot], 18) / 2, 37, NAMES[slot], 18, _STAGE)
+        doubts = ["failed"] * (not run.passed)
+        doubts += ["clip out of sync" for each in side.timebase.warnings if each.code == "clip-out-of-sync"]
+        doubt = " · ".join(doubts)
+        start = left + self._width - width_of(doubt, _SMALL)
+        write(draw, start, 37, doubt, _SMALL, _WARN)
+        write(draw, left + 40, 38, shortened(run.label, _LARGE, start - left - 48), _LARGE, _TEXT)
+        draw.rectangle((left, _HEAD, left + self._width - 1, bottom - 1), _STAGE)
+        if side.playable is None:
+            for row, line in enumerate(textwrap.wrap(side.why_no_picture, 64, max_lines=3)):
+                x = left + (self._width - width_of(line, _SMALL)) / 2
+                write(draw, x, _HEAD + self._height / 2 + 22 * row, line, _SMALL, _DIM)
+        facts = f"measured {measured_text(run)}"
+        if slot and (change := Comparison.of(self._sides[0].run, run).measured.delta) is not None:
+            facts += f" · B − A {amount(change, signed=True)}"
+        write(draw, left, bottom + 28, shortened(facts, 18, self._width), 18, _SLOTS[slot])
+
+    def _draw_lane(self, draw: ImageDraw.ImageDraw, slot: int, side: Side) -> None:
+        top, run = self._lanes + slot * _LANE, side.run
+        bottom = top + _LANE - 6
+        write(draw, _GAP, top + 20, NAMES[slot], _SMALL, _SLOTS[slot])
+        draw.rounded_rectangle((self._x(side.offset), top, self._x(side.offset + run.frames), bottom), 4, _RAISED)
+        if (span := run.measurement.span) and span.end is not None:
+            start, end = self._x(span.start + side.offset), self._x(span.end + side.offset)
+            draw.rectangle((start, top, end, bottom), _SPANS[slot])
+            text = span_text(span, run.rule)[1]
+            if (spare := end - start - width_of(text, 14)) > _MARK:
+                write(draw, start + spare / 2, top + 19, text, 14, _TEXT)
+        for kind, x in dict.fromkeys((each.name, round(self._x(each.tick + side.offset))) for each in run.markers):
+            self._draw_mark(kind, x, (top + bottom) // 2)
+
+    def _draw_legend(self, draw: ImageDraw.ImageDraw) -> None:
+        x, baseline = 290.0, self._ground.height - 20
+        for kind in self._marks:
+            name = shortened(kind, _SMALL, 200)
+            if x + width_of(name, _SMALL) + 60 > self._ground.width:
+                write(draw, x, baseline, "…", _SMALL, _DIM)
+                return
+            self._draw_mark(kind, round(x), baseline - 6)
+            x = write(draw, x + 14, baseline, name, _SMALL, _DIM) + 30

@@ -1,0 +1,108 @@
+"""A comparison as one HTML file that needs nothing else."""
+
+import hashlib
+import json
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from runbox_desktop import disk
+from runbox_desktop.core.comparison import Comparison, cautions
+from runbox_desktop.core.events import NOTE
+from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.wording import change_rows, event_text, run_facts, span_text
+from runbox_desktop.export.marks import marks_of
+from runbox_desktop.export.reel import write_reel
+from runbox_desktop.export.sides import NAMES, Side, every_tick, timeline_of
+from runbox_desktop.export.target import export_file
+
+# A browser limits the length of one string, so the clip comes in pieces.
+_PIECE = 3 * 2**20
+_ENCODING_SHARE = 0.97
+
+
+def export_html(a: Side, b: Side, verdicts: Verdicts, path: Path, progress: Callable[[float], None]) -> None:
+    comparison = Comparison.of(a.run, b.run)
+    with export_file(path, (a.run, b.run)) as scratch, scratch.open("wb") as file:
+        sides = [side.checked(lambda: progress(0)) for side in (a, b)]
+        data, reel = _data(sides, comparison, verdicts), scratch.with_suffix(".reel")
+        try:
+            reel.touch()
+            if any(side.playable for side in sides):
+                data["reel"] = write_reel(
+                    sides, timeline_of(sides), reel, lambda share: progress(share * _ENCODING_SHARE)
+                )
+            before, after = _markup(f"{a.run.label} and {b.run.label}", data)
+            file.write(before.encode("utf-8", "backslashreplace"))
+            with reel.open("rb") as clip:
+                while piece := clip.read(_PIECE):
+                    progress(_ENCODING_SHARE)
+                    file.write(b'<script type="text/plain" class="reel">%b</script>\n' % b64encode(piece))
+            file.write(after.encode())
+        finally:
+            reel.unlink(missing_ok=True)
+        progress(1)
+
+
+def _markup(title: str, data: dict[str, Any]) -> list[str]:
+    """What comes before the clip, and what comes after."""
+    page, style, script = (disk.resource(f"export.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    values = {
+        "title": escape(title),
+        "data": json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
+        "style": style,
+        "script": script,
+        "style_hash": b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+        "script_hash": b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
+    return [Template(part).substitute(values) for part in page.split("<!-- reel -->\n")]
+
+
+def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> dict[str, Any]:
+    a, b = sides
+    timeline, answer = timeline_of(sides), verdicts.answer_for(a.run, b.run)
+    noted = any(side.run.key in verdicts.tick_notes for side in sides)
+    marks = marks_of([a.run, b.run], [NOTE] * noted)
+    ticks = every_tick(timeline) if a.playable or b.playable else range(0)
+    tick = comparison.first_divergence
+    return {
+        "scenario": " / ".join(a.run.group),
+        "first": timeline.first,
+        "last": timeline.last,
+        "stride": timeline.stride,
+        "origin": timeline.origin,
+        "rate": float(timeline.rate),
+        "answer": {"a": "A was preferred", "b": "B was preferred", "tie": "Judged no different"}.get(answer or ""),
+        "divergence": "The events are the same." if tick is None else f"The events first differ at tick {tick}.",
+        "cautions": [each.message for each in cautions(comparison, (a.timebase.known_rate, b.timebase.known_rate))],
+        "changes": list(change_rows(comparison).items()),
+        "marks": [{"kind": kind, **mark._asdict()} for kind, mark in marks.items()],
+        "sides": [_side(name, side, ticks, verdicts) for name, side in zip(NAMES, sides, strict=True)],
+        "reel": None,
+    }
+
+
+def _side(name: str, side: Side, ticks: range, verdicts: Verdicts) -> dict[str, Any]:
+    run, span = side.run, side.run.measurement.span
+    notes = sorted((each.tick or 0, each.note or "") for each in verdicts.tick_notes.get(run.key, ()))
+    markers = Markers(run, notes).between(float("-inf"), float("inf"))
+    warnings = run.warnings + side.timebase.warnings + verdicts.warnings_for(run)
+    return {
+        "name": name,
+        "label": run.label,
+        "key": run.key,
+        "frames": run.frames,
+        "offset": side.offset,
+        "fault": None if side.playable else side.why_no_picture,
+        "shown": [side.timebase.tick_of(side.picture_at(tick)) for tick in ticks] if side.playable else None,
+        "mark": verdicts.mark_of(run.key) if run.passed else "failed",
+        "notes": [*filter(None, [verdicts.note_of(run.key)]), *(f"Tick {tick}: {text}" for tick, text in notes)],
+        "facts": run_facts(run, side.timebase),
+        "warnings": [each.message for each in warnings],
+        "span": (span.start, span.end, span_text(span, run.rule)[1]) if span else None,
+        "markers": [(event.tick + side.offset, event.name, event_text(event)) for event in markers],
+    }

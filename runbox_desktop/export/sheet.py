@@ -1,0 +1,78 @@
+"""Every run as a row of a CSV file."""
+
+import csv
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.comparison import delta
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.export.target import export_file
+
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+
+def text_cell(text: str) -> str:
+    """The text, behind an apostrophe where a spreadsheet would take it for a formula."""
+    first = next((each for each in text if each.isprintable() and not each.isspace()), "")
+    return f"'{text}" if first in _FORMULA_STARTS or text.startswith(("\t", "\r", "\n")) else text
+
+
+def _cell(value: Any) -> str | float:
+    if value is None:
+        return ""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value
+    return text_cell(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+
+
+def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Run], Any]]:
+    def previous(run: Run) -> str | None:
+        before = catalog.previous(run)
+        return before.key if before else None
+
+    def delta_measured(run: Run) -> float | None:
+        before = catalog.previous(run)
+        return delta(before.measured, run.measured) if before else None
+
+    return {
+        "key": lambda run: run.key,
+        "game": lambda run: run.game,
+        "scenario": lambda run: run.scenario,
+        "run_id": lambda run: run.run_id,
+        "label": lambda run: run.label,
+        "run_at": lambda run: run.run_at.isoformat().replace("+00:00", "Z"),
+        "frames": lambda run: run.frames,
+        "passed": lambda run: run.passed,
+        "has_clip": lambda run: run.clip is not None,
+        "measured": lambda run: run.measured,
+        "measured_reason": lambda run: run.why_unmeasured,
+        "claimed": lambda run: run.claimed,
+        "drift": lambda run: run.drift,
+        "drift_pct": lambda run: run.drift_pct,
+        "previous": previous,
+        "delta_measured": delta_measured,
+        "verdict": lambda run: verdicts.mark_of(run.key),
+        "note": lambda run: verdicts.note_of(run.key),
+        "seed": lambda run: run.seed,
+        "warnings": lambda run: " ".join(each.code for each in run.warnings + verdicts.warnings_for(run)),
+    }
+
+
+def export_csv(catalog: Catalog, verdicts: Verdicts, path: Path, progress: Callable[[float], None]) -> None:
+    runs, columns = catalog.newest_first(), _columns(catalog, verdicts)
+    tuning = sorted({name for run in runs for name in run.tuning})
+    # Without the byte order mark, Excel reads UTF-8 as the local code page.
+    with (
+        export_file(path, runs) as scratch,
+        scratch.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
+    ):
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow([*columns, *(f"tuning.{name}" for name in tuning)])
+        for done, run in enumerate(runs):
+            progress(done / len(runs))
+            writer.writerow(map(_cell, [*(read(run) for read in columns.values()), *map(run.tuning.get, tuning)]))
+        progress(1)

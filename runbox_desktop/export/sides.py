@@ -1,0 +1,78 @@
+"""The two runs of an export, and which of their pictures belongs to a tick."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from typing import NamedTuple
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.transport import Transport
+from runbox_desktop.media.convert import Size
+from runbox_desktop.media.damage import check_pictures
+from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.playable import Playable
+from runbox_desktop.media.probe import BrokenClip
+from runbox_desktop.media.stills import Stills
+
+NAMES = "AB"
+TICK_BITS = 20
+
+
+class Side(NamedTuple):
+    run: Run
+    timebase: Timebase
+    playable: Playable | None
+    offset: int = 0
+    """The timeline tick at which the run's own tick 0 lies."""
+    fault: str | None = None
+
+    @property
+    def why_no_picture(self) -> str:
+        return self.fault or ("The clip could not be opened." if self.run.clip else "This run has no clip.")
+
+    def picture_at(self, tick: int) -> int:
+        return self.timebase.picture_at(tick - self.offset)
+
+    def remark(self, tick: int) -> str:
+        """What must be said when the picture is not simply of this timeline tick."""
+        own = tick - self.offset
+        words = [f"its tick {own}"] if self.offset and 0 <= own <= self.run.frames else []
+        words += [f"ended at {self.run.frames}"] if own > self.run.frames else ["not begun"] if own < 0 else []
+        if self.playable and (shown := self.timebase.tick_of(self.picture_at(tick))) != own:
+            words.append(f"picture of tick {shown}")
+        return " · ".join(words)
+
+    def checked(self, breathe: Callable[[], None]) -> "Side":
+        """Without its clip if that is damaged, which the copy of a large clip does not yet know."""
+        try:
+            if self.playable and not self.playable.checked:
+                check_pictures(self.playable.path, breathe)
+        except BrokenClip as error:
+            return self._replace(playable=None, fault=error.cause)
+        return self
+
+
+def timeline_of(sides: Sequence[Side]) -> Transport:
+    timeline = Transport()
+    timeline.fit([(side.timebase, side.offset) for side in sides])
+    return timeline
+
+
+def every_tick(timeline: Transport) -> range:
+    if (count := timeline.last - timeline.first + 1) > 2**TICK_BITS:
+        raise Refusal(f"The runs span {count:,} ticks, and an export holds {2**TICK_BITS:,}. Export a png instead.")
+    return range(timeline.first, timeline.last + 1)
+
+
+@contextmanager
+def pictures_of(sides: Sequence[Side], sizes: Sequence[Size]) -> Iterator[Callable[[int], list[Pixels | None]]]:
+    """Gives a function from a timeline tick to each side's picture."""
+    with ExitStack() as stack:
+        stills = [
+            stack.enter_context(closing(Stills(side.playable, size))) if side.playable else None
+            for side, size in zip(sides, sizes, strict=True)
+        ]
+        yield lambda tick: [
+            each.at(side.picture_at(tick)) if each else None for side, each in zip(sides, stills, strict=True)
+        ]
