@@ -1,19 +1,16 @@
-"""The sample project: which runs it holds, and how they are written as a harness would write them."""
+"""The sample project: which runs it holds, and the harness that records them."""
 
-import json
-from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from runbox_desktop import disk
 from runbox_desktop.demo import catapult, catapult_art, platformer, platformer_art
-from runbox_desktop.demo.outcome import Event, Outcome
-from runbox_desktop.media.encode import ClipWriter, Pixels
+from runbox_desktop.demo.outcome import Outcome
+from runbox_desktop.media.encode import Pixels
+from runbox_desktop.record import Recorder
 
 VERSION: int = 1
 """Raise this when the output changes, so that a copy built earlier is not reused."""
@@ -42,7 +39,7 @@ def build(folder: Path) -> None:
     times = [_FIRST_RUN_AT + index * _BETWEEN_RUNS for index in range(len(runs))]
     # The encoder lets go of the interpreter lock, so one run is drawn while another is encoded.
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(partial(_write, folder / ".harness-out"), runs, times))
+        list(pool.map(partial(_write, folder), runs, times))
 
 
 def _runs() -> list[_Run]:
@@ -83,41 +80,30 @@ def _volley(label: str, tuning: catapult.Tuning) -> _Run:
     )
 
 
-def _write(output: Path, run: _Run, run_at: datetime) -> None:
-    folder = output / run.scenario / f"{run_at:%Y%m%d-%H%M%S}"
-    folder.mkdir(parents=True, exist_ok=True)
-    if run.picture:
-        with (
-            disk.replacing(folder / "clip.mp4") as scratch,
-            ClipWriter(scratch, Fraction(run.tick_rate, run.stride), {"preset": "superfast"}) as clip,
-        ):
-            for tick in range(0, run.frames, run.stride):
-                clip.add(run.picture(tick))
-    # Last, because a run folder counts as finished once it has this file.
-    disk.write_text(folder / "result.json", json.dumps(_result(run, run_at), indent=2) + "\n")
-
-
-def _result(run: _Run, run_at: datetime) -> dict[str, object]:
+def _write(root: Path, run: _Run, run_at: datetime) -> None:
+    game, scenario = run.scenario.split("/")
     outcome = run.outcome
-    return {
-        "label": run.label,
-        "run_at": f"{run_at:%Y-%m-%dT%H:%M:%SZ}",
-        "frames": run.frames,
-        "passed": all(check.ok for check in outcome.checks),
-        "reason": outcome.reason,
-        "tick_rate": run.tick_rate,
-        "capture_start": 0,
-        "capture_stride": run.stride,
-        "seed": _SEED,
-        "tuning": run.tuning,
-        "claims": {"reach": round(outcome.reach, 2)},
-        **({"measure": run.measure} if run.measure else {}),
-        "counts": Counter(event.name for event in outcome.events),
-        "checks": [asdict(check) for check in outcome.checks],
-        "events": [_event(event) for event in outcome.events],
-    }
-
-
-def _event(event: Event) -> dict[str, object]:
-    fields = asdict(event) | {"x": round(event.x, 2), "y": round(event.y, 2)}
-    return {name: value for name, value in fields.items() if value is not None}
+    with Recorder(
+        game,
+        scenario,
+        root=root,
+        tick_rate=run.tick_rate,
+        label=run.label,
+        tuning=run.tuning,
+        claims={"reach": round(outcome.reach, 2)},
+        measure=run.measure,
+        seed=_SEED,
+        stride=run.stride,
+        run_at=run_at,
+    ) as recorder:
+        for tick in range(run.frames):
+            for event in outcome.events:
+                if event.frame == tick:
+                    fields = {} if event.stone is None else {"stone": event.stone}
+                    recorder.event(event.name, x=round(event.x, 2), y=round(event.y, 2), **fields)
+            if run.picture and recorder.wants_picture:
+                recorder.picture(run.picture(tick))
+            recorder.advance()
+        for check in outcome.checks:
+            recorder.check(check.name, check.ok, check.detail)
+        recorder.reason(outcome.reason)

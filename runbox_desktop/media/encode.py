@@ -15,6 +15,9 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 """A picture as rows × columns × (red, green, blue)."""
 
+EncoderError = av.FFmpegError
+"""For callers, which may not import PyAV."""
+
 _BT709 = 1
 
 

@@ -1,0 +1,36 @@
+"""A clip that is encoded under a temporary name, and takes its own only when it is whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+from runbox_desktop import disk
+from runbox_desktop.core.contract import CLIP_NAMES
+from runbox_desktop.media.encode import ClipWriter, EncoderError
+from runbox_desktop.record._error import RecordError
+
+CLIP_NAME = CLIP_NAMES[0]
+
+
+def clip_rate(tick_rate: float | Fraction, stride: int) -> Fraction:
+    # FFmpeg holds a rate in two 32-bit numbers, which the exact value of a float such as 59.94 overflows.
+    return Fraction(tick_rate).limit_denominator(1001) / stride
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EncoderError, OverflowError) as error:
+        cause = getattr(error, "strerror", None) or error
+        fix = "Check the folder and its free space" if isinstance(error, OSError) else "Check the size and the rate"
+        raise RecordError(f"{path} can't be written: {cause}. {fix}.") from error
+
+
+@contextmanager
+def whole_clip(folder: Path, rate: Fraction) -> Iterator[ClipWriter]:
+    path = folder / CLIP_NAME
+    # The fast preset, because a game waits for each picture.
+    with writing(path), disk.replacing(path) as scratch, ClipWriter(scratch, rate, {"preset": "superfast"}) as clip:
+        yield clip

@@ -1,0 +1,85 @@
+"""From a run folder's PNG files to its clip, at the rate that keeps pictures on their ticks."""
+
+import os
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.findings import Problem, RunWarning
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.timebase import DEFAULT_RATE, ClipTiming, GameSetting, Timebase
+from runbox_desktop.record import _pngs
+from runbox_desktop.record._clip import CLIP_NAME, clip_rate, whole_clip
+from runbox_desktop.runs.folder import look
+
+
+class Encoded(NamedTuple):
+    clip: Path
+    pictures: int
+    rate: Fraction
+    tick_rate: float
+    tick_rate_assumed: bool
+    stride: int
+    warnings: tuple[RunWarning, ...]
+
+
+def encode_folder(
+    folder: Path,
+    setting: GameSetting,
+    *,
+    tick_rate: float | None,
+    stride: int | None,
+    force: bool,
+    progress: Callable[[float], None],
+) -> Encoded:
+    if not force and (present := next((name for name in CLIP_NAMES if os.path.lexists(folder / name)), None)):
+        raise Refusal(f"{folder / present} exists already. Add --force to encode the run again.")
+    run = _run_in(folder)
+    if run:
+        _check_agrees("--tick-rate", tick_rate, "tick_rate", run.tick_rate)
+        _check_agrees("--stride", stride, "capture_stride", run.capture_stride)
+        tick_rate, stride = float(run.tick_rate or 0) or tick_rate, run.capture_stride or stride
+    stated = tick_rate or setting.tick_rate
+    tick_rate = stated or float(DEFAULT_RATE)
+    files = _pngs.find(folder, stride)
+
+    def timebase(run: Run, rate: Fraction) -> Timebase:
+        timing = ClipTiming(range(len(files)), 1 / rate, rate, len(files) / rate)
+        return Timebase.of(run, timing, setting._replace(tick_rate=stated))
+
+    stride = stride or (timebase(run, clip_rate(tick_rate, 1)).stride if run else 1)
+    rate = clip_rate(tick_rate, stride)
+    _encode(folder, files, rate, progress)
+    warnings = timebase(run, rate).warnings if run else ()
+    return Encoded(folder / CLIP_NAME, len(files), rate, tick_rate, stated is None, stride, warnings)
+
+
+def _run_in(folder: Path) -> Run | None:
+    """None when the harness has yet to write its result."""
+    _, found = look(str(folder), "game/scenario/run")
+    if isinstance(found, Problem):
+        raise Refusal(f"{found.path}: {found.message}")
+    return found
+
+
+def _check_agrees(flag: str, given: float | None, field: str, written: Fraction | int | None) -> None:
+    if given and written and given != float(written):
+        raise Refusal(
+            f"{flag} is {given:g}, but {RESULT_NAME} has {field} {float(written):g}. Drop the flag or correct the file."
+        )
+
+
+def _encode(folder: Path, files: list[Path], rate: Fraction, progress: Callable[[float], None]) -> None:
+    first = None
+    with whole_clip(folder, rate) as clip:
+        for file in files:
+            pixels = _pngs.read(file)
+            size = f"{pixels.shape[1]}×{pixels.shape[0]}"
+            first = first or size
+            if size != first:
+                raise Refusal(f"{file.name} is {size}, and {files[0].name} is {first}. Capture at one size.")
+            clip.add(pixels)
+            progress(clip.count / len(files))

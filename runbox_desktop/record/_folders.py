@@ -1,0 +1,36 @@
+"""Where a new run goes."""
+
+import re
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from runbox_desktop.record import _values
+
+_OUTPUT_NAME = ".harness-out"
+# Windows' rules hold everywhere, so that a harness runs on any machine. The scanner skips a leading dot.
+_UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE)
+_LONGEST_BYTES = 255
+
+
+def scenario_folder(root: Path, game: str, scenario: str) -> Path:
+    for what, name in (("game", game), ("scenario", scenario)):
+        if _UNFIT.search(_values.name(what, name)) or len(name.encode()) > _LONGEST_BYTES:
+            expected = r'one folder name that Windows takes too: no <>:"/\|?*, no dot first, no dot or space last'
+            raise _values.wrong(what, name, expected)
+    root = root.expanduser().absolute()
+    return (root if root.name == _OUTPUT_NAME else root / _OUTPUT_NAME) / game / scenario
+
+
+def new_run_folder(scenario: Path, run_at: datetime) -> Path:
+    """Making the folder is what claims its id, so harnesses that run side by side never share one."""
+    scenario.mkdir(parents=True, exist_ok=True)
+    attempts = count(2)
+    run_id = first = f"{run_at:%Y%m%d-%H%M%S}"
+    while True:
+        try:
+            (scenario / run_id).mkdir()
+        except FileExistsError:
+            run_id = f"{first}-{next(attempts)}"
+        else:
+            return scenario / run_id
