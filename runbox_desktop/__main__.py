@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from runbox_desktop.cli.main import run
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.opening import Opening, Reply
 
 
-def _open_window(opening: Opening) -> int:
+def _open_window(opening: Opening) -> Reply | None:
     try:
         from runbox_desktop.ui.app import run_window
     except ImportError as error:

@@ -4,6 +4,7 @@ from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_comman
 from runbox_desktop.cli.output import print_json, print_table
 from runbox_desktop.core.display import count_of, megabytes
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.verdict import Judged
 from runbox_desktop.runs.kept import Shelf
 
 
@@ -18,10 +19,7 @@ def declare(commands: Commands) -> None:
 
 def _list(arguments: Arguments) -> None:
     review = review_of(arguments)
-    rows = [
-        (review.verdicts.aliases.get((run.key, run.digest), run.key), run.label, size)
-        for run, size, _ in review.kept.copies
-    ]
+    rows = [(review.verdicts.key_of(Judged.of(run)), run.label, size) for run, size, _ in review.kept.copies]
     if arguments.json:
         print_json(
             {

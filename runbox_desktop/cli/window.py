@@ -1,12 +1,15 @@
 """Commands that open the window."""
 
+import math
 from contextlib import suppress
 from pathlib import Path
 
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, review_of
 from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.services.opening import Opening, OpenWindow
+from runbox_desktop.core.verdict import Judged
+from runbox_desktop.services.judging import why_no_choice
+from runbox_desktop.services.opening import Opening, OpenWindow, Question, Reply
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.review import Review
 
@@ -18,16 +21,44 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--b", metavar="RUN", help="for slot B")
     parser.add_argument("--tick", metavar="N", type=int, help="the tick to show")
     add_command(commands, "demo", _demo, "open the window on the sample project", project=False, json=False)
+    ask = add_command(commands, "ask", _ask, "put two runs to a person, and wait for the answer")
+    ask.add_argument("a", metavar="A", help=RUN_HELP)
+    ask.add_argument("b", metavar="B", help=RUN_HELP)
+    ask.add_argument("--question", metavar="TEXT", default="Which feels better?")
+    ask.add_argument("--blind", action="store_true", help="shuffle the sides, and hide labels and numbers")
+    ask.add_argument("--timeout", metavar="S", type=float, help="give up after so many seconds")
 
 
-def _open(arguments: Arguments) -> int:
+def _ask(arguments: Arguments) -> int:
+    open_window: OpenWindow = arguments.open_window
+    review = review_of(arguments, verdicts=True)
+    a, b = review.catalog.find(arguments.a), review.catalog.find(arguments.b)
+    if reason := why_no_choice(a, b):
+        raise Refusal(reason)
+    if arguments.timeout is not None and not 0 < arguments.timeout < math.inf:
+        raise Refusal("--timeout takes a number of seconds above 0.")
+    text = arguments.question.encode("utf-8", "replace").decode()
+    question = Question(a=Judged.of(a), b=Judged.of(b), text=text, blind=arguments.blind, timeout=arguments.timeout)
+    reply = open_window(Opening(review.project, a.key, b.key, question=question)) or Reply()
+    outcomes = {
+        "a": f"A is better: “{a.label}”.",
+        "b": f"B is better: “{b.label}”.",
+        "tie": "No difference.",
+        None: "No answer.",
+    }
+    answer(arguments, reply.model_dump(), " ".join(filter(None, (outcomes[reply.answer], reply.note, reply.reason))))
+    return int(reply.answer is None)
+
+
+def _open(arguments: Arguments) -> None:
     open_window: OpenWindow = arguments.open_window
     root = arguments.path or arguments.root
     if not (root or arguments.out or arguments.a or arguments.b):
         project = None
         with suppress(Refusal):
             project = Project.at(None)
-        return open_window(Opening(project, tick=arguments.tick))
+        open_window(Opening(project, tick=arguments.tick))
+        return
     project = Project.at(root, arguments.out)
     a = b = None
     if arguments.a or arguments.b:
@@ -35,9 +66,9 @@ def _open(arguments: Arguments) -> int:
         a, b = (catalog.find(name) if name else None for name in (arguments.a, arguments.b))
         if a and b and (reason := why_incomparable(a, b)):
             raise Refusal(reason)
-    return open_window(Opening(project, a.key if a else None, b.key if b else None, arguments.tick))
+    open_window(Opening(project, a.key if a else None, b.key if b else None, arguments.tick))
 
 
-def _demo(arguments: Arguments) -> int:
+def _demo(arguments: Arguments) -> None:
     open_window: OpenWindow = arguments.open_window
-    return open_window(Opening(sample=True))
+    open_window(Opening(sample=True))

@@ -14,6 +14,8 @@ FIXES = {
     "clip-rate": "Encode the clip at the tick rate divided by the capture stride.",
     "clip-out-of-sync": "Capture one picture every capture_stride ticks, with the engine on a fixed time step.",
     "clip-unreadable": "Record or encode the clip again, as H.264 in MP4.",
+    "repeated-pictures": "Run the engine on a fixed time step while it captures (Godot: --fixed-fps 60).",
+    "not-deterministic": 'State what changed in "tuning", or seed every generator and step on a fixed clock.',
     "several-changes": "Change one thing between two runs.",
     "seeds-differ": "Record both runs with one seed.",
     "tick-rates-differ": "Record both runs at one tick rate.",

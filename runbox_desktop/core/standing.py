@@ -9,8 +9,13 @@ from runbox_desktop.core.pick import Pick
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.verdict import Answer, Judged, Mark, Source, Verdict
 
-Aliases = Mapping[tuple[str, str | None], str]
-"""The key that a kept run is listed under, when a newer run has taken its own."""
+Owners = Mapping[str, str]
+"""For each key that has a kept run, the hash of the run that is listed under it now."""
+
+
+def listed_key(owners: Owners, key: str, digest: str | None) -> str:
+    """Runs that were written under one key, one after another, are told apart once any of them is kept."""
+    return key if digest is None or owners.get(key, digest) == digest else f"{key}@{digest[:8]}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +32,11 @@ class Standing:
 class Verdicts:
     """It does not change once it is made."""
 
-    def __init__(self, log: Iterable[Verdict] = (), aliases: Aliases | None = None) -> None:
+    def __init__(self, log: Iterable[Verdict] = (), owners: Owners | None = None) -> None:
         # Nobody knows when an imported mark was made, so it never overrules one that was made here.
         self.log = tuple(sorted(log, key=lambda each: (each.source != "import", each.at, each.id)))
         self.ids = frozenset(each.id for each in self.log)
-        self.aliases = aliases or {}
+        self.owners = owners or {}
         undone: set[str | None] = set()
         for each in reversed(self.log):
             # An undo that is undone itself, which is a redo, takes nothing back.
@@ -49,7 +54,6 @@ class Verdicts:
         self.pins: dict[str, Verdict] = {}
         """By game and scenario."""
         self.tick_notes: dict[str, list[Verdict]] = {}
-        self._overwritten = {key for key, _ in self.aliases}
         liking = self._choices_that_like()
         for each in self.standing:
             if each.kind == "tick note":
@@ -60,6 +64,7 @@ class Verdicts:
                 self.pins.pop(each.runs[0].key.rpartition("/")[0], None)
             elif each.kind in ("mark", "note") or each.id in liking:
                 self._apply(each)
+        self._overwritten = {each.run.key for key, each in self.standings.items() if key != each.run.key}
 
     def _choices_that_like(self) -> set[str]:
         """In a pick, only the last. Otherwise each, unless the person has since changed their mind about that pair."""
@@ -86,7 +91,7 @@ class Verdicts:
 
     def key_of(self, run: Judged) -> str:
         """Where the catalog has this run, if it does."""
-        return self.aliases.get(run.identity, run.key)
+        return listed_key(self.owners, *run.identity)
 
     @property
     def undoable(self) -> Verdict | None:
@@ -106,6 +111,11 @@ class Verdicts:
         standing = self.standings.get(key)
         return standing.note if standing else ""
 
+    def tick_notes_of(self, run: Run) -> list[Verdict]:
+        """In order of tick. A note on what was here before the run was written again says nothing of this one."""
+        own = (each for each in self.tick_notes.get(run.key, ()) if each.runs[0].digest == run.digest)
+        return sorted(own, key=lambda each: each.tick or 0)
+
     def baseline_for(self, run: Run) -> str | None:
         """The key of the baseline of this run's scenario."""
         pin = self.pins.get(f"{run.game}/{run.scenario}") if self.pins else None
@@ -123,9 +133,7 @@ class Verdicts:
         if standing := self.standings.get(run.key):
             message = "This run has changed since it was judged." if standing.run.differs_from(run) else ""
         else:
-            message = "This run has changed since it was judged. The judged one is kept." * (
-                run.key in self._overwritten
-            )
+            message = "This run has taken the place of one that was judged." * (run.key in self._overwritten)
         return (RunWarning("changed-since-verdict", message),) if message else ()
 
     def state_of(self, judged: Judged, runs: Mapping[str, Run]) -> str:

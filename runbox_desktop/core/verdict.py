@@ -15,7 +15,7 @@ Kind = Literal["mark", "note", "tick note", "choice", "pick", "pin", "unpin", "u
 
 MOST_IN_A_PICK = 256
 _RUNS_OF_KIND: dict[Kind, range] = {"choice": range(2, 3), "pick": range(2, MOST_IN_A_PICK + 1), "undo": range(1)}
-_Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), le=datetime(9000, 1, 1, tzinfo=UTC))]
+_Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC))]
 
 
 class Judged(BaseModel):

@@ -19,7 +19,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.moments import iso
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.standing import Aliases
+from runbox_desktop.core.standing import Owners, listed_key
 from runbox_desktop.runs.folder import look
 
 VERSION = 1
@@ -43,22 +43,18 @@ class Kept(NamedTuple):
     def copy_of(self, run: Run) -> Copy | None:
         return next((each for each in self.copies if (each.run.key, each.run.digest) == (run.origin, run.digest)), None)
 
-    def among(self, live: Catalog) -> tuple[Catalog, Aliases]:
+    def among(self, live: Catalog) -> tuple[Catalog, Owners]:
         """The catalog with each copy whose run is no longer there. One whose key is taken gets another."""
         added: dict[str, Run | Problem] = {problem.key: problem for problem in self.problems}
-        aliases: dict[tuple[str, str | None], str] = {}
+        owners: dict[str, str] = {}
         for run, _, _ in sorted(self.copies, key=lambda each: each.kept_at, reverse=True):
-            there = added.get(run.key) or live.runs.get(run.key) or live.problems.get(run.key)
-            if isinstance(there, Run) and there.digest == run.digest:
-                if run.clip and not there.clip:
-                    added[run.key] = run
-            elif there:
-                suffix = f"@{run.digest[:8]}"
-                aliases[run.key, run.digest] = run.key + suffix
+            there = live.runs.get(run.key)
+            owners.setdefault(run.key, there.digest if there else "" if run.key in live.problems else run.digest)
+            if suffix := listed_key(owners, run.key, run.digest).removeprefix(run.key):
                 added[run.key + suffix] = replace(run, key=run.key + suffix, run_id=run.run_id + suffix, suffix=suffix)
-            else:
+            elif there is None or (run.clip and not there.clip):
                 added[run.key] = run
-        return (live.changed(added) if added else live), aliases
+        return (live.changed(added) if added else live), owners
 
 
 def _hashed(text: str) -> str:
@@ -142,13 +138,20 @@ class Shelf:
             raise Refusal(f"A kept run could not be freed: {error.strerror}. Check {self.folder}.") from error
 
     def take_over(self, other: "Shelf", *, move: bool) -> None:
+        forwarding = other.folder.with_suffix(".moved")
         try:
-            for source in other.folder.glob("[!.]*/"):
+            sources = dict.fromkeys(other.folder.glob("[!.]*/"), move)
+            # Copies that an earlier relink moved, perhaps to the wrong project, are copied from where they went.
+            earlier = forwarding.read_text("ascii").split() if forwarding.exists() else []
+            sources |= {path: False for name in earlier if (path := self.folder.parent / name).is_dir()}
+            if moving := [f"{self.folder.name}/{source.name}" for source, moves in sources.items() if moves]:
+                disk.write_text(forwarding, "\n".join(earlier + moving))
+            for source, moves in sources.items():
                 self.folder.mkdir(parents=True, exist_ok=True)
                 if (target := self.folder / source.name).exists():
                     continue
                 with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as scratch:
-                    (source if move else Path(shutil.copytree(source, Path(scratch, "run")))).rename(target)
+                    (source if moves else Path(shutil.copytree(source, Path(scratch, "run")))).rename(target)
         except OSError as error:
             raise Refusal(
                 f"The kept runs could not be relinked: {error}. Free some space, and relink again."

@@ -11,7 +11,7 @@ from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem, Unreadable
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.standing import Aliases, Verdicts
+from runbox_desktop.core.standing import Owners, Verdicts
 from runbox_desktop.core.verdict import Answer, Judged, Mark, Source, Verdict
 from runbox_desktop.services.project import Project
 from runbox_desktop.verdicts.store import Store
@@ -39,11 +39,11 @@ UNPROMPTED = Occasion()
 class Judge:
     """Each method returns once its verdict is on disk, or raises Refusal."""
 
-    def __init__(self, project: Project, source: Source, aliases: Aliases | None = None) -> None:
-        self.project, self.store, self._source, self._aliases = project, Store(), source, aliases
+    def __init__(self, project: Project, source: Source, owners: Owners | None = None) -> None:
+        self.project, self.store, self._source, self._owners = project, Store(), source, owners
 
     def read(self) -> Verdicts:
-        return Verdicts(self.store.read(self.project.id), self._aliases)
+        return Verdicts(self.store.read(self.project.id), self._owners)
 
     def stamp(self) -> object:
         """Changes whenever there may be new verdicts to read."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -34,6 +35,11 @@ def import_verdicts(project: Project, path: Path) -> int:
     store, log = Store(), _read(path)
     known = {each.id: each for each in store.read(project.id)}
     for each in log:
+        # Every later verdict would have to be dated after it.
+        if each.at > datetime.now(UTC) + timedelta(days=1):
+            raise _not_imported(
+                path, f'the verdict {each.id} is dated {each.at:%Y-%m-%d}. Correct its "at", or this clock.'
+            )
         # The gallery's entries have the same id wherever and whenever they were taken in.
         if known.setdefault(each.id, each) != each and each.source != "import":
             raise _not_imported(path, f"two different verdicts have the id {each.id}. Export it again.")

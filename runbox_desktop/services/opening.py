@@ -2,8 +2,34 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
+from pydantic import BaseModel, ConfigDict
+
+from runbox_desktop.core.verdict import Answer, Judged
 from runbox_desktop.services.project import Project
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    version: Literal[1] = 1
+    a: Judged
+    b: Judged
+    text: str
+    blind: bool = False
+    timeout: float | None = None
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    answer: Answer | None = None
+    """In the sides that were asked, wherever they were shown."""
+    winner: str | None = None
+    note: str | None = None
+    reason: str | None = None
+    """Why there is no answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +39,7 @@ class Opening:
     b: str | None = None
     tick: int | None = None
     sample: bool = False
+    question: Question | None = None
 
 
-OpenWindow = Callable[[Opening], int]
+OpenWindow = Callable[[Opening], Reply | None]

@@ -25,12 +25,12 @@ class Project:
     """Run output that the user said is elsewhere."""
 
     @classmethod
-    def at(cls, root: Path | None, out: Path | None = None) -> "Project":
+    def at(cls, root: Path | None, out: Path | None = None, *, or_here: bool = False) -> "Project":
         """`root` is a project or its output folder. Without it, the project is looked for from here upwards."""
         if out is not None:
             out = _real(out)
         if root is None:
-            folder = _nearest() or (_real(Path.cwd()) if out else None)
+            folder = _nearest() or (_real(Path.cwd()) if out or or_here else None)
             if folder is None:
                 raise Refusal(
                     f"There is no {OUTPUT_NAME} in {Path.cwd()} or above it. Name the project with --root PATH."

@@ -30,8 +30,8 @@ class Review:
     @classmethod
     def of(cls, project: Project) -> "Review":
         live, kept = scan(project.output), Shelf(project.id).read()
-        catalog, aliases = kept.among(live)
-        judge = Judge(project, "command line", aliases)
+        catalog, owners = kept.among(live)
+        judge = Judge(project, "command line", owners)
         try:
             if problem := judge.import_gallery(live):
                 catalog = catalog.changed({problem.key: problem})

@@ -30,6 +30,8 @@ class GameFields(_Stored):
 
 class ProjectFields(_Stored):
     games: dict[str, GameFields] = {}
+    launch: str | None = None
+    games_folder: str | None = None
 
 
 class Recent(_Stored):
@@ -55,6 +57,9 @@ class Settings(_Stored):
 
     def set_game(self, project: Project, game: str, setting: GameSetting) -> None:
         self.of(project).games[game] = GameFields(tick_rate=setting.tick_rate, capture_start=setting.capture_start)
+
+    def set_launch(self, project: Project, template: str | None, games: str | None) -> None:
+        self.of(project).launch, self.of(project).games_folder = template, games
 
     def remember(self, project: Project) -> None:
         latest = Recent(folder=str(project.folder), out=str(project.out) if project.out else None)

@@ -18,7 +18,8 @@ from runbox_desktop import __version__, disk
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.playback.decoder import configure_qt
 from runbox_desktop.services.crashes import log_crash
-from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.opening import Opening, Reply
+from runbox_desktop.ui.asking.channel import ask_open_window
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.window import TITLE, Window
 
@@ -40,14 +41,29 @@ def start_qt() -> QApplication:
     return app
 
 
-def run_window(opening: Opening) -> int:
+def run_window(opening: Opening) -> Reply | None:
+    """With a question, it goes to the project's open window, or else to a new one that closes once it is answered."""
+    if opening.project and opening.question and (reply := ask_open_window(opening.project, opening.question)):
+        return reply
     app = start_qt()
     window = Window()
     report_crashes_in(window)
+    replies: list[Reply] = []
+
+    def replied(reply: Reply) -> None:
+        replies.append(reply)
+        QTimer.singleShot(0, window.close)
+
+    window.desk.takes_calls = opening.question is None
     window.open(opening)
+    if opening.question:
+        # A pair that is asked about blind must not be seen in its own order first.
+        window.slots.opening = None
+        window.desk.put(opening.question, replied)
     window.show()
     with _closing_on_signals(window):
-        return app.exec()
+        app.exec()
+    return replies[0] if replies else None
 
 
 def report_crashes_in(window: Window) -> None:

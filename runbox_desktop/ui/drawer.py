@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QTabWidget
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.details.card import Card
+from runbox_desktop.ui.details.findings import Findings
 from runbox_desktop.ui.details.matches import Matches
 from runbox_desktop.ui.history.log import LogPane
 from runbox_desktop.ui.history.pane import HistoryPane
@@ -24,12 +25,16 @@ class Drawer(QTabWidget):
         self.history, self.log = HistoryPane(session, slots, actions), LogPane(session, slots, actions)
         self.standings = Standings(session, slots)
         self.tabBar().setAccessibleName("Details")
-        tabs = (self.card, self.matches, self.history, self.log, self.standings)
-        for tab, title in zip(tabs, ("Run", "Matched Events", "History", "Verdicts", "Standings"), strict=True):
+        self.findings = Findings(session)
+        tabs = (self.card, self.matches, self.history, self.log, self.findings, self.standings)
+        for tab, title in zip(
+            tabs, ("Run", "Matched Events", "History", "Verdicts", "Check", "Standings"), strict=True
+        ):
             self.addTab(tab, title)
         actions.bind(
             {"history": lambda: self.setCurrentWidget(self.history), "log": lambda: self.setCurrentWidget(self.log)}
         )
+        actions.bind({"check": lambda: self.setCurrentWidget(self.findings)})
         picking.finished.connect(self._show_pick)
         self.log.pick_chosen.connect(self._show_pick)
         session.opened.connect(self._on_opened)

@@ -46,13 +46,13 @@ class Frame:
         self.across = _splitter(Qt.Orientation.Horizontal, (self._tree, 0), (self.middle, 1), (Panel(side), 0))
         self.across.setCollapsible(1, False)
         self._splitters = {"across": self.across, "middle": self.middle}
-        self._blind = False
+        self._blind = self._wall = False
         self._roomy.toggled.connect(self._show_panes)
         actions.bind({"reset-layout": self.reset})
 
-    def set_blind(self, blind: bool) -> None:
-        if blind != self._blind:
-            self._blind = blind
+    def set_mode(self, *, blind: bool, wall: bool) -> None:
+        if (blind, wall) != (self._blind, self._wall):
+            self._blind, self._wall = blind, wall
             for veil in (self._tree, self._drawer, self._deltas):
                 veil.draw(blind)
             self._show_panes()
@@ -81,7 +81,7 @@ class Frame:
 
     def remember(self) -> None:
         self._roomy.setChecked(False)
-        self.set_blind(False)
+        self.set_mode(blind=False, wall=False)
         states = {"window": self._window.saveGeometry()}
         if self._session.project:
             states |= {name: splitter.saveState() for name, splitter in self._splitters.items()}
@@ -93,4 +93,4 @@ class Frame:
 
     def _show_panes(self) -> None:
         self._tree.setVisible(not self._roomy.isChecked())
-        self._drawer.setVisible(not (self._roomy.isChecked() or self._blind))
+        self._drawer.setVisible(not (self._roomy.isChecked() or self._blind or self._wall))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.widgets import button, label, row, tool
@@ -35,6 +35,18 @@ class Notices(QObject):
         return [notice.text for notice, _ in self._shown.values()]
 
     def show(self, notice: Notice) -> None:
+        old, frame = self._shown.get(notice.topic, (None, None))
+        if (
+            old
+            and frame
+            and notice.offer
+            and old._replace(text=notice.text) == notice
+            and (text := frame.findChild(QLabel))
+        ):
+            # Progress changes the words alone, so that a click on its button is not lost.
+            self._shown[notice.topic] = notice, frame
+            text.setText(notice.text)
+            return
         if notice.topic in self._shown:
             self._shown[notice.topic][1].hide()
             self._shown.pop(notice.topic)[1].deleteLater()

@@ -47,9 +47,6 @@ class Opener(QObject):
         self._session.tell(Notice("Playing and recording the sample project's runs…", topic="open", stays=True))
         self._open(sample_project)
 
-    def close(self) -> None:
-        self._jobs.close()
-
     def _open(self, find: Callable[[], Project]) -> None:
         def found(project: Project) -> None:
             self._session.tell(Notice("", topic="open"))

@@ -115,7 +115,7 @@ class Session(QObject):
         """`saved` is called only once the verdict is on disk."""
         if self.project is None:
             return
-        judge = Judge(self.project, "window", self.verdicts.aliases)
+        judge = Judge(self.project, "window", self.verdicts.owners)
 
         def done(outcome: tuple[T, Verdicts]) -> None:
             if judge.project is self.project:
@@ -168,16 +168,16 @@ class Session(QObject):
 
     def _merge(self, verdicts: Verdicts, *, rescanned: bool = False) -> None:
         """Nothing is shown until both the runs and the verdicts are known, as the baseline decides the first pair."""
-        aliases = self.verdicts.aliases
+        owners = self.verdicts.owners
         rescanned = rescanned and self._live is not None and self._looked
         if rescanned and self._live:
-            self.catalog, aliases = self.kept.among(self._live)
+            self.catalog, owners = self.kept.among(self._live)
             if self._gallery_problem:
                 self.catalog = self.catalog.changed({self._gallery_problem.key: self._gallery_problem})
             self.is_scanned = True
-        rejudged = verdicts.ids != self.verdicts.ids or aliases != self.verdicts.aliases
+        rejudged = verdicts.ids != self.verdicts.ids or owners != self.verdicts.owners
         if rejudged:
-            self.verdicts = verdicts if verdicts.aliases == aliases else Verdicts(verdicts.log, aliases)
+            self.verdicts = verdicts if verdicts.owners == owners else Verdicts(verdicts.log, owners)
         if rescanned:
             self.scanned.emit()
         if rejudged:

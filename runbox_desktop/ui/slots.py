@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from runbox_desktop.core.comparison import Comparison, why_incomparable
 from runbox_desktop.core.matching import Alignment
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.verdict import Judged
 from runbox_desktop.playback.bay import A, B, Bay
 from runbox_desktop.services.opening import Opening
 from runbox_desktop.ui.notices import Notice
@@ -105,17 +106,19 @@ class Slots(QObject):
     def show_wall(self, runs: Sequence[Run]) -> None:
         """With no runs, go back to the pair."""
         self.taken_over.emit()
-        a, b = (run if run and (not runs or run.group == runs[0].group) else None for run in self.pair)
+        a, b = (run if run and (not runs or any(run.key == each.key for each in runs)) else None for run in self.pair)
         self._replace(a, b, wall=runs)
 
     def offer(self, a: Run, b: Run, *, blind: bool) -> None:
         """Put up a pair for a choice, from its start."""
         # Emptied first: pictures that changed sides in place, or did not, would give the shuffle away.
         self.bay.pause()
-        self.alignment = Alignment()
+        transport, same = self.bay.transport, any(run and run.group == a.group for run in self.bay.runs)
+        kind, loop = (self.alignment.kind, transport.loop_range) if same else (None, None)
         self._replace(None, None, blind=blind)
-        self.bay.set_loop(self.bay.transport.looping, None)
+        self.alignment = Alignment(kind)
         self._replace(*((b, a) if blind and secrets.randbits(1) else (a, b)), blind=blind)
+        self.bay.set_loop(transport.looping, loop)
         self.filled_unasked.emit()
 
     def unblind(self, *, forget: bool = False) -> None:
@@ -181,9 +184,9 @@ class Slots(QObject):
     def _current(self, loaded: Run) -> Run:
         """A run that is deleted, or whose clip is, stays on screen from the copy of its clip."""
         catalog, verdicts = self._session.catalog, self._session.verdicts
-        pinned = verdicts.aliases.get((loaded.origin, loaded.digest))
+        pinned = verdicts.key_of(Judged.of(loaded))
         # A baseline that is written over stays the baseline, from its kept copy.
-        found = catalog.runs.get(pinned if pinned and pinned == verdicts.baseline_for(loaded) else loaded.key)
+        found = catalog.runs.get(pinned if pinned == verdicts.baseline_for(loaded) else loaded.key)
         if found is None:
             return loaded
         lost_its_clip = loaded.clip is not None and (found.clip is None or found.kept)

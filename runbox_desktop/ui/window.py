@@ -4,14 +4,16 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, cast
 
-from PySide6.QtCore import QEventLoop, QMimeData, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
 
 from runbox_desktop import __version__
+from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.services.opening import Opening
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.asking.desk import Desk
 from runbox_desktop.ui.bay.pane import BayPane
 from runbox_desktop.ui.deciding import Deciding
 from runbox_desktop.ui.details.deltas import Deltas
@@ -20,9 +22,11 @@ from runbox_desktop.ui.follow import Follow
 from runbox_desktop.ui.frame import Frame
 from runbox_desktop.ui.game_dialog import GameDialog
 from runbox_desktop.ui.history.kept import KeptDialog
+from runbox_desktop.ui.launcher import Launcher
 from runbox_desktop.ui.notices import Notice, Notices
 from runbox_desktop.ui.opener import Opener, Welcome
 from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.sharing import Sharing
 from runbox_desktop.ui.shortcuts import show_shortcuts
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.storage_dialog import StorageDialog
@@ -56,10 +60,13 @@ class Window(QMainWindow):
         self.picking = Picking(session, slots)
         self.drawer = Drawer(session, slots, self.picking, actions)
         self.card = self.drawer.card
-        self.verdict = VerdictPane(session, slots, self.picking, actions)
+        self.desk = Desk(session, slots, self._occupied)
+        self.verdict = VerdictPane(session, slots, self.picking, self.desk, actions)
         self.deltas = Deltas(slots)
         self.deciding = Deciding(session, slots, self.picking, actions, self)
-        self.follow = Follow(session, slots, actions, self._occupied)
+        self.follow = Follow(session, slots, actions, lambda: self._occupied() or bool(self.desk.current))
+        self.sharing = Sharing(session, slots, self.bay.canvas, actions, self)
+        Launcher(session, actions, lambda: self.card.run.game if self.card.run else None, self)
         panes = {
             "tree": self.tree,
             "bay": self.bay,
@@ -80,7 +87,9 @@ class Window(QMainWindow):
         for selected in (self.tree.runs_selected, self.drawer.history.selected):
             selected.connect(partial(setattr, self.deciding, "selection"))
         self.drawer.currentChanged.connect(lambda index: self.frame.open_drawer(_ROOM_FOR_TABLES if index else 0))
-        slots.changed.connect(lambda: self.frame.set_blind(slots.blind))
+        slots.changed.connect(lambda: self.frame.set_mode(blind=slots.blind, wall=bool(slots.wall)))
+        self.desk.arrived.connect(self._call_attention)
+        self.drawer.findings.chosen.connect(lambda key: self.tree.select(f"Run:{key}"))
         self.card.timing_asked.connect(self._ask_game)
         self.tree.game_asked.connect(self._ask_game)
         self.verdict.note_finished.connect(self.bay.canvas.setFocus)
@@ -113,6 +122,17 @@ class Window(QMainWindow):
         self._pages.setCurrentIndex(1)
         self.deciding.scenario, self.deciding.selection = None, []
         self.bay.canvas.setFocus()
+
+    def _call_attention(self) -> None:
+        # Raised but not given the keyboard: what is being typed elsewhere must not become a verdict.
+        self.raise_()
+        QApplication.alert(self)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not self._closed:
+            # Another window of this project may have been taking the questions, and have closed.
+            self.desk.listen()
 
     def _on_selected(self, item: object) -> None:
         self.drawer.show_item(item)
@@ -162,9 +182,9 @@ class Window(QMainWindow):
         self._closed = True
         self.frame.remember()
         self.bay.shut_down()
-        self.tree.shut_down()
-        self.opener.close()
         self.session.close()
+        for jobs in self.findChildren(Jobs):
+            jobs.close()
 
     def _all_saved(self) -> bool:
         """Wait for the verdicts that are on their way. If one fails, the operator decides whether to leave."""

@@ -72,6 +72,7 @@ def test_an_import_merges_by_time(runbox, tmp_path):
     ("spoil", "words"),
     [
         (lambda file: json.dumps(file)[:-30], "cut off"),
+        (lambda file: file["verdicts"][1].update(at="9000-01-01T00:00:00Z") or file, "is dated 9000"),
         (lambda file: "[]", "not a file that"),
         (lambda file: file | {"version": 2}, "Upgrade"),
         (lambda file: file | {"verdicts": None}, "verdicts:"),
@@ -94,6 +95,8 @@ def test_a_moved_project_is_relinked_with_its_kept_runs_and_settings(runbox, pro
     runbox("game", "g", "--tick-rate", "50")
     before = runbox("verdict", "list")
     runbox.project = project.rename(tmp_path / "moved")
+    (tmp_path / "mistake").mkdir()
+    assert runbox.bare("verdict", "relink", project, "--root", tmp_path / "mistake")[0] == 0
     assert str(project) in runbox.refusal("verdict", "relink", tmp_path / "wrong")
     runbox("verdict", "relink", project)
     assert (runbox("verdict", "list"), runbox("game", "g")["tick_rate"], len(runbox("kept", "list")["kept"])) == (
@@ -101,3 +104,10 @@ def test_a_moved_project_is_relinked_with_its_kept_runs_and_settings(runbox, pro
         50,
         2,
     )
+
+
+def test_a_verdict_on_a_later_run_never_falls_on_the_kept_one(runbox, project):
+    write_run(project, "g/gap/poppy", minute=9, events=jump(5))
+    runbox("verdict", "set", "g/gap/poppy", "rejected", "--note", "worse")
+    shutil.rmtree(project / ".harness-out")
+    assert [(run["measured"], run["note"]) for run in runbox("preferred")["runs"]] == [(101, "höher")]

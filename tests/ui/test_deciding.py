@@ -144,7 +144,7 @@ def test_history_sorts_with_nulls_last_leaves_gaps_and_loads_a_point(app):
     history = app.window.drawer.history
     header = history.table.horizontalHeader()
     for order in (["ash", "elm", "fir", "cedar", "birch"], ["cedar", "fir", "elm", "ash", "birch"]):
-        app.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 20, 8))
+        app.click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 20, 8))
         assert [run.label for run in history.table.rows] == order
     assert history.plot.lines["measured"].getData()[1].tolist() == pytest.approx(
         [40, float("nan"), 200, 120, 160], nan_ok=True

@@ -105,10 +105,13 @@ def test_a_failed_write_never_says_saved_and_keeps_the_note(app, monkeypatch):
 def test_a_note_on_a_failed_run_is_not_taken_for_shortcuts(app, project):
     app.press("N")
     write_run(project, "g/s/poppy", minute=2, passed=False)
-    app.until(lambda: "can't be judged" in app.window.verdict.status.text())
+    app.until(lambda: not app.slots.b.passed)
     app.qtbot.keyClicks(app.window.focusWidget(), "falls 5 px")
     app.settle()
-    assert (marks(app), app.labels) == ({}, ["stock", "poppy"])
+    app.press("Return", "N")
+    app.qtbot.keyClicks(app.window.focusWidget(), "5 more")
+    app.settle()
+    assert (marks(app), app.labels) == ({"poppy": (None, "falls 5 px")}, ["stock", "poppy"])
 
 
 def test_a_change_of_mind_takes_the_like_back_and_a_double_click_is_one_choice(app):

@@ -39,7 +39,7 @@ class Aligning(QWidget):
 
     def _kinds(self) -> list[str]:
         a, b = self._slots.pair
-        return common_kinds(a, b) if a and b and not self._slots.blind else []
+        return common_kinds(a, b) if a and b else []
 
     def _fill(self) -> None:
         self.menu.clear()
@@ -74,10 +74,14 @@ class Aligning(QWidget):
         (kind, nudge), offset = self._slots.alignment, self._slots.bay.offsets[B]
         paired = self._slots.comparison is not None and len(self._slots.bay.reels) == 2
         self._actions.enable(paired, "align", "nudge-earlier", "nudge-later", "first-event", "first-picture")
-        self._actions.enable(paired and not self._slots.blind, "align")
         self._button.setEnabled(paired)
         self._actions["unalign"].setEnabled(bool(kind or nudge))
         self.offset.setVisible(bool(kind or nudge))
+        if self._slots.blind and kind:
+            # Which run is the later one would tell them apart.
+            self.offset.setText(f"at {menu_text(kind[:12])}" + (f" {amount(nudge, signed=True)}" if nudge else ""))
+            self.offset.setToolTip("Click to remove the offset.")
+            return
         self.offset.setText(
             f"B {amount(offset, signed=True)}" + (f" at {menu_text(kind[:12])}" if kind and not nudge else "")
         )

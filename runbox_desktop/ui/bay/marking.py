@@ -42,7 +42,7 @@ class Marking(QObject):
         known = {id(markers.run): markers for markers in self.all if markers}
 
         def markers_of(run: Run) -> Markers:
-            notes = [(each.tick or 0, each.note or "") for each in self._session.verdicts.tick_notes.get(run.key, ())]
+            notes = [(each.tick or 0, each.note or "") for each in self._session.verdicts.tick_notes_of(run)]
             old = known.get(id(run))
             return old if old and old.notes == notes else Markers(run, notes)
 

@@ -71,7 +71,6 @@ class BayPane(Panel):
     def shut_down(self) -> None:
         self._slots.bay.close()
         self.differences.close()
-        self.strobing.close()
 
     def _on_dropped(self, slot: int, key: str) -> None:
         if run := self._session.catalog.runs.get(key):

@@ -23,9 +23,6 @@ class Strobing(QObject):
         canvas.look_changed.connect(self._refresh)
         bay.moved.connect(self._refresh)
 
-    def close(self) -> None:
-        self._jobs.close()
-
     def _refresh(self) -> None:
         look = self._canvas.look
         if look.view is not View.STROBE and self._asked is None:

@@ -69,7 +69,7 @@ class Card(Page):
         if note := verdicts.note_of(run.key):
             top += paragraph(Cell("Note:", "dim"), note)
 
-        for each in sorted(verdicts.tick_notes.get(run.key, ()), key=lambda note: note.tick or 0):
+        for each in verdicts.tick_notes_of(run):
             where = Cell(f"Tick {each.tick}:", "dim", link=str(each.tick))
             top += paragraph(where, each.note or "", Cell("remove", "faint", link=f"remove-{each.id}"))
 

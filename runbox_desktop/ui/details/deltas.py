@@ -2,6 +2,7 @@
 
 from runbox_desktop.core.comparison import cautions
 from runbox_desktop.core.display import amount
+from runbox_desktop.core.matching import aligned_divergence
 from runbox_desktop.core.wording import ChangeRow, change_rows
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.details.page import Cell, Page, paragraph, table
@@ -30,7 +31,8 @@ class Deltas(Page):
             page += paragraph(
                 Cell(amount(difference, signed=True), bold=True, size="xx-large"), Cell("measured", "dim"), above=2
             )
-        tick = comparison.first_divergence
+        offset = self._slots.bay.offsets[1]
+        tick = aligned_divergence(comparison.a, comparison.b, offset) if offset else comparison.first_divergence
         if tick is None:
             page += paragraph(Cell("The events are the same.", "dim"))
         else:

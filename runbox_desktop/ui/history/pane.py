@@ -103,13 +103,16 @@ class HistoryPane(Panel):
         def tuned(name: str, run: Run) -> str:
             return scalar(run.tuning.get(name))
 
+        tuning = [Column(name, partial(tuned, name), order=partial(_tuning_order, name)) for name in names]
+        changed = min(sum(len(values[name]) > 1 for name in names), 2)
         columns: list[Column[Run]] = [
             Column("Run", lambda run: run.label, numeric=False),
+            *tuning[:changed],
             Column("Measured", lambda run: amount(run.measured), order=lambda run: run.measured),
             Column("Claimed", lambda run: amount(run.claimed), order=lambda run: run.claimed),
             Column("Drift", lambda run: percent(run.drift_pct), order=lambda run: run.drift_pct),
             Column("Verdict", standing, numeric=False, order=lambda run: standing(run) or None),
-            *(Column(name, partial(tuned, name), order=partial(_tuning_order, name)) for name in names),
+            *tuning[changed:],
             Column("Time", lambda run: short_time(run.run_at), order=lambda run: run.run_at),
         ]
         self.table.show_rows(columns, runs[::-1])

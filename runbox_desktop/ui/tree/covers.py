@@ -56,9 +56,6 @@ class Covers(QObject):
                 lambda _: self._keep(clip, None),
             )
 
-    def close(self) -> None:
-        self._jobs.close()
-
     def _keep(self, clip: ClipFile, pixels: Pixels | None) -> None:
         self._made[clip] = None if pixels is None else QPixmap.fromImage(as_image(pixels).copy())
         self._waiting.pop(clip, None)

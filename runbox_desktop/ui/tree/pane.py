@@ -88,7 +88,12 @@ class TreePane(Panel):
         view.viewport().installEventFilter(self)
         self.kept = button("Kept runs", actions["kept"].trigger, "foot")
         self.kept.hide()
-        heading = row(self._title, tool(actions["follow"]), tool(actions["open"]), margins=(12, 6, 6, 0), spacing=2)
+        heading = row(
+            self._title,
+            *(tool(actions[name]) for name in ("launch", "follow", "open")),
+            margins=(12, 6, 6, 0),
+            spacing=2,
+        )
         self.setLayout(column(heading, row(self.filter, margins=(8, 0, 8, 0)), view, self.kept, spacing=5))
 
         view.clicked.connect(self._on_clicked)
@@ -132,10 +137,6 @@ class TreePane(Panel):
 
         self._working, self._stale = True, False
         self._jobs.start(work, self._show, lambda _: setattr(self, "_working", False))
-
-    def shut_down(self) -> None:
-        self.covers.close()
-        self._jobs.close()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 from shiboken6 import isValid
 
-from runbox_desktop.core.display import count_of, short_time
+from runbox_desktop.core.display import amount, count_of, scalar, short_time
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
 from runbox_desktop.ui.session import Session
@@ -34,8 +34,11 @@ class RunChooser(Dialog):
         self.list = QListWidget()
         self.list.setAccessibleName("Runs")
         self.list.setSpacing(2)
+        varied = [name for name in runs[0].tuning if len({scalar(run.tuning.get(name)) for run in runs}) > 1][:3]
         for run in runs:
-            item = QListWidgetItem(f"{one_line(run.label)}  ·  {short_time(run.run_at)}", self.list)
+            tuning = ", ".join(f"{name} {scalar(run.tuning.get(name))}" for name in varied)
+            parts = (run.label, short_time(run.run_at), amount(run.measured), tuning)
+            item = QListWidgetItem(one_line(" · ".join(filter(None, parts))), self.list)
             # Not checkable by Qt, so that a click anywhere on the row ticks it, and only once.
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             item.setCheckState(_ON if run.key in ticked else _OFF)
@@ -45,6 +48,7 @@ class RunChooser(Dialog):
         self.list.installEventFilter(self)
         self.fill(self.list, row(self._count, STRETCH, button("None", self._clear)), self.blind)
         self.ok.setText(title)
+        self.resize(640, 380)
         self._refresh()
 
     @property

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.verdict import Judged
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.widgets import is_typing
@@ -33,11 +34,14 @@ class Drafts(QObject):
         return list(self._texts.values())
 
     def text_for(self, run: Run) -> str:
-        draft = self._texts.get((self._session.project, run.key))
-        return draft[1] if draft else self._session.verdicts.note_of(run.key)
+        draft = self._texts.get((self._session.project, run.key + run.digest))
+        return draft[1] if draft else self._stored(run)
+
+    def _stored(self, run: Run) -> str:
+        return self._session.verdicts.note_of(self._session.verdicts.key_of(Judged.of(run)))
 
     def edit(self, run: Run, text: str) -> None:
-        self._texts[self._session.project, run.key] = run, text
+        self._texts[self._session.project, run.key + run.digest] = run, text
         self._pause.start()
 
     def save(self) -> None:
@@ -45,7 +49,7 @@ class Drafts(QObject):
         for place, (run, text) in list(self._texts.items()):
             if place[0] != self._session.project or self._sent.get(place) == text:
                 continue
-            if place not in self._sent and text == self._session.verdicts.note_of(run.key):
+            if place not in self._sent and text == self._stored(run):
                 del self._texts[place]
             else:
                 self._send(place, run, text)
@@ -76,6 +80,7 @@ class NoteBox(QPlainTextEdit):
         super().__init__(placeholderText=f"{name}…", tabChangesFocus=True)
         self._drafts = drafts
         self._run: Run | None = None
+        self._offered: Run | None = None
         self._filling = False
         self.setAccessibleName(name)
         self.setToolTip("Saved as you pause, or with Enter. Shift+Enter starts a new line.")
@@ -84,6 +89,10 @@ class NoteBox(QPlainTextEdit):
         self.textChanged.connect(self._on_typed)
 
     def show_run(self, run: Run | None) -> None:
+        self._offered = run
+        if self.hasFocus() and self._run and run and run.key == self._run.key and not self.isReadOnly():
+            # The run was written again in mid-sentence. The note is about the one that was seen.
+            run = self._run
         if self._run and (run is None or run.key != self._run.key):
             self._drafts.save()
         self._run = run
@@ -115,6 +124,7 @@ class NoteBox(QPlainTextEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self._drafts.save()
+        self.show_run(self._offered)
 
     def _on_typed(self) -> None:
         if self._run and not self._filling:

@@ -12,6 +12,8 @@ from runbox_desktop.core.verdict import Answer, Mark, Verdict
 from runbox_desktop.playback.bay import A, B
 from runbox_desktop.services.judging import Judge, Occasion, why_no_choice
 from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.asking.box import QuestionBox
+from runbox_desktop.ui.asking.desk import Desk
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.theme import SLOT_NAMES
@@ -41,12 +43,15 @@ GUARD_MS = 400
 class VerdictPane(Panel):
     note_finished = Signal()
 
-    def __init__(self, session: Session, slots: Slots, picking: Picking, actions: Actions) -> None:
+    def __init__(self, session: Session, slots: Slots, picking: Picking, desk: Desk, actions: Actions) -> None:
         super().__init__()
         self._session, self._slots, self._picking, self._actions = session, slots, picking, actions
         self._outcome: tuple[str, str] | None = None
         self._pair: object = None
         self._choosing = False
+        self._desk = desk
+        self.question = QuestionBox(session, slots, desk)
+        self.question.finished.connect(self.note_finished)
         self._guard = QTimer(self, singleShot=True)
         self.drafts = Drafts(session, self)
         self._history = History(session, slots, picking, self._saved, self._refused)
@@ -71,6 +76,7 @@ class VerdictPane(Panel):
         self.setLayout(
             column(
                 row(label("Verdict", "heading"), STRETCH, self.buttons["blind"], self.buttons["undo"], spacing=2),
+                self.question,
                 row(self.choices["a"], self.choices["b"]),
                 self.choices["tie"],
                 self.status,
@@ -92,7 +98,7 @@ class VerdictPane(Panel):
         self.drafts.saved.connect(partial(self._saved, "Saved"))
         self.drafts.refused.connect(self._refused)
         slots.filled_unasked.connect(self._start_guard)
-        for signal in (slots.changed, session.judged, picking.changed, self._guard.timeout):
+        for signal in (slots.changed, session.judged, picking.changed, desk.changed, self._guard.timeout):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -116,14 +122,19 @@ class VerdictPane(Panel):
             self._outcome = None
         self._pair = pair
         # An earlier answer would steer this one.
-        answer = verdicts.answer_for(a, b) if a and b and not (blind or self._picking.current) else None
+        answer = (
+            verdicts.answer_for(a, b)
+            if a and b and not (blind or self._picking.current or self._desk.on_screen)
+            else None
+        )
         for each, choice in self.choices.items():
             choice.setEnabled(a is not None and b is not None and why_no_choice(a, b) is None and not self.guarded)
             choice.setChecked(each == answer)
             self._actions[f"choose-{each}"].setEnabled(choice.isEnabled())
         if blind and self.writing:
             self.note_finished.emit()
-        self._marks.setVisible(not blind)
+        self._marks.setVisible(not (blind or self._desk.on_screen) or self.writing)
+        self._actions.enable(not self._marks.isHidden(), "note-a", "note-b")
         for slot, run in enumerate((None, None) if blind else (a, b)):
             self._show_marks(slot, run)
         last = self._history.undoable(verdicts)
@@ -170,7 +181,7 @@ class VerdictPane(Panel):
             return "Load a run in each slot to choose between them.", "dim"
         if reason := why_no_choice(a, b):
             return reason, "warn"
-        judged = self._session.verdicts.answer_for(a, b) and not self._picking.current
+        judged = self._session.verdicts.answer_for(a, b) and not (self._picking.current or self._desk.on_screen)
         return "You have judged this pair." if judged else "Which feels better?", "dim"
 
     def _slot_rows(self, slot: int) -> QLayout:
@@ -183,19 +194,25 @@ class VerdictPane(Panel):
 
     def _choose(self, answer: Answer) -> None:
         (a, b), pick, blind = self._slots.pair, self._picking.current, self._slots.blind
+        asked = self._desk.current if self._desk.on_screen and not pick else None
+        note = self.question.reason.text().strip() if asked else None
 
         def saved(choice: Verdict) -> None:
-            if blind or pick:
+            if asked:
+                self.question.reason.clear()
+                self.note_finished.emit()
+                self._desk.answer(asked, choice)
+            if blind or pick or asked:
                 self._start_guard()
             if blind and not pick:
                 self._slots.unblind()
             self._saved("Saved", choice)
 
         if a and b:
-            occasion = Occasion(blind, pick.start.id if pick else None)
-            # In a pick or a blind choice, the second half of a double click would be a choice of its own.
-            self._choosing = blind or pick is not None
-            self._act(lambda judge: judge.choose(a, b, answer, None, occasion), saved)
+            occasion = Occasion(blind, pick.start.id if pick else None, asked.question.text if asked else None)
+            # With any of these, the second half of a double click would be a choice of its own.
+            self._choosing = bool(blind or pick or asked)
+            self._act(lambda judge: judge.choose(a, b, answer, note, occasion), saved)
 
     def _mark(self, slot: int, mark: Mark) -> None:
         if run := self._slots.pair[slot]:
@@ -213,10 +230,17 @@ class VerdictPane(Panel):
         self.refresh()
 
     def _saved(self, word: str, verdict: Verdict) -> None:
-        self._outcome, self._choosing = (
-            (f"{word}." if self._slots.blind else f"{word}: {verdict.summary}.", "good"),
-            False,
-        )
+        text, role = f"{word}." if self._slots.blind else f"{word}: {verdict.summary}.", "good"
+        verdicts, runs = self._session.verdicts, self._session.catalog.runs
+        for judged, at in () if self._slots.blind else verdicts.worth_keeping:
+            listed = runs.get(verdicts.key_of(judged))
+            if (
+                judged.identity in verdict.about
+                and at >= verdict.at
+                and (listed is None or listed.digest != judged.digest)
+            ):
+                text, role = f"{text} Its files were deleted or written over, so no copy is kept.", "warn"
+        self._outcome, self._choosing = (text, role), False
         self.refresh()
 
     def _refused(self, refusal: Refusal) -> None:

@@ -1,0 +1,42 @@
+"""The `check` command."""
+
+from functools import partial
+
+from runbox_desktop.cli.command import Arguments, Commands, add_command, review_of
+from runbox_desktop.cli.output import plain, print_json
+from runbox_desktop.cli.progress import progress_bar
+from runbox_desktop.core.display import count_of
+from runbox_desktop.services import settings
+
+
+def declare(commands: Commands) -> None:
+    check = add_command(commands, "check", _check, "find what is wrong with the runs; exit 1 for errors")
+    check.add_argument("--strict", action="store_true", help="exit 1 for warnings too")
+
+
+def _check(arguments: Arguments) -> int:
+    from runbox_desktop.services.checking import Checker
+
+    review = review_of(arguments)
+    with progress_bar("Checking") as progress:
+        findings = Checker().check(
+            review.catalog, review.verdicts, partial(settings.load().game, review.project), progress
+        )
+    errors = sum(each.level == "error" for each in findings)
+    if arguments.json:
+        print_json({"findings": [each._asdict() for each in findings]})
+    else:
+        for each in findings:
+            print(
+                plain(f"{each.level} {each.code}: {each.key}"),
+                plain(f"  {each.message}"),
+                plain(f"  Fix: {each.fix}"),
+                sep="\n",
+            )
+        counts = (
+            count_of(len(review.live.runs), "run"),
+            count_of(errors, "error"),
+            count_of(len(findings) - errors, "warning"),
+        )
+        print("{}: {}, {}.".format(*counts))
+    return int(bool(errors or (arguments.strict and findings)))

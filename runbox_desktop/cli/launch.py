@@ -1,0 +1,29 @@
+"""The `launch` command."""
+
+from pathlib import Path
+
+from runbox_desktop.cli.command import Arguments, Commands, add_command, answer
+from runbox_desktop.services import launching, settings
+from runbox_desktop.services.project import Project
+
+
+def declare(commands: Commands) -> None:
+    launch = add_command(commands, "launch", _launch, "start the real game")
+    launch.add_argument("game", metavar="GAME", help="a folder in the games folder")
+    launch.add_argument("--games", metavar="DIR", help="where the games are (default: games/ in the project)")
+    launch.add_argument("--launch", metavar="TEMPLATE", help=f'the command, such as "{launching.EXAMPLE}"')
+    launch.add_argument("--save", action="store_true", help="keep --launch and --games for this project")
+
+
+def _launch(arguments: Arguments) -> None:
+    project = Project.at(arguments.root, arguments.out, or_here=True)
+    stored = settings.load().of(project)
+    # A relative folder is from here if it is here, as on any command line, and else from the project.
+    games = (
+        str(Path(arguments.games).absolute()) if arguments.games and Path(arguments.games).is_dir() else arguments.games
+    )
+    template, games = arguments.launch or stored.launch, games or stored.games_folder
+    pid, command = launching.launch(project, arguments.game, template, games)
+    if arguments.save:
+        settings.change(lambda each: each.set_launch(project, template, games))
+    answer(arguments, {"pid": pid, "command": command}, f"Started “{arguments.game}”.")

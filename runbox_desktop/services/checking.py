@@ -1,0 +1,86 @@
+"""Everything that is wrong with a project's runs, each with a stable code and its fix."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.comparison import first_divergence
+from runbox_desktop.core.display import scalar
+from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.run import ClipFile, Run
+from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.stutter import repeated_pictures
+from runbox_desktop.core.timebase import ClipTiming, GameSetting, Timebase
+from runbox_desktop.media.damage import repeats_in
+from runbox_desktop.media.probe import BrokenClip, probe
+
+_SERIOUS_WARNINGS = ("clip-unreadable", "clip-out-of-sync")
+_MILD_PROBLEMS = ("verdicts-unreadable", "kept-unreadable")
+
+
+class Finding(NamedTuple):
+    key: str
+    level: Literal["error", "warning"]
+    code: str
+    message: str
+    fix: str
+
+
+class Checker:
+    """Remembers what it has decoded, so that checking again reads only new clips."""
+
+    def __init__(self) -> None:
+        self._clips: dict[ClipFile, tuple[ClipTiming, Sequence[bool]] | BrokenClip] = {}
+
+    def check(
+        self,
+        catalog: Catalog,
+        verdicts: Verdicts,
+        setting_for: Callable[[str], GameSetting],
+        progress: Callable[[float], None],
+    ) -> list[Finding]:
+        """Errors first, then newest first. `progress` may raise to give up."""
+        findings = [
+            Finding(key, "warning" if each.code in _MILD_PROBLEMS else "error", each.code, each.cause, each.fix)
+            for key, each in sorted(catalog.problems.items())
+        ]
+        runs = [run for run in catalog.newest_first() if not run.kept]
+        unsteady = dict(each for scenario in catalog.scenarios.values() for each in _unsteady(scenario))
+        for done, run in enumerate(runs):
+            progress(done / len(runs))
+            warnings = [*run.warnings, *verdicts.warnings_for(run), *filter(None, [unsteady.get(run.key)])]
+            warnings += self._of_clip(run, setting_for(run.game), partial(progress, done / len(runs)))
+            findings += (
+                Finding(
+                    run.key, "error" if each.code in _SERIOUS_WARNINGS else "warning", each.code, each.message, each.fix
+                )
+                for each in warnings
+            )
+        return sorted(findings, key=lambda each: each.level != "error")
+
+    def _of_clip(self, run: Run, setting: GameSetting, breathe: Callable[[], None]) -> list[RunWarning]:
+        if run.clip is None:
+            return []
+        if run.clip not in self._clips:
+            try:
+                self._clips[run.clip] = probe(run.clip.path).timing, repeats_in(run.clip.path, breathe)
+            except BrokenClip as error:
+                self._clips[run.clip] = error
+        read = self._clips[run.clip]
+        if isinstance(read, BrokenClip):
+            return [RunWarning("clip-unreadable", read.cause)]
+        timebase = Timebase.of(run, read[0], setting)
+        return [*timebase.warnings, *filter(None, [repeated_pictures(run, timebase, read[1])])]
+
+
+def _unsteady(runs: Sequence[Run]) -> Iterator[tuple[str, RunWarning]]:
+    """Each run against the last before it with the same stated tuning and seed. Without tuning nothing is stated."""
+    last: dict[str, Run] = {}
+    for run in (each for each in runs if each.tuning and not each.kept):
+        stated = repr([(name, scalar(value)) for name, value in (*sorted(run.tuning.items()), ("", run.seed))])
+        before, last[stated] = last.get(stated), run
+        tick = first_divergence(before.markers, run.markers) if before else None
+        if before and tick is not None and tick <= min(before.frames, run.frames):
+            message = f"It has the tuning and seed of {before.key}, but their events differ from tick {tick}."
+            yield run.key, RunWarning("not-deterministic", message)

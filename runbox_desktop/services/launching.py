@@ -1,0 +1,81 @@
+"""Starting the real game. The command comes from the user, never from a file in the project, and meets no shell."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.processes import child_environment
+from runbox_desktop.services.project import Project
+
+DEFAULT_GAMES = "games"
+EXAMPLE = "godot --path {game}"
+_WATCH_SECONDS = 1.5
+_TAIL_BYTES = 600
+
+
+def _words(template: str) -> list[str]:
+    lexer = shlex.shlex(template, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape = ""
+    try:
+        return list(lexer)
+    except ValueError as error:
+        raise Refusal(f"The launch command can't be read: {str(error).lower()}. Correct its quotes.") from error
+
+
+def game_folder(project: Project, games: str | None, game: str) -> Path:
+    folder = project.folder / Path(games or DEFAULT_GAMES).expanduser()
+    try:
+        names = sorted(each.name for each in folder.iterdir() if each.is_dir() and not each.name.startswith("."))
+    except OSError as error:
+        raise Refusal(f"The games folder {folder} can't be read: {error.strerror}. Say where the games are.") from error
+    if game not in names:
+        raise Refusal(f"There is no game “{game}” in {folder}. It has: {', '.join(names) or 'none'}.")
+    return folder / game
+
+
+def launch(project: Project, game: str, template: str | None, games: str | None) -> tuple[int, list[str]]:
+    """Returns the process id and the command, once the game has run for a moment or has ended well."""
+    if not (words := _words(template or "")):
+        raise Refusal(f'There is no launch command. Give one, such as --launch "{EXAMPLE}", and --save to keep it.')
+    folder = game_folder(project, games, game)
+    # Split first and filled in after, so that no name of a folder can become an argument of its own.
+    command = [word.replace("{game}", str(folder)) for word in words]
+    first = os.path.expanduser(command[0])
+    program = shutil.which(os.path.join(project.folder, first) if os.path.dirname(first) else first)
+    if program is None:
+        raise Refusal(
+            f"The program “{command[0]}” was not found, or may not be run. Install it, or give its full path."
+        )
+    if program.lower().endswith((".bat", ".cmd")) and set(str(folder)) & set('&|<>^%!"'):
+        raise Refusal(f"Windows runs {program} in a shell, which would act on characters in {folder}. Name the .exe.")
+    with tempfile.TemporaryFile() as output:
+        try:
+            process = subprocess.Popen(
+                [program, *command[1:]],
+                cwd=project.folder,
+                env=child_environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise Refusal(f"{program} could not be started: {error.strerror}.") from error
+        try:
+            if code := process.wait(_WATCH_SECONDS):
+                output.seek(max(output.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+                said = output.read().decode("utf-8", "replace").strip()
+                raise Refusal(
+                    f"“{game}” ended at once, with exit code {code}." + (f" It said:\n{said}" if said else "")
+                )
+        except subprocess.TimeoutExpired:
+            threading.Thread(target=process.wait, name="game", daemon=True).start()
+    return process.pid, command

@@ -1,0 +1,1 @@
+"""Questions that `runbox ask` puts to the operator."""

@@ -1,0 +1,129 @@
+"""The questions that wait for the operator, one at a time. Only a saved choice is ever an answer."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.services.opening import Question, Reply
+from runbox_desktop.ui.asking.channel import CLOSED, TIMED_OUT, Caller, Line
+from runbox_desktop.ui.notices import Notice
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+
+_BEAT_MS = 100
+_FIND_SECONDS = 10
+
+
+@dataclass(eq=False)
+class Asked:
+    question: Question
+    reply: Callable[[Reply], object]
+    since: float = field(default_factory=time.monotonic)
+
+
+class Desk(QObject):
+    changed = Signal()
+    arrived = Signal()
+
+    def __init__(self, session: Session, slots: Slots, occupied: Callable[[], bool]) -> None:
+        super().__init__(slots)
+        self.current: Asked | None = None
+        self.takes_calls = True
+        self._session, self._slots, self._occupied = session, slots, occupied
+        self._waiting: list[Asked] = []
+        self._line = Line(self)
+        self._beat = QTimer(self, interval=_BEAT_MS)
+        self._beat.timeout.connect(self._attend)
+        self._line.called.connect(self._on_called)
+        session.opened.connect(self.listen)
+        session.leaving.connect(self._on_leaving)
+
+    @property
+    def on_screen(self) -> bool:
+        """The bay holds the very pair that is asked about."""
+        if self.current is None or self._slots.wall:
+            return False
+        question = self.current.question
+        loaded = {(run.origin, run.digest) for run in self._slots.pair if run}
+        return loaded == {question.a.identity, question.b.identity}
+
+    def listen(self) -> None:
+        if self.takes_calls and self._session.project:
+            self._line.listen(self._session.project)
+
+    def put(self, question: Question, reply: Callable[[Reply], object]) -> Asked:
+        self._waiting.append(Asked(question, reply))
+        self._beat.start()
+        return self._waiting[-1]
+
+    def show_pair(self) -> None:
+        if self.current and (pair := self._find(self.current.question)):
+            self._slots.offer(*pair, blind=self.current.question.blind)
+
+    def answer(self, asked: Asked, choice: Verdict) -> None:
+        winner = choice.winner
+        if winner is None:
+            self._end(asked, Reply(answer="tie", note=choice.note))
+        else:
+            key, first = self._session.verdicts.key_of(winner), winner.identity == asked.question.a.identity
+            self._end(asked, Reply(answer="a" if first else "b", winner=key, note=choice.note))
+
+    def decline(self) -> None:
+        if self.current:
+            self._end(self.current, Reply(reason="The question was declined."))
+
+    def _on_called(self, caller: Caller) -> None:
+        def take(question: Question) -> None:
+            asked = self.put(question, caller.reply)
+            caller.hung_up.connect(lambda: self._end(asked, None, "The question was withdrawn."))
+
+        caller.asked.connect(take)
+
+    def _on_leaving(self) -> None:
+        self._line.close()
+        for asked in list(self._waiting):
+            self._end(asked, CLOSED)
+
+    def _find(self, question: Question) -> tuple[Run, Run] | None:
+        a, b = (self._session.catalog.runs.get(self._session.verdicts.key_of(run)) for run in (question.a, question.b))
+        return (a, b) if a and b and (a.digest, b.digest) == (question.a.digest, question.b.digest) else None
+
+    def _attend(self) -> None:
+        for asked in list(self._waiting):
+            timeout = asked.question.timeout
+            if timeout is not None and time.monotonic() - asked.since > timeout and not self._session.saving:
+                self._end(asked, TIMED_OUT, "The question timed out.")
+        if self.current or not self._waiting:
+            return
+        asked = self._waiting[0]
+        if not self._find(asked.question):
+            if self._session.is_scanned and time.monotonic() - asked.since > _FIND_SECONDS:
+                self._end(
+                    asked,
+                    Reply(
+                        reason="The window does not list those runs: they have changed, or it has other output open."
+                    ),
+                )
+        elif not (self._occupied() or self._slots.blind):
+            self.current = asked
+            self.show_pair()
+            self.changed.emit()
+            self.arrived.emit()
+
+    def _end(self, asked: Asked, reply: Reply | None, notice: str = "") -> None:
+        if asked not in self._waiting:
+            return
+        self._waiting.remove(asked)
+        if not self._waiting:
+            self._beat.stop()
+        if asked is self.current:
+            self.current = None
+            if notice:
+                self._session.tell(Notice(notice, topic="question"))
+            self.changed.emit()
+        if reply:
+            asked.reply(reply)

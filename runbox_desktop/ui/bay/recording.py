@@ -1,0 +1,95 @@
+"""The bay as it is shown, drawn off screen at the clips' own sharpness: one picture, or every tick."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from runbox_desktop import disk
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.media.encode import ClipWriter, Pixels
+from runbox_desktop.media.stills import Stills
+from runbox_desktop.playback.bay import Bay, Showing
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.bay.canvas import Canvas
+from runbox_desktop.ui.bay.look import GAP, View, arrange
+
+_WIDEST = 3840
+
+
+class Recording:
+    """Made on the GUI thread. It shares nothing that changes, so it can then be used on any one thread."""
+
+    def __init__(self, bay: Bay, canvas: Canvas) -> None:
+        if not bay.settled or not any(bay.reels):
+            raise Refusal("There is nothing to export until the bay shows its runs.")
+        look, area, ratio = replace(canvas.look), QRectF(canvas.rect()), canvas.devicePixelRatioF()
+        self._stage = replace(canvas.stage, look=look, kinds=deepcopy(canvas.stage.kinds), reserve=0)
+        self._stage.forget()
+        self._showing, self._offsets = bay.showing, list(bay.offsets)
+        self._playables = [reel.playable if reel else None for reel in bay.reels]
+        self._bounds, self._rate, self._ground = bay.transport.bounds, bay.transport.rate, theme.colors().stage
+        sizes = [shot.size if shot else None for shot in bay.showing.shots]
+        if look.zoom is None:
+            own = (
+                size[0] / place.picture.width()
+                for size, place in zip(sizes, canvas.arrangement.places, strict=True)
+                if size
+            )
+            ratio = min(max([ratio, *own]), _WIDEST / area.width())
+        self._ratio, self._arrangement = ratio, arrange(area, sizes, look, ratio)
+        self._area = QRectF()
+        for place in self._arrangement.places:
+            self._area |= place.header | place.footer | place.frame
+        self._area.adjust(-GAP, 0, GAP, 0)
+
+    def picture(self) -> QImage:
+        with ExitStack() as stack:
+            return self._draw(self._showing.tick, self._open(stack))
+
+    def save_picture(self, path: Path) -> None:
+        with disk.output_file(path) as scratch:
+            if not self.picture().save(str(scratch), "PNG"):  # type: ignore[call-overload]
+                raise Refusal(f"{path} can't be written. Check that the disk has space.")
+
+    def save_video(self, path: Path, progress: Callable[[float], None]) -> None:
+        """The loop range if play keeps to one, and else the whole timeline, in real time."""
+        if self._arrangement.shared and self._stage.look.view is View.STROBE:
+            raise Refusal("The strobe is one still. Export it as a picture, or choose another view.")
+        ticks = range(self._bounds[0], self._bounds[1] + 1)
+        with disk.output_file(path) as scratch, ClipWriter(scratch, self._rate) as clip, ExitStack() as stack:
+            stills = self._open(stack)
+            for done, tick in enumerate(ticks):
+                progress(done / len(ticks))
+                clip.add(_pixels_of(self._draw(tick, stills)))
+
+    def _open(self, stack: ExitStack) -> list[Stills | None]:
+        return [stack.enter_context(closing(Stills(each))) if each else None for each in self._playables]
+
+    def _draw(self, tick: int, stills: list[Stills | None]) -> QImage:
+        shots = []
+        for shot, source, offset in zip(self._showing.shots, stills, self._offsets, strict=True):
+            if shot and source:
+                index = shot.timebase.picture_at(tick - offset)
+                shot = shot._replace(picture=index, pixels=source.at(index))
+            shots.append(shot._replace(tick=tick - offset) if shot else None)
+        image = QImage((self._area.size() * self._ratio).toSize(), QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(self._ratio)
+        image.fill(QColor(self._ground))
+        with QPainter(image) as painter:
+            painter.translate(
+                *(-round(edge * self._ratio) / self._ratio for edge in (self._area.left(), self._area.top()))
+            )
+            self._stage.paint(painter, self._arrangement, Showing(tick, tuple(shots)), self._area)
+        image.setDevicePixelRatio(1)
+        return image
+
+
+def _pixels_of(image: QImage) -> Pixels:
+    rgb = image.convertToFormat(QImage.Format.Format_RGB888)
+    return np.ndarray((rgb.height(), rgb.width(), 3), np.uint8, rgb.constBits(), 0, (rgb.bytesPerLine(), 3, 1)).copy()

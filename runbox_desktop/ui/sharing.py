@@ -1,0 +1,135 @@
+"""Exports from the window, one at a time, each with its progress and a way to cancel."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.playback.priority import lower_this_thread
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.bay.canvas import Canvas
+from runbox_desktop.ui.bay.recording import Recording
+from runbox_desktop.ui.notices import Notice
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.slots import Slots
+
+Progress = Callable[[float], None]
+Export = Callable[[Path, Progress], None]
+
+
+class Sharing(QObject):
+    def __init__(self, session: Session, slots: Slots, canvas: Canvas, actions: Actions, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._slots, self._canvas, self._actions, self._window = session, slots, canvas, actions, window
+        self._folder = Path.home()
+        self.jobs = Jobs("export", 1, self)
+        actions.bind(
+            {
+                "export-html": lambda: self._export("Web page", "html", self._page),
+                "export-video": lambda: self._export("Video", "mp4", lambda: self._recording().save_video),
+                "export-png": lambda: self._export("Picture", "png", self._picture),
+                "export-csv": lambda: self._export("Table", "csv", self._table),
+                "copy": self._copy,
+            }
+        )
+        slots.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        slots = self._slots
+        self._actions.enable(any(slots.bay.reels), "export-video", "export-png", "copy")
+        self._actions.enable(slots.comparison is not None and not (slots.blind or slots.wall), "export-html")
+        self._actions.enable(self._session.project is not None and not slots.blind, "export-csv")
+
+    def _recording(self) -> Recording:
+        return Recording(self._slots.bay, self._canvas)
+
+    def _picture(self) -> Export:
+        recording = self._recording()
+        return lambda path, _: recording.save_picture(path)
+
+    def _page(self) -> Export:
+        from runbox_desktop.export.page import export_html
+        from runbox_desktop.export.sides import Side
+
+        bay, verdicts = self._slots.bay, self._session.verdicts
+        if not bay.settled:
+            raise Refusal("There is nothing to export until the bay shows its runs.")
+        a, b = (
+            Side(reel.run, reel.timebase, reel.playable, offset, str(reel.fault) if reel.fault else None)
+            for reel, offset in zip(bay.reels, bay.offsets, strict=True)
+            if reel
+        )
+        return lambda path, progress: export_html(a, b, verdicts, path, progress)
+
+    def _table(self) -> Export:
+        from runbox_desktop.export.sheet import export_csv
+
+        catalog, verdicts = self._session.catalog, self._session.verdicts
+        return lambda path, progress: export_csv(catalog, verdicts, path, progress)
+
+    def _export(self, kind: str, suffix: str, prepare: Callable[[], Export]) -> None:
+        self._slots.bay.pause()
+        try:
+            export = prepare()
+        except Refusal as refusal:
+            self._session.refuse(refusal, "export")
+            return
+        labels = [] if self._slots.blind or suffix == "csv" else [run.label for run in self._slots.pair if run]
+        name = re.sub(r"[^\w.-]+", "-", " vs ".join(labels))[:80].strip("-.") or "runs"
+        chosen = QFileDialog.getSaveFileName(
+            self._window, "Export", str(self._folder / f"{name}.{suffix}"), f"{kind} (*.{suffix})"
+        )[0]
+        if chosen:
+            self._folder = Path(chosen).parent
+            self._start(export, Path(chosen))
+
+    def _start(self, export: Export, path: Path) -> None:
+        topic = f"export {path}"
+
+        def cancel() -> None:
+            job.cancel()
+            self._session.tell(Notice(f"Cancelled. {path.name} was not written.", topic=topic))
+
+        def tell(percent: int) -> None:
+            if not job.cancelled:
+                self._session.tell(
+                    Notice(f"Exporting {path.name}… {percent} %", topic=topic, offer=("Cancel", cancel), stays=True)
+                )
+
+        def work(job: Job) -> None:
+            told = 0
+
+            def progress(share: float) -> None:
+                nonlocal told
+                job.breathe()
+                if int(share * 100) > told:
+                    told = int(share * 100)
+                    self.jobs.post(tell, told)
+
+            lower_this_thread()
+            export(path, progress)
+
+        job = self.jobs.start(
+            work,
+            lambda _: self._session.tell(Notice(f"Exported {path}", topic=topic)),
+            lambda refusal: self._session.refuse(refusal, topic),
+        )
+        tell(0)
+
+    def _copy(self) -> None:
+        def copied(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self._session.tell(Notice("The picture is on the clipboard.", topic="export"))
+
+        try:
+            recording = self._recording()
+        except Refusal as refusal:
+            self._session.refuse(refusal, "export")
+        else:
+            self.jobs.start(lambda _: recording.picture(), copied, self._session.refuse)
