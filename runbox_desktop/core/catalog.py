@@ -58,11 +58,15 @@ class Catalog:
         return next(self.earlier(run), None)
 
     def passed_before(self, run: Run) -> Run | None:
-        return next((each for each in self.earlier(run) if each.passed), None)
+        """In any scenario of its arena, as a ledger's tiers are of one game."""
+        if not run.detail:
+            return next((each for each in self.earlier(run) if each.passed), None)
+        rivals = (each for runs in self.scenarios.values() if runs[0].arena == run.arena for each in runs)
+        return max((each for each in rivals if _worth_opening(each) and age(each) < age(run)), key=age, default=None)
 
     def newest_passed(self) -> Run | None:
-        passed = (next((run for run in reversed(runs) if run.passed), None) for runs in self.scenarios.values())
-        return max(filter(None, passed), key=age, default=None)
+        passed = (next(filter(_worth_opening, reversed(runs)), None) for runs in self.scenarios.values())
+        return max(filter(None, passed), key=lambda run: (run.detail is None, age(run)), default=None)
 
     def find(self, name: str) -> Run:
         """The run with this key, or the only one with this label or run id."""
@@ -80,6 +84,10 @@ class Catalog:
             if key in (problem.key, problem.key.rpartition("/")[2]):
                 raise Refusal(f"{problem.path}: {problem.message}")
         raise Refusal(f"No run has the key, label or id “{name}”. `runbox list` shows them all.")
+
+
+def _worth_opening(run: Run) -> bool:
+    return run.passed and (run.detail is None or run.detail.has_content)
 
 
 def _composed(text: str) -> str:

@@ -32,10 +32,11 @@ class Change(NamedTuple):
 
 
 def why_incomparable(a: Run, b: Run) -> str | None:
-    if a.group == b.group:
+    if a.arena == b.arena:
         return None
+    one, other = ("/".join(filter(None, run.arena)) for run in (a, b))
     return (
-        f"“{a.label}” is a run of {'/'.join(a.group)} and “{b.label}” of {'/'.join(b.group)}. Runs of different "
+        f"“{a.label}” is a run of {one} and “{b.label}” of {other}. Runs of different "
         "games or scenarios had different input, so they can't be compared. Choose two runs of one scenario."
     )
 

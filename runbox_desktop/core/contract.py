@@ -18,6 +18,7 @@ from runbox_desktop.core.moments import from_epoch, read_moment
 from runbox_desktop.core.run import Check, ClipFile, Run
 from runbox_desktop.core.scalars import unquote
 
+OUTPUT_NAME = ".harness-out"
 RESULT_NAME = "result.json"
 CLIP_NAMES = ("clip.mp4", "clip.webm")
 RULE_KEYS = ("from", "to", "abortOn", "axis", "by")

@@ -65,3 +65,18 @@ def count_of(count: int, noun: str, plural: str | None = None) -> str:
 
 def megabytes(size: int) -> str:
     return f"{size / 2**30:.2f} GiB" if size >= 2**30 else f"{size / 2**20:.1f} MiB"
+
+
+def dollars(value: float | None, *, signed: bool = False) -> str:
+    if value is None:
+        return NONE
+    text = amount(float(value), signed=signed, decimals=2, even=True) if value else "0.00"
+    return f"{text[0]}${text[1:]}" if text[0] in "+−" else f"${text}"
+
+
+def duration(seconds: float | None, *, signed: bool = False) -> str:
+    if seconds is None:
+        return NONE
+    whole = round(abs(seconds))
+    sign = "−" if seconds < 0 else "+" if signed and seconds else ""
+    return f"{sign}{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}" if whole else f"{sign}{abs(seconds):.2g} s"

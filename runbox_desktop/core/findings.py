@@ -16,6 +16,7 @@ FIXES = {
     "clip-unreadable": "Record or encode the clip again, as H.264 in MP4.",
     "repeated-pictures": "Run the engine on a fixed time step while it captures (Godot: --fixed-fps 60).",
     "not-deterministic": 'State what changed in "tuning", or seed every generator and step on a fixed clock.',
+    "full-solve-mismatch": "A full solve has a clean audit, a verified replay, a passed round trip and every level.",
     "several-changes": "Change one thing between two runs.",
     "seeds-differ": "Record both runs with one seed.",
     "tick-rates-differ": "Record both runs at one tick rate.",

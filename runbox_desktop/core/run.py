@@ -1,14 +1,20 @@
 """One recorded run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from runbox_desktop.core.detail import Detail
 from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.measure import Measurement, MeasureRule
+
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_NO_RULE = MeasureRule("", "", "")
+_NO_SPANS = Measurement(None, None, None, (), None)
 
 
 class Check(NamedTuple):
@@ -39,7 +45,7 @@ class Run:
     run_at: datetime
     frames: int
     passed: bool
-    events: tuple[Event, ...]
+    events: Sequence[Event]
     rule: MeasureRule
     measurement: Measurement
     measured: float | None
@@ -59,6 +65,70 @@ class Run:
     """This is the app's copy of a run."""
     suffix: str = ""
     """Added to the key of a kept run, when a newer run was written under the same one."""
+    detail: Detail | None = None
+
+    @classmethod
+    def standing_for(
+        cls,
+        detail: Detail,
+        place: tuple[str, str, str],
+        *,
+        label: str,
+        digest: str,
+        folder: str,
+        run_at: datetime,
+        frames: int = 0,
+        events: Sequence[Event] = (),
+        measured: float | None = None,
+        tuning: Mapping[str, Any] = _NOTHING,
+        tick_rate: Fraction | None = None,
+        seed: Any = None,
+        warnings: tuple[RunWarning, ...] = (),
+    ) -> "Run":
+        """Something other than a recording, as the tree, the bay and the verdicts take it."""
+        return cls(
+            key="/".join(place),
+            game=place[0],
+            scenario=place[1],
+            run_id=place[2],
+            folder=folder,
+            digest=digest,
+            clip=None,
+            label=label,
+            run_at=run_at,
+            frames=frames,
+            passed=detail.why_unjudgeable is None,
+            events=events,
+            rule=_NO_RULE,
+            measurement=_NO_SPANS,
+            measured=measured,
+            claimed=None,
+            capture_stride=None,
+            capture_start=None,
+            tick_rate=tick_rate,
+            seed=seed,
+            reason=None,
+            checks=(),
+            claims=_NOTHING,
+            counts=_NOTHING,
+            tuning=tuning,
+            unknown=_NOTHING,
+            warnings=warnings,
+            detail=detail,
+        )
+
+    @property
+    def unit(self) -> str:
+        return self.detail.unit if self.detail else "tick"
+
+    @property
+    def status(self) -> str:
+        return self.detail.status if self.detail else "passed" if self.passed else "failed"
+
+    @property
+    def arena(self) -> tuple[str, str]:
+        """Runs of one arena had the same input, and only they can be compared."""
+        return self.detail.arena if self.detail else self.group
 
     @property
     def origin(self) -> str:
@@ -66,7 +136,6 @@ class Run:
 
     @property
     def group(self) -> tuple[str, str]:
-        """Runs of one group had the same input, and only they can be compared."""
         return self.game, self.scenario
 
     @property
@@ -93,5 +162,7 @@ class Run:
     def why_unjudgeable(self) -> str | None:
         if self.passed:
             return None
+        if self.detail:
+            return f"“{self.label}” {self.detail.why_unjudgeable}"
         failed = ", ".join(check.name for check in self.checks if not check.ok)
         return f"“{self.label}” failed{f' ({failed})' if failed else ''}, and a failed run can't be judged."

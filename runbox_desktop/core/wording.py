@@ -1,14 +1,12 @@
 """Runs and comparisons as rows of text, so that the window, the command line and exports say the same."""
 
 from runbox_desktop.core.comparison import Change, Comparison
+from runbox_desktop.core.detail import ChangeRow
 from runbox_desktop.core.display import NONE, amount, count_of, full_time, percent, scalar
 from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.core.measure import MeasureRule, Span
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
-
-ChangeRow = tuple[str, str, str, str]
-"""The name, A, B and B − A."""
 
 
 def measured_text(run: Run) -> str:
@@ -44,12 +42,12 @@ def span_text(span: Span, rule: MeasureRule) -> tuple[str, str]:
     return ticks, f"no {rule.end}" if span.end is None else f"aborted by {span.aborted_by}"
 
 
-def event_text(event: Event) -> str:
+def event_text(event: Event, unit: str = "tick") -> str:
     if event.name == NOTE and list(event.fields) == ["text"]:
         return f"Note at tick {event.tick}: {scalar(event.fields['text'])}"
     parts = [f"{axis} {amount(value)}" for axis, value in (("x", event.x), ("y", event.y)) if value is not None]
     parts += [f"{name} {scalar(value)[:200]}" for name, value in event.fields.items()]
-    return f"{event.name} at tick {event.tick}" + (f": {', '.join(parts)}" if parts else "")
+    return f"{event.name} at {unit} {event.tick}" + (f": {', '.join(parts)}" if parts else "")
 
 
 def change_rows(comparison: Comparison) -> dict[str, list[ChangeRow]]:
@@ -66,6 +64,9 @@ def change_rows(comparison: Comparison) -> dict[str, list[ChangeRow]]:
     def values(change: Change) -> ChangeRow:
         return change.name, scalar(change.a), scalar(change.b), scalar(change.delta, signed=True)
 
+    if comparison.a.detail:
+        own = comparison.a.detail.changes(comparison.b.detail).sections
+        return {**{title: list(rows) for title, rows in own.items()}, "Set-up": list(map(values, comparison.tuning))}
     return {
         "Measures": [
             numbers(comparison.measured),

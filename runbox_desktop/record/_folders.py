@@ -7,8 +7,7 @@ from pathlib import Path
 
 from runbox_desktop.record import _values
 
-_OUTPUT_NAME = ".harness-out"
-# Windows' rules hold everywhere, so that a harness runs on any machine. The scanner skips a leading dot.
+_  # Windows' rules hold everywhere, so that a harness runs on any machine. The scanner skips a leading dot.
 _UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE)
 _LONGEST_BYTES = 255
 

@@ -15,7 +15,7 @@ def unkept(live: Catalog, verdicts: Verdicts, kept: Kept) -> list[tuple[Run, dat
     found = []
     for judged, at in verdicts.worth_keeping:
         run = live.runs.get(judged.key)
-        if run and judged.digest in (None, run.digest):
+        if run and not run.detail and judged.digest in (None, run.digest):
             copy = copies.get((run.key, run.digest))
             if copy is None or (run.clip and (copy.clip is None or copy.clip.size != run.clip.size)):
                 found.append((run, at))

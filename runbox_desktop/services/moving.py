@@ -9,13 +9,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from runbox_desktop import disk
 from runbox_desktop.core import loose_json
+from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Unreadable
 from runbox_desktop.core.schema import field_path
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.runs.kept import Shelf
 from runbox_desktop.services import settings
-from runbox_desktop.services.project import OUTPUT_NAME, Project, project_id
+from runbox_desktop.services.project import Project, project_id
 from runbox_desktop.verdicts.store import Store
 
 FORMAT, VERSION = "runbox-verdicts", 1

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from runbox_desktop.core.contract import RESULT_NAME
+from runbox_desktop.core.contract import OUTPUT_NAME, RESULT_NAME
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.verdicts.store import Store
 
-OUTPUT_NAME = ".harness-out"
+LEDGER_NAME = "runs.jsonl"
 _MOST_LOOKED_AT = 2000
 _SEARCH_SECONDS = 0.5
 
@@ -39,12 +39,21 @@ class Project:
             # The name is looked at before links are followed, as the output is often a link to a larger disk.
             root = Path(os.path.abspath(root.expanduser()))
             folder = _real(root.parent if root.name == OUTPUT_NAME else root)
+            if os.path.isfile(folder / LEDGER_NAME) and not os.path.isdir(folder / OUTPUT_NAME):
+                folder /= LEDGER_NAME
         project = cls(folder, out)
+        if project.is_ledger and os.path.isfile(folder):
+            return project
         for path in filter(None, (folder, out)):
             # Verdicts outlive the output, even when the output folder is all the project that there was.
             if not os.path.isdir(path) and (os.path.exists(path) or project.id not in _known()):
-                raise Refusal(f"{path} is not a folder. Name a project, or the folder that holds its run output.")
+                raise Refusal(f"{path} is not a folder or a ledger. Name a project, its run output, or a .jsonl file.")
         return project
+
+    @property
+    def is_ledger(self) -> bool:
+        """Then `folder` is the ledger itself."""
+        return self.folder.suffix.lower() in (".jsonl", ".ndjson")
 
     @property
     def id(self) -> str:

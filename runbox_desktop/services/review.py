@@ -8,6 +8,7 @@ from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.ledger.reader import read_ledger
 from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.runs.scanner import scan
 from runbox_desktop.services import settings
@@ -29,7 +30,10 @@ class Review:
 
     @classmethod
     def of(cls, project: Project) -> "Review":
-        live, kept = scan(project.output), Shelf(project.id).read()
+        live, kept = (
+            read_ledger(project.folder) if project.is_ledger else scan(project.output),
+            Shelf(project.id).read(),
+        )
         catalog, owners = kept.among(live)
         judge = Judge(project, "command line", owners)
         try:

@@ -6,8 +6,9 @@ import tempfile
 from pathlib import Path
 
 from runbox_desktop import disk
+from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.services.project import OUTPUT_NAME, Project
+from runbox_desktop.services.project import Project
 
 
 def sample_project() -> Project:

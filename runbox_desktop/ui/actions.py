@@ -32,6 +32,7 @@ LINE = None
 MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
     "&File": (
         Spec("open", "Open Project…", "Ctrl+O", "folder"),
+        Spec("open-ledger", "Open Ledger…", "Ctrl+Shift+O"),
         Submenu("recent", "Open Recent"),
         Spec("sample", "Open the Sample Project"),
         Spec("rescan", "Scan Again", "F5"),

@@ -10,6 +10,7 @@ from runbox_desktop.ui.details.matches import Matches
 from runbox_desktop.ui.history.log import LogPane
 from runbox_desktop.ui.history.pane import HistoryPane
 from runbox_desktop.ui.history.standings import Standings
+from runbox_desktop.ui.ledger.overview import Overview
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.tree.outline import Group, scenario_of
@@ -26,10 +27,18 @@ class Drawer(QTabWidget):
         self.standings = Standings(session, slots)
         self.tabBar().setAccessibleName("Details")
         self.findings = Findings(session)
-        tabs = (self.card, self.matches, self.history, self.log, self.findings, self.standings)
-        for tab, title in zip(
-            tabs, ("Run", "Matched Events", "History", "Verdicts", "Check", "Standings"), strict=True
-        ):
+        self.overview = Overview(session, slots)
+        tabs = {
+            "Overview": self.overview,
+            "Experiments": self.overview.experiments,
+            "Run": self.card,
+            "Matched Events": self.matches,
+            "History": self.history,
+            "Verdicts": self.log,
+            "Check": self.findings,
+            "Standings": self.standings,
+        }
+        for title, tab in tabs.items():
             self.addTab(tab, title)
         actions.bind(
             {"history": lambda: self.setCurrentWidget(self.history), "log": lambda: self.setCurrentWidget(self.log)}
@@ -39,6 +48,11 @@ class Drawer(QTabWidget):
         self.log.pick_chosen.connect(self._show_pick)
         session.opened.connect(self._on_opened)
         self._on_opened()
+
+    def show_card(self) -> None:
+        """A click on an entry is for its card, which the overview would hide."""
+        if self.currentWidget() in (self.overview, self.overview.experiments):
+            self.setCurrentWidget(self.card)
 
     def show_item(self, item: object) -> None:
         self.card.show_item(item)
@@ -53,7 +67,17 @@ class Drawer(QTabWidget):
 
     def _on_opened(self) -> None:
         self.show_item(None)
-        self.setTabVisible(self.indexOf(self.standings), False)
+        ledger = self._session.project is not None and self._session.project.is_ledger
+        shown = {
+            self.overview: ledger,
+            self.overview.experiments: ledger,
+            self.matches: not ledger,
+            self.standings: False,
+        }
+        for tab, visible in shown.items():
+            self.setTabVisible(self.indexOf(tab), visible)
+        self.setTabText(self.indexOf(self.card), "Entry" if ledger else "Run")
+        self.setCurrentWidget(self.overview if ledger else self.card)
 
     def _show_pick(self, pick: str) -> None:
         if self._session.verdicts.picks[pick].finished:

@@ -29,13 +29,21 @@ class Opener(QObject):
         self._recent = actions.menus["recent"]
         self._jobs = Jobs("open", 1, self)
         self._job: Job | None = None
-        actions.bind({"open": self.ask, "sample": self.open_sample, "rescan": session.rescan})
+        actions.bind(
+            {"open": self.ask, "open-ledger": self.ask_for_ledger, "sample": self.open_sample, "rescan": session.rescan}
+        )
         session.configured.connect(self._list_recent)
 
     def ask(self) -> None:
         start = self._session.project.folder.parent if self._session.project else Path.home()
         if folder := QFileDialog.getExistingDirectory(self._window, "Open Project", str(start)):
             self.open_path(Path(folder))
+
+    def ask_for_ledger(self) -> None:
+        if file := QFileDialog.getOpenFileName(
+            self._window, "Open Ledger", str(Path.home()), "Ledgers (*.jsonl *.ndjson)"
+        )[0]:
+            self.open_path(Path(file))
 
     def open_path(self, path: Path, out: Path | None = None) -> None:
         self._open(lambda: Project.at(path, out))
@@ -73,7 +81,7 @@ class Welcome(Panel):
         title.setFont(theme.font(1.9, bold=True))
         about = (
             "Compare two runs of a game tick by tick, and say which feels better.\n\n"
-            "Open or drop a project folder that has a .harness-out."
+            "Open or drop a project folder that has a .harness-out, or a runs.jsonl ledger."
         )
         self._recent = column(spacing=4)
         buttons = row(

@@ -57,7 +57,7 @@ class Plot(QWidget):
             axis.setPen(colors.line)
             axis.setTextPen(colors.dim)
             axis.setTickFont(theme.font(0.85))
-            axis.setStyle(maxTickLevel=0)
+            axis.setStyle(maxTickLevel=2 if dated and side == "bottom" else 0)
         plot.getAxis("bottom").setTicks([list(enumerate(names))] if names else None)
         plot.showGrid(x=False, y=True, alpha=0.5)
         self.lines = {}

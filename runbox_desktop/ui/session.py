@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -12,12 +13,14 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timebase import GameSetting
+from runbox_desktop.ledger.reader import Reader
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.runs.watcher import Watcher
 from runbox_desktop.services import settings
 from runbox_desktop.services.judging import Judge
 from runbox_desktop.services.keeping import keep_all, unkept
+from runbox_desktop.services.polling import Poller
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.verdicts.store import DamagedStore, Store
@@ -41,7 +44,7 @@ class Session(QObject):
         self.project: Project | None = None
         self.settings = settings.Settings()
         self._forget()
-        self._watcher: Watcher | None = None
+        self._watcher: Watcher | Poller | None = None
         self._edits = 0
         # One thread, so that writes happen in the order of the clicks. Copying a clip must not hold them up.
         self._writes, self._copies = Jobs("verdicts", 1, self), Jobs("kept", 1, self)
@@ -90,11 +93,19 @@ class Session(QObject):
         self.project = project
         self.tell(Notice("", topic="watch"))
         self.opened.emit()
-        watcher = self._watcher = Watcher(
-            project.locator(),
-            lambda catalog: self._writes.post(self._on_catalog, watcher, catalog),
-            lambda text: self._writes.post(self.tell, Notice(text, topic="watch", stays=True)),
+
+        def found(catalog: Catalog) -> None:
+            self._writes.post(self._on_catalog, watcher, catalog)
+
+        def warn(text: str) -> None:
+            self._writes.post(self.tell, Notice(text, topic="watch", stays=True))
+
+        watcher = (
+            Poller(partial(Reader, project.folder), found)
+            if project.is_ledger
+            else Watcher(project.locator(), found, warn)
         )
+        self._watcher = watcher
         watcher.start()
         self._look()
         self.configure(lambda stored: stored.remember(project))
@@ -159,7 +170,7 @@ class Session(QObject):
             self._watcher.stop()
         self._watcher = None
 
-    def _on_catalog(self, watcher: Watcher, catalog: Catalog) -> None:
+    def _on_catalog(self, watcher: Watcher | Poller, catalog: Catalog) -> None:
         if watcher is self._watcher:
             first, self._live = self._live is None, catalog
             self._merge(self.verdicts, rescanned=True)

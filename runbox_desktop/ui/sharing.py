@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.export.target import refuse_run_files
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.priority import lower_this_thread
 from runbox_desktop.ui.actions import Actions
@@ -90,7 +91,7 @@ class Sharing(QObject):
             self._start(export, Path(chosen))
 
     def _start(self, export: Export, path: Path) -> None:
-        topic = f"export {path}"
+        topic, runs = f"export {path}", self._session.catalog.runs.values()
 
         def cancel() -> None:
             job.cancel()
@@ -113,6 +114,7 @@ class Sharing(QObject):
                     self.jobs.post(tell, told)
 
             lower_this_thread()
+            refuse_run_files(path, runs)
             export(path, progress)
 
         job = self.jobs.start(

@@ -59,11 +59,11 @@ class Slots(QObject):
     def pick(self, run: Run) -> None:
         """A plain click: the run goes in B, beside A if they can be compared."""
         if not self.slots_of(run.key):
-            self.set_pair(self.a if self.a and self.a.group == run.group else self._partner(run), run)
+            self.set_pair(self.a if self.a and self.a.arena == run.arena else self._partner(run), run)
 
     def land(self, run: Run) -> None:
         """A new run goes in B, beside its baseline."""
-        stays = self.a and self.a.group == run.group and self.a.key != run.key
+        stays = self.a and self.a.arena == run.arena and self.a.key != run.key
         self.set_pair(self._baseline(run) or (self.a if stays else self._partner(run)), run)
         self.filled_unasked.emit()
 
@@ -113,7 +113,7 @@ class Slots(QObject):
         """Put up a pair for a choice, from its start."""
         # Emptied first: pictures that changed sides in place, or did not, would give the shuffle away.
         self.bay.pause()
-        transport, same = self.bay.transport, any(run and run.group == a.group for run in self.bay.runs)
+        transport, same = self.bay.transport, any(run and run.arena == a.arena for run in self.bay.runs)
         kind, loop = (self.alignment.kind, transport.loop_range) if same else (None, None)
         self._replace(None, None, blind=blind)
         self.alignment = Alignment(kind)
@@ -139,7 +139,7 @@ class Slots(QObject):
         # A nudge was for the pair that it was made on. Aligning on an event holds for any pair.
         self.alignment = Alignment(self.alignment.kind)
         self._load(a, b)
-        if before and (after := next(filter(None, self.bay.runs), None)) and before.group != after.group:
+        if before and (after := next(filter(None, self.bay.runs), None)) and before.arena != after.arena:
             self.bay.set_loop(self.bay.transport.looping, None)
             self.bay.go(0)
 

@@ -83,10 +83,13 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
 
         self.tree.selected.connect(self._on_selected)
+        self.tree.run_clicked.connect(self.drawer.show_card)
         self.tree.pin_asked.connect(self.deciding.toggle_pin)
         for selected in (self.tree.runs_selected, self.drawer.history.selected):
             selected.connect(partial(setattr, self.deciding, "selection"))
-        self.drawer.currentChanged.connect(lambda index: self.frame.open_drawer(_ROOM_FOR_TABLES if index else 0))
+        self.drawer.currentChanged.connect(
+            lambda: self.frame.open_drawer(0 if self.drawer.currentWidget() is self.card else _ROOM_FOR_TABLES)
+        )
         slots.changed.connect(lambda: self.frame.set_mode(blind=slots.blind, wall=bool(slots.wall)))
         self.desk.arrived.connect(self._call_attention)
         self.drawer.findings.chosen.connect(lambda key: self.tree.select(f"Run:{key}"))

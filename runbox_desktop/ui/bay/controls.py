@@ -77,7 +77,7 @@ class Controls(Panel):
         self.range = chip("Clear the loop range", actions["loop-all"].trigger)
         self.tick = TickField(bay)
         self.tick.setToolTip(actions["go"].toolTip())
-        self._length = label(role="dim")
+        self._unit, self._length = label(role="dim"), label(role="dim")
         self.buttons = {name: tool(actions[name]) for name in (*_MOVES, *_MARKERS, "loop")}
         menu, group = QMenu(self), QActionGroup(self)
         self._speeds = {speed: menu.addAction(_speed_text(speed), partial(bay.set_speed, speed)) for speed in SPEEDS}
@@ -90,7 +90,7 @@ class Controls(Panel):
         self.setLayout(
             row(
                 *(*moves, 10, *markers, 10, self.speed, 4, self.buttons["loop"], 4, self.range, STRETCH),
-                *(label("tick", "dim"), 5, self.tick, 5, self._length),
+                *(self._unit, 5, self.tick, 5, self._length),
                 margins=(6, 2, 12, 6),
                 spacing=0,
             )
@@ -168,7 +168,16 @@ class Controls(Panel):
         transport, loaded = self._bay.transport, any(self._bay.reels)
         if not transport.playing:
             self._restore_speed()
-        state = (transport.loop_range, transport.playing, transport.speed, transport.looping, transport.last, loaded)
+        unit = next((reel.run.unit for reel in self._bay.reels if reel), "tick")
+        state = (
+            transport.loop_range,
+            transport.playing,
+            transport.speed,
+            transport.looping,
+            transport.last,
+            loaded,
+            unit,
+        )
         if state == self._shown:
             return
         self._shown = state
@@ -179,6 +188,7 @@ class Controls(Panel):
         self.range.setVisible(transport.loop_range is not None)
         self._speeds[transport.speed].setChecked(True)
         self.speed.setText(f"{_speed_text(transport.speed)} ▾")
+        self._unit.setText(unit)
         self._length.setText(f"/ {transport.last}")
         self.tick.setEnabled(loaded)
         self.tick.setFixedWidth(self.tick.fontMetrics().horizontalAdvance(f"-{max(transport.last, 999)}") + 22)

@@ -45,10 +45,12 @@ class Kinds:
 
     def style(self, run: Run, kind: str) -> Style:
         if run.game not in self._styles:
-            self._styles[run.game] = {name: Style(at) for at, name in reversed(list(enumerate(run.rule[:3])))}
+            self._styles[run.game] = {name: Style(at) for at, name in reversed(list(enumerate(run.rule[:3]))) if name}
         styles = self._styles[run.game]
         if kind not in styles:
-            styles[kind] = Style(max(len(styles), 3, *(each.number + 1 for each in list(styles.values())[-1:])))
+            styles[kind] = Style(
+                max(len(styles), 3 * bool(run.rule.start), *(each.number + 1 for each in list(styles.values())[-1:]))
+            )
         return styles[kind]
 
 

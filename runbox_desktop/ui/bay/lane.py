@@ -55,7 +55,7 @@ class Lane:
             low, high = self.tick_at(x - _REACH), self.tick_at(x + _REACH)
             near = sum(len(self.markers.within(kind, low, high)) for kinds in self._split() for kind in kinds)
             more = [f"and {near - len(there):,} more nearby"] if near > len(there) else []
-            return "\n".join([*map(event_text, there), *more])
+            return "\n".join([*(event_text(each, run.unit) for each in there), *more])
         tick = self.tick_at(x)
         for span in (*filter(None, [run.measurement.span]), *run.measurement.spans):
             if span.start <= tick <= (run.frames if span.end is None else span.end):

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.core.display import amount, short_time
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import A, B
-from runbox_desktop.services.project import OUTPUT_NAME
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.aligning import Aligning
 from runbox_desktop.ui.bay.canvas import Canvas
@@ -90,7 +90,7 @@ class BayPane(Panel):
         listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.baseline_for(run) == run.key
         details = ["baseline"] * pinned + ["kept"] * bool(listed and listed.kept)
         details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
-        alarms = ["failed"] * (not run.passed) + ["deleted"] * (listed is None)
+        alarms = [run.status] * (not run.passed) + ["deleted"] * (listed is None)
         title = f"{slot + 1}  {run.label}" if self._slots.wall else run.label
         return Caption(title, " · ".join(details), ", ".join(alarms), self._side_of(slot))
 
@@ -102,6 +102,8 @@ class BayPane(Panel):
         self.wall.setVisible(bool(self._slots.wall))
         if session.project is None or session.catalog.runs:
             if_empty = ""
+        elif session.is_scanned and session.project.is_ledger:
+            if_empty = "The ledger has no entries yet. They appear as they are written."
         elif session.is_scanned:
             output = session.project.out or session.project.folder / OUTPUT_NAME
             if_empty = (

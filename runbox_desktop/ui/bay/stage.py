@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from runbox_desktop.core.markers import Markers
+from runbox_desktop.ledger.entry import Entry
 from runbox_desktop.media.difference import amplified
 from runbox_desktop.media.encode import Pixels
 from runbox_desktop.playback.bay import SMOOTH_BELOW, Shot, Showing
@@ -18,6 +19,7 @@ from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.look import Arrangement, Look, Place, View
 from runbox_desktop.ui.bay.sketch import Sketch
+from runbox_desktop.ui.ledger.grid import ActionGrid
 from runbox_desktop.ui.pictures import as_image
 from runbox_desktop.ui.widgets import RIGHT, draw_badge, draw_paragraph, draw_text
 
@@ -46,6 +48,14 @@ def status_of(shot: Shot) -> str:
     return ", ".join(words)
 
 
+Drawing = Sketch | ActionGrid
+
+
+def _drawing_of(markers: Markers, others: Sequence[Markers]) -> Drawing:
+    """What stands in for a clip."""
+    return ActionGrid(markers.run) if isinstance(markers.run.detail, Entry) else Sketch(markers, others)
+
+
 def wall_badge(header: QRectF, side: int) -> QRectF:
     """Where a click sends a run on the wall to A or B."""
     return QRectF(header.right() - 39 + side * 21, header.center().y() - 9, 18, 18)
@@ -64,7 +74,7 @@ class Stage:
     """Nothing but the pictures, as all else could give a run away."""
     reserve: float = 0
     """Room at the right of each header, for a button."""
-    _sketches: dict[int, Sketch] = field(default_factory=dict)
+    _sketches: dict[int, Drawing] = field(default_factory=dict)
     _strips: dict[int, tuple[object, QImage]] = field(default_factory=dict)
 
     def forget(self) -> None:
@@ -127,7 +137,9 @@ class Stage:
             _draw_pixels(painter, place, shot.pixels, crisp=self.look.zoom is not None)
         elif shot.run.clip is None and (markers := self.markers[slot]):
             if slot not in self._sketches:
-                self._sketches[slot] = Sketch(markers, [each for each in self.markers if each and not each.run.clip])
+                self._sketches[slot] = _drawing_of(
+                    markers, [each for each in self.markers if each and not each.run.clip]
+                )
             self._sketches[slot].paint(
                 painter, place.frame, shot.tick, self.color(slot), self.kinds, named=not self.blind
             )
@@ -204,7 +216,7 @@ class Stage:
 
     def _paint_footer(self, painter: QPainter, box: QRectF, slot: int, shot: Shot) -> None:
         colors, font, box = theme.colors(), theme.font(0.9), QRectF(box)
-        box.setLeft(box.left() + draw_text(painter, box, f"tick {shot.tick}", colors.dim, font) + 8)
+        box.setLeft(box.left() + draw_text(painter, box, f"{shot.run.unit} {shot.tick}", colors.dim, font) + 8)
         if status := status_of(shot):
             box.setLeft(box.left() + draw_text(painter, box, status, colors.warn, font) + 8)
         markers = self.markers[slot]

@@ -1,11 +1,13 @@
 """The card: all that is known of the selected run or problem."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
+from runbox_desktop.core.detail import Fact
 from runbox_desktop.core.display import scalar
 from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.findings import Problem
@@ -13,11 +15,12 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.core.wording import event_text, run_facts, span_text
 from runbox_desktop.playback.bay import B
 from runbox_desktop.ui.details.page import Cell, Page, columns, heading, paragraph, table
+from runbox_desktop.ui.details.viewer import show_text_file
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 
 _PAGE = 100
-_COLUMN_WIDTH = 230
+_COLUMN_WIDTH, _WIDE_COLUMN_WIDTH = 230, 330
 
 
 class Card(Page):
@@ -73,6 +76,9 @@ class Card(Page):
             where = Cell(f"Tick {each.tick}:", "dim", link=str(each.tick))
             top += paragraph(where, each.note or "", Cell("remove", "faint", link=f"remove-{each.id}"))
 
+        if run.detail:
+            sections = (self._facts(title, facts) for title, facts in run.detail.facts().items() if facts)
+            return top + columns(list(sections), min(self.width() // _WIDE_COLUMN_WIDTH, 5))
         facts = run_facts(run, reel.timebase if reel else None)
         checks = [
             (Cell("✓", "good") if check.ok else Cell("✗", "bad"), check.name, Cell(check.detail or "", "dim"))
@@ -103,6 +109,16 @@ class Card(Page):
         more = paragraph(Cell(f"Show more ({total - len(rows):,} left)", "a", link="more")) if total > len(rows) else ""
         return heading(title) + table(rows) + more if rows else ""
 
+    def _facts(self, title: str, facts: Sequence[Fact]) -> str:
+        rows = [
+            (
+                Cell(each.name, "dim"),
+                Cell(each.text, each.tone, link=each.file and f"file-{os.fsencode(each.file).hex()}"),
+            )
+            for each in facts[: self._rows]
+        ]
+        return self._block(title, rows, len(facts))
+
     def _values(self, title: str, values: Mapping[str, Any]) -> str:
         shown = list(values.items())[: self._rows]
         return self._block(title, [(Cell(name, "dim"), scalar(value)) for name, value in shown], len(values))
@@ -113,6 +129,8 @@ class Card(Page):
             self.refresh()
         elif link.startswith("remove-"):
             self._session.judge(lambda judge: judge.add(kind="undo", undoes=link.removeprefix("remove-")))
+        elif link.startswith("file-"):
+            show_text_file(os.fsdecode(bytes.fromhex(link.removeprefix("file-"))), self.window())
         elif link == "timing":
             self.timing_asked.emit()
         elif run := self.run:

@@ -1,9 +1,10 @@
 """B − A, beside the bay."""
 
 from runbox_desktop.core.comparison import cautions
-from runbox_desktop.core.display import amount
+from runbox_desktop.core.detail import ChangeRow
+from runbox_desktop.core.display import NONE, amount
 from runbox_desktop.core.matching import aligned_divergence
-from runbox_desktop.core.wording import ChangeRow, change_rows
+from runbox_desktop.core.wording import change_rows
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.details.page import Cell, Page, paragraph, table
 from runbox_desktop.ui.slots import Slots
@@ -27,21 +28,28 @@ class Deltas(Page):
         comparison = self._slots.comparison
         if comparison is None:
             return page + paragraph(Cell("Load a run in each slot to see what changed.", "dim"))
-        if (difference := comparison.measured.delta) is not None:
+        a, b, offset = comparison.a, comparison.b, self._slots.bay.offsets[1]
+        own = a.detail.changes(b.detail) if a.detail else None
+        headline = own.headline if own else (amount(comparison.measured.delta, signed=True), "measured")
+        if headline and headline[0] != NONE:
+            page += paragraph(Cell(headline[0], bold=True, size="xx-large"), Cell(headline[1], "dim"), above=2)
+        tick = aligned_divergence(a, b, offset) if offset else own.divergence if own else comparison.first_divergence
+        what = f"{a.unit}s" if own else "events"
+        if tick is not None:
             page += paragraph(
-                Cell(amount(difference, signed=True), bold=True, size="xx-large"), Cell("measured", "dim"), above=2
+                Cell(f"{what.capitalize()} first differ at", "dim"), Cell(f"{a.unit} {tick}", link=str(tick))
             )
-        offset = self._slots.bay.offsets[1]
-        tick = aligned_divergence(comparison.a, comparison.b, offset) if offset else comparison.first_divergence
-        if tick is None:
-            page += paragraph(Cell("The events are the same.", "dim"))
-        else:
-            page += paragraph(Cell("Events first differ at", "dim"), Cell(f"tick {tick}", link=str(tick)))
-        for name, run in zip(SLOT_NAMES, (comparison.a, comparison.b), strict=True):
-            if run.why_unmeasured:
-                page += paragraph(Cell(f"{name} is not measured: {run.why_unmeasured}.", "warn"))
+        elif not own or (a.frames and b.frames):
+            page += paragraph(Cell(f"The {what} are the same.", "dim"))
+        unmeasured = [
+            f"{name} is not measured: {run.why_unmeasured}."
+            for name, run in zip(SLOT_NAMES, (a, b), strict=True)
+            if run.why_unmeasured
+        ]
+        for remark in own.remarks if own else unmeasured:
+            page += paragraph(Cell(remark, "warn"))
         rates = {reel.run.key: reel.timebase.known_rate for reel in self._slots.bay.reels if reel}
-        for caution in cautions(comparison, (rates.get(comparison.a.key), rates.get(comparison.b.key))):
+        for caution in () if own else cautions(comparison, (rates.get(a.key), rates.get(b.key))):
             page += paragraph(Cell(caution.message, "warn"))
         rows: list[tuple[Cell | str, ...]] = [("", Cell("A", "a", True), Cell("B", "b", True), Cell("B − A", "dim"))]
         for title, changes in change_rows(comparison).items():

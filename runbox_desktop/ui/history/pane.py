@@ -95,7 +95,7 @@ class HistoryPane(Panel):
         def standing(run: Run) -> str:
             words = (
                 verdicts.mark_of(run.key),
-                "failed" * (not run.passed),
+                run.status * (not run.passed),
                 "baseline" * (verdicts.baseline_for(run) == run.key),
             )
             return ", ".join(filter(None, (*words, "kept" * run.kept)))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from runbox_desktop.core.catalog import Catalog, age
@@ -14,6 +15,7 @@ from runbox_desktop.core.standing import Verdicts
 PAGE = 200
 """Qt asks after every row of an open group, so a group shows this many until more are asked for."""
 PROBLEMS = "//problems"
+_MOST_SCENARIOS, _MOST_LOOKED_AT = 500, 2500
 
 
 class More(NamedTuple):
@@ -43,20 +45,38 @@ def scenario_of(item: object) -> tuple[str, str] | None:
     return item.group if isinstance(item, Run) else None
 
 
+def facet_word(name: str, value: object) -> str:
+    """What to type to find the runs that have this value."""
+    return "_".join(f"{name}={scalar(value)}".split()).replace("−", "-")
+
+
+def facets_of(run: Run) -> Mapping[str, object]:
+    return {**run.tuning, **run.detail.facets} if run.detail else run.tuning
+
+
 def _matches(run: Run, words: list[str], verdicts: Verdicts) -> bool:
     standing = verdicts.standings.get(run.key)
-    text = f"{run.key} {run.label} {'passed' if run.passed else 'failed'} {'kept' * run.kept}"
+    text = f"{run.key} {run.label} {run.status} {'kept' * run.kept}"
     if standing:
         text += f" {standing.mark or ''} {standing.note}"
+    if run.detail:
+        text += f" {' '.join(map(str, run.tuning.values()))}"
     text = text.casefold()
-    return all(word in text or ("=" in word and _is_tuned(run, word)) for word in words)
+    return all(word in text or ("=" in word and _has_facet(run, word)) for word in words)
 
 
-def _is_tuned(run: Run, word: str) -> bool:
-    return any(
-        word.replace("−", "-") == f"{name}={scalar(value)}".casefold().replace("−", "-")
-        for name, value in run.tuning.items()
-    )
+def _has_facet(run: Run, word: str) -> bool:
+    return any(word == facet_word(name, value).casefold() for name, value in facets_of(run).items())
+
+
+def facets_in(catalog: Catalog) -> dict[str, list[str]]:
+    """For each thing that tells runs apart, the words for its values. Only the newest runs are looked at."""
+    words: dict[str, set[str]] = defaultdict(set)
+    for runs in islice(catalog.scenarios.values(), _MOST_SCENARIOS):
+        for run in runs[-max(_MOST_LOOKED_AT // len(catalog.scenarios), 5) :]:
+            for name, value in facets_of(run).items():
+                words[name].add(facet_word(name, value))
+    return {name: sorted(values) for name, values in words.items()}
 
 
 def _paged(key: str, title: str, count: int, items: list[Item], pages: Mapping[str, int]) -> Group:

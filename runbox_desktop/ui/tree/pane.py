@@ -1,5 +1,6 @@
 """The pane of runs: the filter, the tree, and what clicks in it mean."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QRectF, Qt, QUrl, Signal
@@ -17,12 +18,24 @@ from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
 from runbox_desktop.ui.tree.model import RunTreeModel
-from runbox_desktop.ui.tree.outline import Group, Item, More, identity, outline, scenario_of
+from runbox_desktop.ui.tree.outline import Group, Item, More, facets_in, identity, outline, scenario_of
 from runbox_desktop.ui.tree.rows import Rows, badge_at
-from runbox_desktop.ui.widgets import ElidedLabel, Panel, button, column, draw_paragraph, row, tip, tool
+from runbox_desktop.ui.widgets import (
+    ElidedLabel,
+    Panel,
+    button,
+    column,
+    draw_paragraph,
+    menu_button,
+    menu_text,
+    row,
+    tip,
+    tool,
+)
 
 _MOST_ROWS_OPENED = 400
 _ARROW_WIDTH = 36
+_MOST_FACETS = 30
 
 
 class _View(QTreeView):
@@ -54,6 +67,7 @@ class TreePane(Panel):
     selected = Signal(object)
     """The item that the operator is on, or the same one read again."""
     game_asked = Signal(str)
+    run_clicked = Signal()
     pin_asked = Signal(object)
     runs_selected = Signal(list)
 
@@ -88,13 +102,19 @@ class TreePane(Panel):
         view.viewport().installEventFilter(self)
         self.kept = button("Kept runs", actions["kept"].trigger, "foot")
         self.kept.hide()
+        self.facets = QMenu(self)
+        self.facets.aboutToShow.connect(self._list_facets)
+        facets = menu_button("Filter by", self.facets)
+        facets.setText("By ▾")
         heading = row(
             self._title,
             *(tool(actions[name]) for name in ("launch", "follow", "open")),
             margins=(12, 6, 6, 0),
             spacing=2,
         )
-        self.setLayout(column(heading, row(self.filter, margins=(8, 0, 8, 0)), view, self.kept, spacing=5))
+        self.setLayout(
+            column(heading, row(self.filter, facets, margins=(8, 0, 8, 0), spacing=4), view, self.kept, spacing=5)
+        )
 
         view.clicked.connect(self._on_clicked)
         view.customContextMenuRequested.connect(self._on_menu)
@@ -182,6 +202,7 @@ class TreePane(Panel):
     def select(self, wanted: str) -> None:
         if (index := self.model.index_of(wanted)).isValid():
             self.view.setCurrentIndex(index)
+            self.view.scrollTo(index)
 
     def _reveal_loaded(self) -> None:
         if not self._slots.blind and (run := self._slots.b or self._slots.a):
@@ -217,6 +238,7 @@ class TreePane(Panel):
             self.refresh()
         elif isinstance(item, Run) and not self.view.modifiers & ~Qt.KeyboardModifier.KeypadModifier:
             slot = badge_at(self.view.visualRect(index), self.view.released_at)
+            self.run_clicked.emit()
             if slot is None:
                 self._slots.pick(item)
             else:
@@ -225,6 +247,24 @@ class TreePane(Panel):
     def _load_current(self, slot: int) -> None:
         if isinstance(run := self.current, Run):
             self._slots.put(slot, run)
+
+    def _list_facets(self) -> None:
+        self.facets.clear()
+        for menu in self.facets.findChildren(QMenu):
+            menu.deleteLater()
+        chosen = self.filter.text().split()
+        for name, words in list(facets_in(self._session.catalog).items())[:_MOST_FACETS]:
+            menu = self.facets.addMenu(menu_text(name))
+            for word in words[:_MOST_FACETS]:
+                action = menu.addAction(menu_text(word.partition("=")[2]), partial(self._toggle_facet, word))
+                action.setCheckable(True)
+                action.setChecked(word in chosen)
+        self.facets.addAction("Clear the Filter", self.filter.clear)
+
+    def _toggle_facet(self, word: str) -> None:
+        words = self.filter.text().split()
+        others = [each for each in words if each.partition("=")[0] != word.partition("=")[0]]
+        self.filter.setText(" ".join(others + [word] * (word not in words)))
 
     def _focus_filter(self) -> None:
         self.filter.setFocus()
@@ -251,8 +291,8 @@ class TreePane(Panel):
         if isinstance(item, Run | Problem):
             folder = item.folder if isinstance(item, Run) else str(Path(item.path).parent)
             menu.addAction("Show Folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
-        if isinstance(item, Run | Group) and (game := item.key.partition("/")[0]):
-            menu.addAction("Game Timing…", lambda: self.game_asked.emit(game))
+        if isinstance(item, Run) and not item.detail:
+            menu.addAction("Game Timing…", lambda: self.game_asked.emit(item.game))
         return menu
 
     def _on_menu(self, point: QPoint) -> None:

@@ -42,6 +42,8 @@ class Rows(QStyledItemDelegate):
 
     def numbers(self, run: Run) -> tuple[str, str]:
         """Measured, and its difference from the run before."""
+        if run.detail:
+            return run.detail.figure, ""
         previous = self._session.catalog.previous(run)
         difference = delta(previous.measured, run.measured) if previous else None
         return amount(run.measured), "" if difference is None else amount(difference, signed=True)
@@ -51,7 +53,12 @@ class Rows(QStyledItemDelegate):
             return item.message
         if not isinstance(item, Run):
             return ""
-        lines = [item.label, item.key, full_time(item.run_at), f"Measured {measured_text(item)}"]
+        lines = [
+            item.label,
+            item.key,
+            full_time(item.run_at),
+            item.detail.figure if item.detail else f"Measured {measured_text(item)}",
+        ]
         if difference := self.numbers(item)[1]:
             lines[-1] += f", {difference} on the run before"
         lines += [each.message for each in item.warnings + self._session.verdicts.warnings_for(item)]
@@ -86,7 +93,10 @@ class Rows(QStyledItemDelegate):
     def _paint_run(self, painter: QPainter, box: QRectF, row: QRect, run: Run, active: bool) -> None:
         colors, verdicts = theme.colors(), self._session.verdicts
         cover = QRectF(box.left() + 10, round(box.center().y() - _COVER[1] / 2), *_COVER)
-        self._paint_cover(painter, cover, run)
+        if run.detail:
+            cover.setWidth(14)
+        else:
+            self._paint_cover(painter, cover, run)
         upper, lower = _lines(QRectF(cover.right() + 8, box.top(), box.right() - cover.right() - 15, box.height()))
 
         loaded = self._slots.slots_of(run.key)
@@ -112,11 +122,12 @@ class Rows(QStyledItemDelegate):
             lower.setRight(lower.right() - draw_text(painter, lower, difference, colors.dim, small, RIGHT) - 6)
         lower.setRight(lower.right() - draw_text(painter, lower, measured, colors.text, small, RIGHT) - 6)
         color = colors.good if run.passed else colors.bad
-        theme.draw_icon(
-            painter, "check" if run.passed else "close", color, QRectF(lower.left() - 1, lower.center().y() - 6, 13, 13)
-        )
-        when = "kept · " * run.kept + "failed · " * (not run.passed) + short_time(run.run_at)
-        draw_text(painter, lower.adjusted(14, 0, 0, 0), when, colors.dim if run.passed else color, small)
+        if not run.passed or run.status in ("passed", "solved"):
+            mark_box = QRectF(lower.left() - 1, lower.center().y() - 6, 13, 13)
+            theme.draw_icon(painter, "check" if run.passed else "close", color, mark_box)
+            lower.setLeft(lower.left() + 14)
+        words = ("kept" * run.kept, "" if run.status == "passed" else run.status, short_time(run.run_at))
+        draw_text(painter, lower, " · ".join(filter(None, words)), colors.dim if run.passed else color, small)
 
     def _paint_cover(self, painter: QPainter, box: QRectF, run: Run) -> None:
         colors = theme.colors()

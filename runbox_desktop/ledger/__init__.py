@@ -1,0 +1,1 @@
+"""The runs.jsonl ledger of agents' attempts. A row is an entry."""
