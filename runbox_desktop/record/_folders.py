@@ -5,9 +5,10 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.record import _values
 
-_  # Windows' rules hold everywhere, so that a harness runs on any machine. The scanner skips a leading dot.
+# Windows' rules hold everywhere, so that a harness runs on any machine. The scanner skips a leading dot.
 _UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE)
 _LONGEST_BYTES = 255
 
@@ -18,7 +19,7 @@ def scenario_folder(root: Path, game: str, scenario: str) -> Path:
             expected = r'one folder name that Windows takes too: no <>:"/\|?*, no dot first, no dot or space last'
             raise _values.wrong(what, name, expected)
     root = root.expanduser().absolute()
-    return (root if root.name == _OUTPUT_NAME else root / _OUTPUT_NAME) / game / scenario
+    return (root if root.name == OUTPUT_NAME else root / OUTPUT_NAME) / game / scenario
 
 
 def new_run_folder(scenario: Path, run_at: datetime) -> Path:
