@@ -1,5 +1,6 @@
 """Each case runs in a process of its own, with an empty home, so that none warms a cache for the next."""
 
+import compileall
 import json
 import os
 import platform
@@ -9,6 +10,8 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+import runbox_desktop
 
 WORK = Path(os.environ.get("RUNBOX_BENCHMARK", Path(tempfile.gettempdir()) / "runbox-benchmark"))
 
@@ -26,6 +29,8 @@ def main(cases: Mapping[str, Callable[..., object]], report: Callable[[Sequence[
     if sys.argv[1:2] == ["--case"]:
         print(json.dumps(cases[sys.argv[2]](*sys.argv[3:])))
     else:
+        # As in an installed app, also where the environment forbids writing bytecode.
+        compileall.compile_dir(Path(runbox_desktop.__file__).parent, quiet=1)
         print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
         report(sys.argv[1:])
 

@@ -82,3 +82,21 @@ class TimerCount(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         self.count += event.type() == QEvent.Type.Timer
         return False
+
+
+class Stalls(QObject):
+    """The longest that the GUI thread kept a 2 ms timer waiting."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._longest, self._last = 0.0, time.perf_counter()
+        self.startTimer(2, Qt.TimerType.PreciseTimer)
+
+    def timerEvent(self, event: QEvent) -> None:
+        now = time.perf_counter()
+        self._longest, self._last = max(self._longest, now - self._last), now
+
+    def take(self) -> float:
+        rest(0.01)
+        longest, self._longest = self._longest, 0
+        return longest

@@ -40,7 +40,7 @@ def project_of(arguments: Arguments) -> Project:
 
 def review_of(arguments: Arguments, *, verdicts: bool = False) -> Review:
     """Unless the command is about verdicts, it goes on without a store that can't be read, and says so."""
-    review = Review.of(project_of(arguments))
+    review = Review.of(project_of(arguments), batches=verdicts)
     if review.store_fault and verdicts:
         raise review.store_fault
     if review.store_fault:

@@ -7,6 +7,7 @@ from pathlib import Path
 from runbox_desktop.cli.command import Arguments, Commands, add_command
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
 from runbox_desktop.cli.reports import Json
+from runbox_desktop.collector import keep_collections_short
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.moments import iso
@@ -30,6 +31,7 @@ def declare(commands: Commands) -> None:
 def _ledger(arguments: Arguments) -> None:
     if arguments.json and arguments.csv:
         raise Refusal("Give --json or --csv, not both.")
+    keep_collections_short()
     catalog = read_ledger(arguments.file)
     if fault := catalog.problems.get("file"):
         raise Refusal(f"{arguments.file}: {fault.message}")

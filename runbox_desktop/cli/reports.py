@@ -16,7 +16,7 @@ Json = dict[str, Any]
 
 
 def run_report(review: Review, run: Run, timebase: Timebase | None = None) -> Json:
-    previous = review.catalog.previous(run)
+    previous = review.predecessors.get(run.key)
     warnings = review.warnings(run) + (timebase.warnings if timebase else ())
     return {
         "key": run.key,

@@ -32,7 +32,7 @@ def _print_runs(review: Review, runs: Sequence[Run], as_json: bool, if_none: str
         return
 
     def row(run: Run) -> list[str]:
-        previous = review.catalog.previous(run)
+        previous = review.predecessors.get(run.key)
         return [
             run.key,
             run.label,

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import pairwise
 
 from runbox_desktop.core.display import full_time
 from runbox_desktop.core.errors import Refusal
@@ -46,6 +47,9 @@ class Catalog:
                 scenarios[group] = tuple(sorted(kept + new, key=age))
         return Catalog(runs, problems, scenarios)
 
+    def joined(self, other: "Catalog") -> "Catalog":
+        return self.changed({**other.runs, **other.problems}) if other.runs or other.problems else self
+
     def newest_first(self) -> list[Run]:
         return sorted(self.runs.values(), key=age, reverse=True)
 
@@ -56,6 +60,10 @@ class Catalog:
 
     def previous(self, run: Run) -> Run | None:
         return next(self.earlier(run), None)
+
+    def predecessors(self) -> dict[str, Run]:
+        """`previous` of every run at once."""
+        return {later.key: run for runs in self.scenarios.values() for run, later in pairwise(runs)}
 
     def passed_before(self, run: Run) -> Run | None:
         """In any scenario of its arena, as a ledger's tiers are of one game."""

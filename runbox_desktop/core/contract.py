@@ -53,7 +53,8 @@ def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, cl
     ]
     events.sort(key=itemgetter(0))
     checks = tuple([Check(each["name"], each["ok"], _text(each.get("detail"))) for each in get("checks", ())])
-    unknown = {name: fields[name] for name in fields if name not in schema.RESULT.names}
+    known = schema.RESULT.names
+    unknown = {} if known.issuperset(fields) else {name: fields[name] for name in fields if name not in known}
     rule = _rule(fields["measure"], unknown) if "measure" in fields else _DEFAULT_RULE
     measurement = measure(events, rule)
     game, scenario, run_id = key.split("/")

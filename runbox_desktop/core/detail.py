@@ -33,6 +33,8 @@ class Detail(ABC):
     __slots__ = ()
     unit: ClassVar[str]
     """What one tick is."""
+    listed: ClassVar[bool] = True
+    """It has a row in the tree."""
 
     @property
     @abstractmethod
@@ -53,6 +55,11 @@ class Detail(ABC):
     def why_unjudgeable(self) -> str | None:
         """Reads on from its label."""
         return None
+
+    @property
+    def alarming(self) -> bool:
+        """Its status is bad news."""
+        return self.why_unjudgeable is not None
 
     @property
     def has_content(self) -> bool:

@@ -6,6 +6,8 @@ import math
 import re
 from typing import Any
 
+from pydantic_core import from_json
+
 from runbox_desktop.core.findings import RunWarning, Unreadable
 
 MAX_DEPTH = 64
@@ -20,26 +22,10 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Godot writes infinity as 1e99999, which is valid JSON.
+_has_huge_exponent = re.compile(r"e\+?\d{3}|E\+?\d{3}").search
 NON_FINITE = RunWarning("non-finite", "A value is NaN or infinite, and is read as null.")
 is_non_finite_word = re.compile(_NOT_FINITE, re.IGNORECASE).fullmatch
-
-
-class _NotFinite(Exception):
-    pass
-
-
-def _refuse_constant(_: str) -> None:
-    raise _NotFinite
-
-
-def _finite_float(text: str) -> float:
-    value = float(text)
-    if value - value:
-        raise _NotFinite
-    return value
-
-
-_decode_clean = json.JSONDecoder(parse_constant=_refuse_constant, parse_float=_finite_float).decode
 
 
 def decode(data: bytes, name: str, warnings: list[RunWarning]) -> str:
@@ -59,8 +45,8 @@ def loads(text: str, name: str, warnings: list[RunWarning]) -> Any:
     """Parse JSON, allowing trailing commas and reading NaN and infinities as null."""
     try:
         try:
-            value = _decode_clean(text)
-        except (json.JSONDecodeError, _NotFinite):
+            value = _loads_untidy(text, warnings) if _has_huge_exponent(text) else from_json(text, allow_inf_nan=False)
+        except (ValueError, TypeError):
             value = _loads_untidy(text, warnings)
     except json.JSONDecodeError as error:
         raise _syntax_error(text, name, error) from error

@@ -96,6 +96,8 @@ def common_kinds(a: Run, b: Run) -> list[str]:
 
 def aligned_divergence(a: Run, b: Run, offset: int) -> int | None:
     """The first tick of A at which the events differ, counting only ticks that both runs have begun by."""
+    if a.detail and not offset:
+        return a.detail.changes(b.detail).divergence
     shifted = (event._replace(tick=event.tick + offset) for event in b.markers)
     return first_divergence(
         *((event for event in events if event.tick >= max(offset, 0)) for events in (a.markers, shifted))

@@ -126,6 +126,10 @@ class Run:
         return self.detail.status if self.detail else "passed" if self.passed else "failed"
 
     @property
+    def alarming(self) -> bool:
+        return self.detail.alarming if self.detail else not self.passed
+
+    @property
     def arena(self) -> tuple[str, str]:
         """Runs of one arena had the same input, and only they can be compared."""
         return self.detail.arena if self.detail else self.group

@@ -21,18 +21,18 @@ class Job:
     """Once it is cancelled, nothing more is heard of it."""
 
     def __init__(self) -> None:
-        self._cancelled = threading.Event()
+        self.cancellation = threading.Event()
 
     @property
     def cancelled(self) -> bool:
-        return self._cancelled.is_set()
+        return self.cancellation.is_set()
 
     def cancel(self) -> None:
-        self._cancelled.set()
+        self.cancellation.set()
 
     def breathe(self) -> None:
         """For the work to call often."""
-        if self._cancelled.is_set():
+        if self.cancellation.is_set():
             raise Cancelled
 
 

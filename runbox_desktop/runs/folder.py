@@ -2,13 +2,15 @@
 
 import os
 import stat
+from contextlib import suppress
 from typing import NamedTuple
 
-from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME, check_size, read_result
+from runbox_desktop.core.contract import CLIP_NAMES, MAX_BYTES, RESULT_NAME, check_size, read_result
 from runbox_desktop.core.findings import Problem, Unreadable
 from runbox_desktop.core.run import ClipFile, Run
 
 ABSENT = (FileNotFoundError, NotADirectoryError)
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class Signature(NamedTuple):
@@ -25,13 +27,23 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
 def _find_clip(folder: str) -> ClipFile | None:
     for name in CLIP_NAMES:
         path = f"{folder}{os.sep}{name}"
-        try:
-            status = os.stat(path)
-        except OSError:
-            continue
-        if stat.S_ISREG(status.st_mode):
-            return ClipFile(path, status.st_size, _stamp(status))
+        # Asking first is several times cheaper than the exception, and most runs lack one of the two.
+        if os.access(path, os.F_OK):
+            with suppress(OSError):
+                if stat.S_ISREG((status := os.stat(path)).st_mode):
+                    return ClipFile(path, status.st_size, _stamp(status))
     return None
+
+
+def _read(path: str, size: int) -> bytes:
+    descriptor = os.open(path, _READING)
+    try:
+        data = os.read(descriptor, size + 1)
+        while len(data) != size and len(data) <= MAX_BYTES and (more := os.read(descriptor, 1 << 20)):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
 
 
 def cannot_open(key: str, path: str, error: OSError) -> Problem:
@@ -54,8 +66,7 @@ def look(folder: str, key: str, known: Signature | None = None) -> tuple[Signatu
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("result.json is not a plain file.", "Replace it with one.")
             check_size(status.st_size)
-            with open(path, "rb", buffering=0) as file:
-                data = file.readall()
+            data = _read(path, status.st_size)
             return signature, read_result(data, key, folder=folder, mtime=status.st_mtime, clip=signature.clip)
         except Unreadable as error:
             return signature, Problem(key, path, error.code, error.cause, error.fix)

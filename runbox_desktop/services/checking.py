@@ -14,6 +14,7 @@ from runbox_desktop.core.stutter import repeated_pictures
 from runbox_desktop.core.timebase import ClipTiming, GameSetting, Timebase
 from runbox_desktop.media.damage import repeats_in
 from runbox_desktop.media.probe import BrokenClip, probe
+from runbox_desktop.simulation.listing import SIMULATIONS
 
 _SERIOUS_WARNINGS = ("clip-unreadable", "clip-out-of-sync")
 _MILD_PROBLEMS = ("verdicts-unreadable", "kept-unreadable")
@@ -45,7 +46,7 @@ class Checker:
             Finding(key, "warning" if each.code in _MILD_PROBLEMS else "error", each.code, each.cause, each.fix)
             for key, each in sorted(catalog.problems.items())
         ]
-        runs = [run for run in catalog.newest_first() if not run.kept]
+        runs = [run for run in catalog.newest_first() if not run.kept and run.game != SIMULATIONS]
         unsteady = dict(each for scenario in catalog.scenarios.values() for each in _unsteady(scenario))
         for done, run in enumerate(runs):
             progress(done / len(runs))
@@ -77,7 +78,7 @@ class Checker:
 def _unsteady(runs: Sequence[Run]) -> Iterator[tuple[str, RunWarning]]:
     """Each run against the last before it with the same stated tuning and seed. Without tuning nothing is stated."""
     last: dict[str, Run] = {}
-    for run in (each for each in runs if each.tuning and not each.kept):
+    for run in (each for each in runs if each.tuning and not (each.kept or each.detail)):
         stated = repr([(name, scalar(value)) for name, value in (*sorted(run.tuning.items()), ("", run.seed))])
         before, last[stated] = last.get(stated), run
         tick = first_divergence(before.markers, run.markers) if before else None

@@ -98,13 +98,17 @@ def _known() -> set[str]:
         return set()
 
 
+def _is_project(folder: Path) -> bool:
+    return os.path.isdir(folder / OUTPUT_NAME) or os.path.isdir(folder / ".runbox" / "simulations")
+
+
 def _nearest() -> Path | None:
     here = _real(Path.cwd())
     if os.path.isdir(here / OUTPUT_NAME):
         return here
     known = _known()
     folders = (here, *here.parents)
-    return next((each for each in folders if os.path.isdir(each / OUTPUT_NAME) or project_id(each) in known), None)
+    return next((each for each in folders if _is_project(each) or project_id(each) in known), None)
 
 
 def _holds_runs(folder: Path) -> bool:

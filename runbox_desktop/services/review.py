@@ -1,7 +1,9 @@
 """A project as it stands now, read once: what a command works on."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from runbox_desktop.collector import keep_collections_short
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import RunWarning
@@ -17,7 +19,7 @@ from runbox_desktop.services.keeping import keep_all
 from runbox_desktop.services.project import Project
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Review:
     project: Project
     live: Catalog
@@ -29,12 +31,18 @@ class Review:
     store_fault: Refusal | None = None
 
     @classmethod
-    def of(cls, project: Project) -> "Review":
+    def of(cls, project: Project, *, batches: bool = False) -> "Review":
+        keep_collections_short()
         live, kept = (
             read_ledger(project.folder) if project.is_ledger else scan(project.output),
             Shelf(project.id).read(),
         )
         catalog, owners = kept.among(live)
+        if batches and not project.is_ledger:
+            from runbox_desktop.simulation.listing import Listing
+
+            (listing := Listing(project.folder)).refresh()
+            catalog = catalog.joined(listing.catalog)
         judge = Judge(project, "command line", owners)
         try:
             if problem := judge.import_gallery(live):
@@ -42,6 +50,10 @@ class Review:
             return cls(project, live, kept, catalog, judge, judge.read())
         except Refusal as fault:
             return cls(project, live, kept, catalog, judge, Verdicts(), fault)
+
+    @cached_property
+    def predecessors(self) -> dict[str, Run]:
+        return self.catalog.predecessors()
 
     def keep(self) -> list[Refusal]:
         """Call this after giving a verdict."""

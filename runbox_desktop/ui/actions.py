@@ -38,6 +38,7 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("rescan", "Scan Again", "F5"),
         LINE,
         Spec("game", "Game Timing…", "Ctrl+T", "sliders"),
+        Spec("simulate", "Run a Simulation…", "Ctrl+R"),
         Spec("launch", "Play the Game", "F6", "gamepad"),
         Spec("launch-command", "Launch Command…"),
         Spec("storage", "Caches…", "Ctrl+,"),

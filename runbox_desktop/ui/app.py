@@ -1,6 +1,5 @@
 """Starting Qt and running the window until it closes."""
 
-import gc
 import os
 import signal
 import socket
@@ -15,6 +14,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from runbox_desktop import __version__, disk
+from runbox_desktop.collector import keep_collections_short
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.playback.decoder import configure_qt
 from runbox_desktop.services.crashes import log_crash
@@ -31,8 +31,7 @@ def start_qt() -> QApplication:
     configure_qt()
     # The GUI thread waits this long for Python's lock each time that a worker has it. The default is 5 ms.
     sys.setswitchinterval(0.001)
-    # Going over the imported modules is what makes a full collection long enough to feel.
-    gc.freeze()
+    keep_collections_short()
     app = QApplication(["runbox"])
     app.setApplicationName(TITLE)
     app.setApplicationVersion(__version__)

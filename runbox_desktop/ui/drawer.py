@@ -12,13 +12,15 @@ from runbox_desktop.ui.history.pane import HistoryPane
 from runbox_desktop.ui.history.standings import Standings
 from runbox_desktop.ui.ledger.overview import Overview
 from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.simulation.running import Running
+from runbox_desktop.ui.simulation.tabs import BatchTabs
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.tree.outline import Group, scenario_of
 from runbox_desktop.ui.verdict.picking import Picking
 
 
 class Drawer(QTabWidget):
-    def __init__(self, session: Session, slots: Slots, picking: Picking, actions: Actions) -> None:
+    def __init__(self, session: Session, slots: Slots, picking: Picking, running: Running, actions: Actions) -> None:
         super().__init__()
         self._session, self._picking = session, picking
         self._item: str | None = None
@@ -28,7 +30,10 @@ class Drawer(QTabWidget):
         self.tabBar().setAccessibleName("Details")
         self.findings = Findings(session)
         self.overview = Overview(session, slots)
+        self.batches = BatchTabs(session, slots, running, self)
+        self.batches.relevant.connect(self._show_batch_tabs)
         tabs = {
+            **self.batches.pages,
             "Overview": self.overview,
             "Experiments": self.overview.experiments,
             "Run": self.card,
@@ -60,7 +65,7 @@ class Drawer(QTabWidget):
         before, self._item = self._item, getattr(item, "key", None)
         if before == self._item:
             return
-        if isinstance(item, Group) and scenario_of(item):
+        if isinstance(item, Group) and scenario_of(item) and self.isTabVisible(self.indexOf(self.history)):
             self.setCurrentWidget(self.history)
         elif isinstance(item, Problem):
             self.setCurrentWidget(self.card)
@@ -76,8 +81,23 @@ class Drawer(QTabWidget):
         }
         for tab, visible in shown.items():
             self.setTabVisible(self.indexOf(tab), visible)
+        self._show_batch_tabs(False)
         self.setTabText(self.indexOf(self.card), "Entry" if ledger else "Run")
         self.setCurrentWidget(self.overview if ledger else self.card)
+
+    def _show_batch_tabs(self, shown: bool) -> None:
+        pages = list(self.batches.pages.values())
+        if shown or self.currentWidget() in pages:
+            self.setCurrentWidget(self.card)
+        ledger = self._session.project is not None and self._session.project.is_ledger
+        for tab, visible in (
+            *((page, shown) for page in pages),
+            (self.matches, not (shown or ledger)),
+            (self.history, not shown),
+        ):
+            self.setTabVisible(self.indexOf(tab), visible)
+        if shown:
+            self.setCurrentWidget(pages[0])
 
     def _show_pick(self, pick: str) -> None:
         if self._session.verdicts.picks[pick].finished:

@@ -48,7 +48,9 @@ class Follow(QObject):
             run
             for runs in changed
             for run in runs
-            if not run.kept and (run.key not in before.runs or before.runs[run.key].digest != run.digest)
+            if not run.kept
+            and (run.passed or not run.detail)
+            and (run.key not in before.runs or before.runs[run.key].digest != run.digest)
         ]
         if new:
             self.waiting = max(new, key=age).key

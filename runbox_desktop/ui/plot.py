@@ -77,7 +77,7 @@ class Plot(QWidget):
                 xs, ys = xs.repeat(2)[1:], ys.repeat(2)[:-1]
             self.lines[series.name] = pg.PlotCurveItem(xs, ys, pen=pen, connect="finite", antialias=True)
             plot.addItem(self.lines[series.name])
-        if known:
+        if known and series.symbol:
             dots = pg.ScatterPlotItem(
                 x=[point.x for point in known],
                 y=[point.y for point in known],

@@ -22,6 +22,7 @@ from runbox_desktop.services.judging import Judge
 from runbox_desktop.services.keeping import keep_all, unkept
 from runbox_desktop.services.polling import Poller
 from runbox_desktop.services.project import Project
+from runbox_desktop.simulation.listing import Listing
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.verdicts.store import DamagedStore, Store
 
@@ -45,6 +46,7 @@ class Session(QObject):
         self.settings = settings.Settings()
         self._forget()
         self._watcher: Watcher | Poller | None = None
+        self._batch_watcher: Poller | None = None
         self._edits = 0
         # One thread, so that writes happen in the order of the clicks. Copying a clip must not hold them up.
         self._writes, self._copies = Jobs("verdicts", 1, self), Jobs("kept", 1, self)
@@ -55,6 +57,7 @@ class Session(QObject):
         self.catalog, self.verdicts, self.kept = Catalog(), Verdicts(), Kept()
         self.is_scanned = False
         self._live: Catalog | None = None
+        self._batches = Catalog()
         self._gallery_problem: Problem | None = None
         self._stamps: object = None
         self._looked = False
@@ -107,6 +110,11 @@ class Session(QObject):
         )
         self._watcher = watcher
         watcher.start()
+        if not project.is_ledger:
+            self._batch_watcher = Poller(
+                partial(Listing, project.folder), partial(self._writes.post, self._on_batches, project)
+            )
+            self._batch_watcher.start()
         self._look()
         self.configure(lambda stored: stored.remember(project))
         self._poll.start()
@@ -166,9 +174,14 @@ class Session(QObject):
     def _leave(self) -> None:
         self.leaving.emit()
         self._poll.stop()
-        if self._watcher:
-            self._watcher.stop()
-        self._watcher = None
+        for watcher in filter(None, (self._watcher, self._batch_watcher)):
+            watcher.stop()
+        self._watcher = self._batch_watcher = None
+
+    def _on_batches(self, project: Project, batches: Catalog) -> None:
+        if project is self.project and batches != self._batches:
+            self._batches = batches
+            self._merge(self.verdicts, rescanned=True)
 
     def _on_catalog(self, watcher: Watcher | Poller, catalog: Catalog) -> None:
         if watcher is self._watcher:
@@ -183,6 +196,7 @@ class Session(QObject):
         rescanned = rescanned and self._live is not None and self._looked
         if rescanned and self._live:
             self.catalog, owners = self.kept.among(self._live)
+            self.catalog = self.catalog.joined(self._batches)
             if self._gallery_problem:
                 self.catalog = self.catalog.changed({self._gallery_problem.key: self._gallery_problem})
             self.is_scanned = True

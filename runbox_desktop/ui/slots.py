@@ -67,6 +67,11 @@ class Slots(QObject):
         self.set_pair(self._baseline(run) or (self.a if stays else self._partner(run)), run)
         self.filled_unasked.emit()
 
+    def expect(self, key: str) -> None:
+        """Load this in B as soon as it is listed."""
+        self.opening = Opening(b=key)
+        self._on_scanned()
+
     def put(self, slot: int, run: Run) -> None:
         other = self.pair[1 - slot]
         if other and other.key == run.key:
@@ -175,7 +180,7 @@ class Slots(QObject):
             self.wall = list(filter(None, now[2:]))
             self._load(now[A], now[B])
         for name, old, new in zip(SLOT_NAMES, before, now, strict=False):
-            if old and new and old.digest != new.digest:
+            if old and new and old.digest != new.digest and (old.passed or not old.detail):
                 self._session.tell(
                     Notice(f"“{old.label}” was written again. {name} shows it as it is now.", topic="slots")
                 )

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWi
 from runbox_desktop import __version__
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.services.opening import Opening
+from runbox_desktop.simulation.listing import SIMULATIONS
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.asking.desk import Desk
@@ -28,6 +29,7 @@ from runbox_desktop.ui.opener import Opener, Welcome
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.sharing import Sharing
 from runbox_desktop.ui.shortcuts import show_shortcuts
+from runbox_desktop.ui.simulation.running import Running
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.storage_dialog import StorageDialog
 from runbox_desktop.ui.tree.outline import scenario_of
@@ -58,7 +60,9 @@ class Window(QMainWindow):
         self.tree = TreePane(session, slots, actions)
         self.bay = BayPane(session, slots, actions)
         self.picking = Picking(session, slots)
-        self.drawer = Drawer(session, slots, self.picking, actions)
+        running = Running(session, actions, self)
+        running.started.connect(lambda name: slots.expect(f"{SIMULATIONS}/batches/{name}"))
+        self.drawer = Drawer(session, slots, self.picking, running, actions)
         self.card = self.drawer.card
         self.desk = Desk(session, slots, self._occupied)
         self.verdict = VerdictPane(session, slots, self.picking, self.desk, actions)

@@ -1,5 +1,6 @@
 """The one widget that shows all slots, so that they can't be painted at different ticks."""
 
+import sys
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
@@ -58,7 +59,7 @@ class Canvas(QWidget):
         self._wheel = Wheel()
         self._drop_slot: int | None = None
         self._drag: tuple[str, QPointF, int, QPointF] | None = None
-        self._late = False
+        self._late = self._has_shown = False
         self.arrangement = self._arrange()
         self._rested = QTimer(self, singleShot=True, interval=_RESIZE_REST_MS)
         self._rested.timeout.connect(self._ask_for_pictures)
@@ -174,6 +175,10 @@ class Canvas(QWidget):
             if self._late:
                 self._paint_waiting(painter)
         self.painted.emit(showing)
+        if not self._has_shown and all(shot and shot.pixels is not None for shot in showing.shots):
+            self._has_shown = True
+            # For timing a real launch from outside.
+            sys.audit("runbox_desktop.pair_painted")
 
     def _paint_waiting(self, painter: QPainter) -> None:
         text, font = f"Decoding tick {self._bay.transport.tick}…", theme.font()

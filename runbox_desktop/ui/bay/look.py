@@ -70,6 +70,9 @@ def arrange(area: QRectF, sizes: Sequence[Size | None], look: Look, ratio: float
     across, down = (1, 1) if shared else _grid(area, len(sizes), largest, look.view)
     room = _room(area, across, down)
     box = max(math.floor(room.width() * ratio), 1), max(math.floor(room.height() * ratio), 1)
+    if not known:
+        # A drawing takes any shape, up to a square.
+        largest = box[0], min(box)
     fits = [_fit(size or largest, box) for size in sizes]
     zoomed = look.zoom is not None and bool(known)
     factor = (look.zoom or 1) * largest[0] / _fit(largest, box)[0] if zoomed else 1

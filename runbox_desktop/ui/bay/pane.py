@@ -90,7 +90,7 @@ class BayPane(Panel):
         listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.baseline_for(run) == run.key
         details = ["baseline"] * pinned + ["kept"] * bool(listed and listed.kept)
         details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
-        alarms = [run.status] * (not run.passed) + ["deleted"] * (listed is None)
+        alarms = [run.status] * run.alarming + ["deleted"] * (listed is None and (not run.detail or run.detail.listed))
         title = f"{slot + 1}  {run.label}" if self._slots.wall else run.label
         return Caption(title, " · ".join(details), ", ".join(alarms), self._side_of(slot))
 
@@ -99,6 +99,10 @@ class BayPane(Panel):
         self._actions.enable(bool(a or b), "swap")
         self._actions.enable(bool(a) and not blind, "eject-a")
         self._actions.enable(bool(b) and not blind, "eject-b")
+        # Batches have no time to move through, and their charts can use the room.
+        timeless = bool(a or b) and not any(run and run.frames for run in self._slots.bay.runs)
+        for part in (self.timeline, self.controls):
+            part.setVisible(not timeless)
         self.wall.setVisible(bool(self._slots.wall))
         if session.project is None or session.catalog.runs:
             if_empty = ""

@@ -10,16 +10,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from runbox_desktop.core.markers import Markers
-from runbox_desktop.ledger.entry import Entry
 from runbox_desktop.media.difference import amplified
 from runbox_desktop.media.encode import Pixels
 from runbox_desktop.playback.bay import SMOOTH_BELOW, Shot, Showing
 from runbox_desktop.ui import theme
+from runbox_desktop.ui.bay.drawings import Drawing, drawing_of
 from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.look import Arrangement, Look, Place, View
-from runbox_desktop.ui.bay.sketch import Sketch
-from runbox_desktop.ui.ledger.grid import ActionGrid
 from runbox_desktop.ui.pictures import as_image
 from runbox_desktop.ui.widgets import RIGHT, draw_badge, draw_paragraph, draw_text
 
@@ -46,14 +44,6 @@ def status_of(shot: Shot) -> str:
     if any(each.code == "clip-out-of-sync" for each in shot.timebase.warnings):
         words.append("clip out of sync")
     return ", ".join(words)
-
-
-Drawing = Sketch | ActionGrid
-
-
-def _drawing_of(markers: Markers, others: Sequence[Markers]) -> Drawing:
-    """What stands in for a clip."""
-    return ActionGrid(markers.run) if isinstance(markers.run.detail, Entry) else Sketch(markers, others)
 
 
 def wall_badge(header: QRectF, side: int) -> QRectF:
@@ -88,7 +78,7 @@ class Stage:
     def strip(self, arrangement: Arrangement, slot: int) -> Lane | None:
         markers, view = self.markers[slot], self.look.view if arrangement.shared else None
         if (
-            not (markers and self.look.overlay and not self.blind)
+            not (markers and markers.run.frames and self.look.overlay and not self.blind)
             or view is View.STROBE
             or (view is View.FLIP and slot != self.look.flipped_to)
         ):
@@ -114,7 +104,7 @@ class Stage:
             elif arrangement.shared and self.look.view is View.STROBE:
                 about = "" if isinstance(self.still, str) else self.about_still[slot]
                 draw_text(painter, place.footer, about, theme.colors().dim, theme.font(0.9))
-            elif shot:
+            elif shot and shot.run.frames:
                 self._paint_footer(painter, place.footer, slot, shot)
             painter.setOpacity(1)
             if shot and (lane := self.strip(arrangement, slot)):
@@ -137,7 +127,7 @@ class Stage:
             _draw_pixels(painter, place, shot.pixels, crisp=self.look.zoom is not None)
         elif shot.run.clip is None and (markers := self.markers[slot]):
             if slot not in self._sketches:
-                self._sketches[slot] = _drawing_of(
+                self._sketches[slot] = drawing_of(
                     markers, [each for each in self.markers if each and not each.run.clip]
                 )
             self._sketches[slot].paint(

@@ -38,7 +38,10 @@ class Card(Page):
     @property
     def run(self) -> Run | None:
         """The selected run, or else the one in the bay."""
-        return self._item if isinstance(self._item, Run) else self._slots.b or self._slots.a
+        loaded = self._slots.b or self._slots.a
+        if loaded and loaded.detail and not loaded.detail.listed:
+            return loaded
+        return self._item if isinstance(self._item, Run) else loaded
 
     def show_item(self, item: object) -> None:
         self._item, self._rows = item, _PAGE

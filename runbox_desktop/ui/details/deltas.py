@@ -11,7 +11,7 @@ from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.theme import SLOT_NAMES
 
 _MOST_ROWS = 200
-_UNCHANGED = ("0", "0.0", "—")
+_UNCHANGED = ("0", "0.0", "0.00", "$0.00", "—", "noise")
 
 
 class Deltas(Page):
@@ -33,7 +33,7 @@ class Deltas(Page):
         headline = own.headline if own else (amount(comparison.measured.delta, signed=True), "measured")
         if headline and headline[0] != NONE:
             page += paragraph(Cell(headline[0], bold=True, size="xx-large"), Cell(headline[1], "dim"), above=2)
-        tick = aligned_divergence(a, b, offset) if offset else own.divergence if own else comparison.first_divergence
+        tick = aligned_divergence(a, b, offset) if offset or own else comparison.first_divergence
         what = f"{a.unit}s" if own else "events"
         if tick is not None:
             page += paragraph(
@@ -53,7 +53,7 @@ class Deltas(Page):
             page += paragraph(Cell(caution.message, "warn"))
         rows: list[tuple[Cell | str, ...]] = [("", Cell("A", "a", True), Cell("B", "b", True), Cell("B − A", "dim"))]
         for title, changes in change_rows(comparison).items():
-            if changes and len(rows) > 1:
+            if changes and title not in ("", "Measures"):
                 rows.append((Cell(title, "dim", bold=True),))
             rows += map(_row, changes[:_MOST_ROWS])
             if len(changes) > _MOST_ROWS:
@@ -62,6 +62,6 @@ class Deltas(Page):
 
 
 def _row(row: ChangeRow) -> tuple[Cell | str, ...]:
-    name, a, b, difference = row
+    name, a, b, difference = (each if len(each) <= 24 else f"{each[:23]}…" for each in row)
     changed = difference not in _UNCHANGED
     return Cell(name, "dim"), a, b, Cell(difference, "text" if changed else "dim", bold=changed)

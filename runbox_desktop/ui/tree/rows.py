@@ -121,13 +121,13 @@ class Rows(QStyledItemDelegate):
         if difference:
             lower.setRight(lower.right() - draw_text(painter, lower, difference, colors.dim, small, RIGHT) - 6)
         lower.setRight(lower.right() - draw_text(painter, lower, measured, colors.text, small, RIGHT) - 6)
-        color = colors.good if run.passed else colors.bad
-        if not run.passed or run.status in ("passed", "solved"):
+        color = colors.bad if run.alarming else colors.good
+        if run.alarming or run.status in ("passed", "solved"):
             mark_box = QRectF(lower.left() - 1, lower.center().y() - 6, 13, 13)
             theme.draw_icon(painter, "check" if run.passed else "close", color, mark_box)
             lower.setLeft(lower.left() + 14)
         words = ("kept" * run.kept, "" if run.status == "passed" else run.status, short_time(run.run_at))
-        draw_text(painter, lower, " · ".join(filter(None, words)), colors.dim if run.passed else color, small)
+        draw_text(painter, lower, " · ".join(filter(None, words)), color if run.alarming else colors.dim, small)
 
     def _paint_cover(self, painter: QPainter, box: QRectF, run: Run) -> None:
         colors = theme.colors()

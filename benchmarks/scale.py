@@ -1,0 +1,198 @@
+"""Listing, starting and staying responsive with many runs: `python -m benchmarks.scale [COUNT…]`, under a display."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from statistics import median
+
+from benchmarks import harness
+from benchmarks.harness import print_head, print_row, verdict
+
+_A_SCENARIO, _BURST = 500, 1000
+_EMPTY_WINDOW = """
+import os, sys
+from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtGui import QPixmap
+from PySide6.QtMultimedia import QMediaPlayer, QVideoSink
+from PySide6.QtWidgets import QApplication, QLabel
+class Window(QLabel):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        if not self.pixmap().isNull():
+            os._exit(0)
+app, window, player, sink = QApplication([]), Window(), QMediaPlayer(), QVideoSink()
+sink.videoFrameChanged.connect(window, lambda frame: window.setPixmap(QPixmap.fromImage(frame.toImage())))
+window.resize(1650, 930)
+window.show()
+player.setVideoSink(sink)
+player.setSource(QUrl.fromLocalFile(sys.argv[1]))
+player.pause()
+app.exec()
+"""
+_OUR_WINDOW = """
+import os, sys
+from runbox_desktop.__main__ import main
+def watch(event, arguments):
+    if event == "runbox_desktop.pair_painted":
+        os._exit(0)
+sys.addaudithook(watch)
+main(sys.argv[1:])
+"""
+
+
+def _write(root: Path, numbers: range, clip: Path | None = None) -> None:
+    for at in numbers:
+        folder = root / f".harness-out/game-{at // _A_SCENARIO // 10}/scenario-{at // _A_SCENARIO % 10}/{at:06}"
+        folder.mkdir(parents=True)
+        if clip and at >= numbers.stop - 2:
+            shutil.copy(clip, folder / "clip.mp4")
+        events = [
+            {"frame": 9 + 22 * each, "name": name, "x": 80.5 + each * (at % 97), "y": 383.93}
+            for each, name in enumerate(("land", "jump", "land"))
+        ]
+        fields = {
+            "label": f"run {at}",
+            "run_at": f"{datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=at):%Y-%m-%dT%H:%M:%SZ}",
+            "frames": 600,
+            "capture_stride": 1,
+            "passed": True,
+            "reason": "tape exhausted",
+            "checks": [
+                {"name": name, "ok": True, "detail": "deaths=0"} for name in ("left_the_ground", "cleared_the_gap")
+            ],
+            "counts": {"jump": 1, "land": 2},
+            "claims": {"reach": 126.6},
+            "tuning": {"gravity": 900 + at % 50, "jump_speed": 380},
+            "events": events,
+        }
+        (folder / "result.json").write_text(json.dumps(fields))
+
+
+def _bare(root: str) -> object:
+    began, level, results = time.perf_counter(), [f"{root}/.harness-out"], []
+    for _ in range(3):
+        level = [entry.path for folder in level for entry in os.scandir(folder)]
+    for folder in level:
+        with open(f"{folder}/result.json", "rb") as file:
+            results.append(json.loads(file.read()))
+    return time.perf_counter() - began
+
+
+def _list(root: str) -> object:
+    from runbox_desktop.__main__ import main
+
+    before, began = harness.memory_mib(), time.perf_counter()
+    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
+        main(["list", "--json", "--root", root])
+    return [time.perf_counter() - began, harness.memory_mib() - before]
+
+
+def _burst(root: str, count: str) -> object:
+    _write(Path(root), range(int(count), int(count) + _BURST))
+    return None
+
+
+def _stalls(root: str, count: str) -> object:
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    from benchmarks.window import Stalls, TimedWindow, rest
+    from runbox_desktop.ui.app import start_qt
+
+    app, window = start_qt(), TimedWindow(Path(root))
+    window.until_painted(0)
+    stalls, found = Stalls(app), {}
+    while not (window.session.is_scanned and window.tree.up_to_date):
+        rest(0.05)
+    rest(1)
+    found["scanning"] = stalls.take()
+    for key in [*"run 12", *[Qt.Key.Key_Backspace] * 6]:
+        QTest.keyClick(window.tree.filter, key)
+        rest(0.15)
+    while not window.tree.up_to_date:
+        rest(0.05)
+    found["filtering"] = stalls.take()
+    for name in ("loop", "play"):
+        window.commands[name].trigger()
+    with subprocess.Popen(
+        [sys.executable, "-m", "benchmarks.scale", "--case", "burst", root, count], stdout=subprocess.DEVNULL
+    ):
+        while len(window.session.catalog.runs) < int(count) + _BURST or not window.tree.up_to_date:
+            rest(0.05)
+    found["a burst in play"] = stalls.take()
+    window.close()
+    return found
+
+
+def _launch(script: str, *arguments: object, home: str) -> float:
+    began = time.perf_counter()
+    environment = os.environ | {"RUNBOX_HOME": home, "QT_FFMPEG_DECODING_HW_DEVICE_TYPES": ","}
+    subprocess.run(
+        [sys.executable, "-c", script, *map(str, arguments)],
+        env=environment,
+        check=True,
+        capture_output=True,
+        timeout=300,
+    )
+    return time.perf_counter() - began
+
+
+def _report(counts: Sequence[str]) -> None:
+    from benchmarks import clips
+
+    clip = clips.clip_of(clips.project(harness.WORK, "270p"), "a")
+    print_head("Case", "Runs", "Runbox", "Peer", "Ratio", "Target", "")
+    for count in map(int, counts or (1000, 10_000, 100_000)):
+        with tempfile.TemporaryDirectory(dir=harness.WORK) as folder:
+            _write(root := Path(folder), range(count), clip)
+            turns = [
+                [harness.measure("benchmarks.scale", case, root) for case in ("bare", "list")]
+                for _ in range(1 if count > 10_000 else 3)
+            ]
+            bare, (ours, memory) = min(each[0] for each in turns), min(each[1] for each in turns)
+            listed = f"{ours:.2f} s, {memory:.0f} MiB"
+            print_row(
+                "`list --json`",
+                f"{count:,}",
+                listed,
+                f"{bare:.2f} s",
+                f"{ours / bare:.1f}×",
+                "4×",
+                verdict(ours <= 4 * bare),
+            )
+            pairs = [
+                (_launch(_EMPTY_WINDOW, clip, home=folder), _launch(_OUR_WINDOW, root, home=f"{folder}/home-{turn}"))
+                for turn in range(3)
+            ]
+            empty, ours = map(median, zip(*pairs, strict=True))
+            goal = ("2×", verdict(ours <= 2 * empty)) if count == 10_000 else ("none", "")
+            print_row(
+                "Launch to the first pair",
+                f"{count:,}",
+                f"{ours:.2f} s",
+                f"{empty:.2f} s",
+                f"{ours / empty:.1f}×",
+                *goal,
+            )
+            for name, stall in harness.measure("benchmarks.scale", "stalls", root, count).items():
+                print_row(
+                    f"Longest stall, {name}",
+                    f"{count:,}",
+                    f"{stall * 1000:.0f} ms",
+                    "",
+                    "",
+                    "50 ms",
+                    verdict(stall <= 0.05),
+                )
+
+
+if __name__ == "__main__":
+    harness.main({"bare": _bare, "list": _list, "burst": _burst, "stalls": _stalls}, _report)

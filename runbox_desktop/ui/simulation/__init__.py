@@ -1,0 +1,1 @@
+"""What only simulations show."""

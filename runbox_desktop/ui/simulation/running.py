@@ -1,0 +1,187 @@
+"""Starting, cancelling and resuming batches, and recording a game. No adapter runs before its command was shown."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QWidget
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.run import Run
+from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.simulation import config, runner, traces
+from runbox_desktop.simulation.listing import EpisodeDetail
+from runbox_desktop.simulation.records import Batch, Episode
+from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.notices import Notice
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.widgets import Dialog, button, label, row, set_role
+
+_MOST_AT_ONCE = 4
+
+
+def _announcement(command: Sequence[str], cwd: object) -> str:
+    return f"This runs on your computer, with your rights:\n\n{shlex.join(command)}\n\nin {cwd}"
+
+
+class StartDialog(Dialog):
+    def __init__(self, folder: Path, start: Callable[[config.Plan, str | None], None], parent: QWidget) -> None:
+        super().__init__("Run a Simulation", parent)
+        self._folder, self._start = folder, start
+        self._plan: config.Plan | None = None
+        self.config, self.bridge = QLineEdit(), QLineEdit(placeholderText="As the simulation's driver_config says")
+        self.label = QLineEdit(placeholderText="Optional")
+        self.label.setAccessibleName("Label")
+        form = QFormLayout()
+        for name, field, usual in (
+            ("Simulation", self.config, "simulation.json"),
+            ("Bridge", self.bridge, "bridge.json"),
+        ):
+            field.setAccessibleName(name)
+            field.setText(str(folder / usual) if (folder / usual).is_file() else "")
+            field.textChanged.connect(self._read)
+            form.addRow(name, row(field, button("Browse…", partial(self._browse, field), "small")))
+        form.addRow("Label", self.label)
+        self.about = label(wrap=True)
+        self.about.setMinimumHeight(self.fontMetrics().lineSpacing() * 8)
+        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.fill(form, self.about)
+        self.setMinimumWidth(640)
+        self._read()
+
+    def accept(self) -> None:
+        # What starts is the plan that was shown, whatever the files say by now.
+        if self._plan:
+            self._start(self._plan, self.label.text().strip() or None)
+            super().accept()
+
+    def _browse(self, field: QLineEdit) -> None:
+        start = str(Path(self.config.text()).parent if self.config.text() else self._folder)
+        if chosen := QFileDialog.getOpenFileName(self, field.accessibleName(), start, "JSON (*.json)")[0]:
+            field.setText(chosen)
+
+    def _read(self) -> None:
+        self._plan, text, role = None, "Choose a simulation.json.", "dim"
+        if self.config.text():
+            try:
+                self._plan = config.load_plan(
+                    self._folder / self.config.text(), self._folder / self.bridge.text() if self.bridge.text() else None
+                )
+                text, role = _announcement(self._plan.command, self._plan.cwd), ""
+            except Refusal as refusal:
+                text, role = str(refusal), "bad"
+        self.about.setText(text)
+        set_role(self.about, role)
+        self.ok.setEnabled(self._plan is not None)
+        self.ok.setText(f"Play {self._plan.runs:,} Games" if self._plan else "Play")
+
+
+class ConsentDialog(Dialog):
+    def __init__(self, title: str, batch: Batch, parent: QWidget) -> None:
+        super().__init__(title, parent)
+        self.about = label(_announcement(batch.command, batch.cwd), wrap=True)
+        self.ok.setText(title)
+        self.fill(self.about)
+
+
+class Running(QObject):
+    started = Signal(str)
+    """The name of a batch's folder."""
+
+    def __init__(self, session: Session, actions: Actions, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        self._batches, self._games = Jobs("batch", _MOST_AT_ONCE, self), Jobs("game", 1, self)
+        self._playing: dict[Path, Job] = {}
+        self._recording: Job | None = None
+        self._allowed: set[tuple[tuple[str, ...], str]] = set()
+        actions.bind({"simulate": self._ask})
+
+    def plays(self, batch: Batch) -> bool:
+        """A batch that the command line is playing is cancelled there."""
+        return batch.folder in self._playing
+
+    def cancel(self, batch: Batch) -> None:
+        if job := self._playing.pop(batch.folder, None):
+            job.cancel()
+
+    def resume(self, batch: Batch) -> None:
+        self._with_consent("Resume", batch, partial(self._play, batch.folder))
+
+    def fetch(self, games: Sequence[tuple[Batch, Episode]], done: Callable[[list[Run]], object]) -> None:
+        """The games step by step. One that has no trace is played again from its seed."""
+
+        def read(job: Job) -> list[Run | None]:
+            found = ((batch, episode, traces.read_trace(batch.folder, episode.number)) for batch, episode in games)
+            return [EpisodeDetail(batch, episode, trace).as_run() if trace else None for batch, episode, trace in found]
+
+        def take(runs: list[Run | None]) -> None:
+            self._session.tell(Notice("", topic="trace"))
+            if missing := next((game for game, run in zip(games, runs, strict=True) if run is None), None):
+                self._with_consent("Record This Game", missing[0], partial(record, *missing))
+            else:
+                done(list(filter(None, runs)))
+
+        def record(batch: Batch, episode: Episode) -> None:
+            def work(job: Job) -> list[Run | None]:
+                traces.record_trace(batch.folder, episode.number, job.cancellation)
+                return read(job)
+
+            self._session.tell(Notice(f"Playing game {episode.number} again from its seed…", topic="trace", stays=True))
+            self._recording = self._games.start(work, take, refused)
+
+        def refused(refusal: Refusal) -> None:
+            self._session.refuse(refusal, "trace")
+
+        if self._recording:
+            self._recording.cancel()
+        self._recording = self._games.start(read, take, refused)
+
+    def _with_consent(self, title: str, batch: Batch, act: Callable[[], None]) -> None:
+        """The command is from a file in the project, which anyone may have written."""
+
+        def allow() -> None:
+            self._allowed.add((batch.command, batch.cwd))
+            act()
+
+        if (batch.command, batch.cwd) in self._allowed:
+            act()
+        else:
+            dialog = ConsentDialog(title, batch, self._window)
+            dialog.accepted.connect(allow)
+            dialog.open()
+
+    def _ask(self) -> None:
+        project = self._session.project
+        if project is None or project.is_ledger:
+            self._session.tell(Notice("Open a project folder first: batches are kept in it.", topic="batch"))
+        else:
+            StartDialog(project.folder, partial(self._start, project.folder), self._window).open()
+
+    def _start(self, folder: Path, plan: config.Plan, name: str | None) -> None:
+        def begun(batch: Path) -> None:
+            self._session.tell(Notice("", topic="batch"))
+            self._play(batch)
+            self.started.emit(batch.name)
+
+        self._allowed.add((tuple(plan.command), str(plan.cwd)))
+        self._session.tell(Notice("Trying the adapter on one game…", topic="batch", stays=True))
+        self._batches.start(
+            lambda job: runner.start(plan, folder, name, job.cancellation),
+            begun,
+            lambda refusal: self._session.refuse(refusal, "batch"),
+        )
+
+    def _play(self, folder: Path) -> None:
+        def refused(refusal: Refusal) -> None:
+            self._playing.pop(folder, None)
+            self._session.refuse(refusal, "batch")
+
+        if folder not in self._playing:
+            self._playing[folder] = self._batches.start(
+                lambda job: runner.play(folder, job.cancellation, lambda _: None),
+                lambda _: self._playing.pop(folder, None),
+                refused,
+            )

@@ -1,0 +1,249 @@
+"""The drawer's tabs for batches: one batch's figures, its games, and B − A."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QSplitter
+
+from runbox_desktop.core.display import NONE, amount, scalar
+from runbox_desktop.core.run import Run
+from runbox_desktop.playback.bay import A, B
+from runbox_desktop.simulation.figures import Difference, Figure, interval_text, shown
+from runbox_desktop.simulation.listing import BatchDetail, EpisodeDetail, differences_between
+from runbox_desktop.simulation.records import Episode
+from runbox_desktop.ui.details.table import Column, Table
+from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.simulation.running import Running
+from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.widgets import ElidedLabel, Panel, button, column, label, row, set_role
+
+if TYPE_CHECKING:
+    from runbox_desktop.ui.plot import Plot
+
+_BINS = 30
+_MOST_METRIC_COLUMNS = 8
+
+
+def _spread(figure: Figure) -> str:
+    if figure.values is None:
+        return ""
+    return " · ".join(
+        amount(float(each), decimals=2) for each in (figure.values[0], np.median(figure.values), figure.values[-1])
+    )
+
+
+_FIGURES: list[Column[Figure]] = [
+    Column("Strategy", lambda each: each.strategy, numeric=False),
+    Column("Of", lambda each: each.name, numeric=False),
+    Column(
+        "Share or mean",
+        lambda each: shown(each.estimate.value, each.values is None),
+        order=lambda each: each.estimate.value,
+    ),
+    Column("95 % interval", lambda each: interval_text(each.estimate, each.values is None)),
+    Column("Least · median · most", _spread),
+    Column("Games", lambda each: amount(each.games), order=lambda each: each.games),
+]
+_DIFFERENCES: list[Column[Difference]] = [
+    Column("Strategy", lambda each: each.strategy, numeric=False),
+    Column("Of", lambda each: each.name, numeric=False),
+    Column("A", lambda each: shown(each.a, each.is_share), order=lambda each: each.a),
+    Column("B", lambda each: shown(each.b, each.is_share), order=lambda each: each.b),
+    Column(
+        "B − A",
+        lambda each: shown(each.estimate.value, each.is_share, signed=True),
+        order=lambda each: each.estimate.value,
+    ),
+    Column("95 % interval", lambda each: interval_text(each.estimate, each.is_share, signed=True)),
+    Column("Reading", lambda each: each.reading, numeric=False),
+    Column("Seeds", lambda each: f"{each.pairs:,} pairs" if each.pairs else "unpaired", order=lambda each: each.pairs),
+]
+
+
+class BatchTabs(QObject):
+    relevant = Signal(bool)
+
+    def __init__(self, session: Session, slots: Slots, running: Running, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self._slots, self._running = session, slots, running
+        self._keys: list[str | None] = [None, None]
+        """The batches that were last in A and B. They are remembered while their games are in the bay."""
+        self._shown: list[BatchDetail | None] = [None, None]
+        self._metric: str | None = None
+        self.plot: Plot | None = None
+
+        self.tally, self._plotted = ElidedLabel("title"), ElidedLabel("dim")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedWidth(160)
+        self.progress.setAccessibleName("Games played")
+        self.cancel = button("Cancel", lambda: self._act(running.cancel), "small")
+        self.resume = button("Resume", lambda: self._act(running.resume), "small")
+        self.figures: Table[Figure] = Table("Figures of the batch", sortable=True)
+        self._right = column(row(self._plotted, margins=(8, 5, 8, 0)), spacing=0)
+        splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
+        splitter.addWidget(self.figures)
+        splitter.addWidget(Panel(self._right))
+        splitter.setSizes([620, 380])
+        layout = column(
+            row(self.tally, self.progress, self.cancel, self.resume, margins=(11, 6, 8, 3)), splitter, spacing=0
+        )
+        layout.setStretchFactor(splitter, 1)
+
+        self.search = QLineEdit(placeholderText="Search games", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search games")
+        tones = {"completed": "text", "truncated": "warn", "failed": "bad"}
+        self.games: Table[Episode] = Table("Games of the batch", sortable=True, color=lambda each: tones[each.status])
+        self.to_a = button("Load in A", self._load_in_a, "small")
+        self.back = button("Back to the Batches", self._back, "small")
+        self.differences: Table[Difference] = Table(
+            "B minus A", sortable=True, color=lambda each: "dim" if each.estimate.within_noise else "text"
+        )
+        self.differences.if_empty = "Load two batches that share a strategy in A and B."
+        chance = label("Where nothing differs, one interval in twenty still leaves out 0 by chance.", "dim", wrap=True)
+        self.pages = {
+            "Batch": Panel(layout),
+            "Games": Panel(column(row(self.search, self.to_a, self.back, margins=(8, 5, 8, 0)), self.games, spacing=2)),
+            "B − A": Panel(column(self.differences, row(chance, margins=(10, 4, 10, 6)), spacing=0)),
+        }
+        self.figures.chosen.connect(self._on_figure)
+        self.games.chosen.connect(self._on_game)
+        self.search.textChanged.connect(self._list_games)
+        for signal in (slots.changed, session.scanned):
+            signal.connect(self._refresh)
+
+    @property
+    def _batch(self) -> BatchDetail | None:
+        return self._shown[B] or self._shown[A]
+
+    def _runs(self) -> list[Run | None]:
+        return [self._session.catalog.runs.get(key or "") for key in self._keys]
+
+    def _act(self, act: Callable[..., None]) -> None:
+        if self._batch:
+            act(self._batch.batch)
+
+    def _back(self) -> None:
+        self._slots.set_pair(*self._runs())
+
+    def _refresh(self) -> None:
+        pair = self._slots.pair
+        in_games = any(run and isinstance(run.detail, EpisodeDetail) for run in pair)
+        if not in_games:
+            self._keys = [run.key if run else None for run in pair]
+        self.back.setVisible(in_games)
+        before, self._shown = (
+            self._shown,
+            [run.detail if run and isinstance(run.detail, BatchDetail) else None for run in self._runs()],
+        )
+        if any(before) != any(self._shown):
+            self.relevant.emit(any(self._shown))
+        if before == self._shown or not (detail := self._batch):
+            return
+        (a, b), batch = self._shown, detail.batch
+        self.tally.setText(f"{batch.label}: {detail.tally}")
+        set_role(self.tally, "warn" if detail.counts["failed"] + detail.counts["truncated"] else "title")
+        self.progress.setRange(0, batch.runs)
+        self.progress.setValue(len(batch.episodes))
+        self.progress.setVisible(batch.state == "running")
+        self.cancel.setVisible(batch.state == "running" and self._running.plays(batch))
+        self.resume.setVisible(batch.state == "interrupted")
+        self.figures.show_rows(_FIGURES, detail.figures)
+        self.differences.show_rows(_DIFFERENCES, differences_between(a, b) if a and b else [])
+        self._list_games()
+        self._draw(detail)
+
+    def _list_games(self) -> None:
+        if self._batch is None:
+            return
+        metrics = list(dict.fromkeys(each.name for each in self._batch.figures if each.values))[:_MOST_METRIC_COLUMNS]
+
+        def metric(name: str) -> Column[Episode]:
+            return Column(name, lambda each: scalar(each.metrics.get(name)), order=lambda each: each.metrics.get(name))
+
+        words = self.search.text().casefold().split()
+        found = [
+            each
+            for each in self._batch.batch.episodes
+            if all(
+                word in f"{each.number} {each.strategy} {each.status} {each.outcome} {each.reason or ''}".casefold()
+                for word in words
+            )
+        ]
+        columns: list[Column[Episode]] = [
+            Column("Game", lambda each: str(each.number), order=lambda each: each.number),
+            Column("Strategy", lambda each: each.strategy, numeric=False),
+            Column("Status", lambda each: each.status, numeric=False),
+            Column("Outcome or reason", lambda each: each.reason or each.outcome or NONE, numeric=False),
+            Column("Steps", lambda each: str(each.steps), order=lambda each: each.steps),
+        ]
+        self.games.show_rows(
+            columns + list(map(metric, metrics)), sorted(found, key=lambda each: each.status == "completed")
+        )
+
+    def _on_game(self, episode: Episode) -> None:
+        """Beside the same game of the other batch where there is one, and else beside the game in A."""
+        a, b = self._shown
+        twin = (
+            next(
+                (each for each in a.batch.episodes if (each.seed, each.strategy) == (episode.seed, episode.strategy)),
+                None,
+            )
+            if a and b
+            else None
+        )
+        if a and b and twin:
+            self._running.fetch([(a.batch, twin), (b.batch, episode)], lambda runs: self._slots.set_pair(*runs))
+        elif self._batch:
+            self._running.fetch([(self._batch.batch, episode)], lambda runs: self._put(B, runs[0]))
+
+    def _load_in_a(self) -> None:
+        if self._batch and (chosen := self.games.selection):
+            self._running.fetch([(self._batch.batch, chosen[0])], lambda runs: self._put(A, runs[0]))
+
+    def _put(self, slot: int, game: Run) -> None:
+        other = self._slots.pair[1 - slot]
+        other = other if other and other.arena == game.arena and other.key != game.key else None
+        self._slots.set_pair(*((game, other) if slot == A else (other, game)))
+
+    def _on_figure(self, figure: Figure) -> None:
+        if figure.values and self._batch:
+            self._metric = f"{figure.strategy}: {figure.name}"
+            self._draw(self._batch)
+
+    def _draw(self, detail: BatchDetail) -> None:
+        """One metric's distribution, with that of the other batch over it."""
+        from runbox_desktop.ui.plot import Plot, Point, Series
+
+        def metrics(each: BatchDetail | None) -> dict[str, Figure]:
+            return {
+                f"{figure.strategy}: {figure.name}": figure
+                for figure in (each.figures if each else ())
+                if figure.values
+            }
+
+        if self.plot is None:
+            self.plot = Plot("Distribution")
+            self._right.addWidget(self.plot, 1)
+        name = self._metric if self._metric in metrics(detail) else next(iter(metrics(detail)), "")
+        sides = {
+            side: figure.values or ()
+            for side, each in zip("ab", self._shown, strict=True)
+            if (figure := metrics(each).get(name))
+        }
+        edges = np.histogram_bin_edges([value for values in sides.values() for value in values], _BINS)
+        series = []
+        for side, values in sides.items():
+            shares = np.histogram(values, edges)[0] / len(values) * 100
+            series.append(
+                Series(
+                    side,
+                    [Point(x, y, "") for x, y in zip([edges[0], *edges], [0, *shares, 0], strict=True)],
+                    side,
+                    "",
+                    "steps",
+                )
+            )
+        self._plotted.setText(f"{name}, % of games" if name else "This batch has no metrics.")
+        self.plot.draw(series)
