@@ -24,12 +24,14 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtMultimedia import QMediaPlayer, QVideoSink
 from PySide6.QtWidgets import QApplication, QLabel
 class Window(QLabel):
+    def show_frame(self, frame):
+        self.setPixmap(QPixmap.fromImage(frame.toImage()))
     def paintEvent(self, event):
         super().paintEvent(event)
         if not self.pixmap().isNull():
             os._exit(0)
 app, window, player, sink = QApplication([]), Window(), QMediaPlayer(), QVideoSink()
-sink.videoFrameChanged.connect(window, lambda frame: window.setPixmap(QPixmap.fromImage(frame.toImage())))
+sink.videoFrameChanged.connect(window.show_frame)
 window.resize(1650, 930)
 window.show()
 player.setVideoSink(sink)

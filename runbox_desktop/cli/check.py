@@ -3,7 +3,7 @@
 from functools import partial
 
 from runbox_desktop.cli.command import Arguments, Commands, add_command, review_of
-from runbox_desktop.cli.output import plain, print_json
+from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.core.display import count_of
 from runbox_desktop.services import settings
@@ -18,6 +18,8 @@ def _check(arguments: Arguments) -> int:
     from runbox_desktop.services.checking import Checker
 
     review = review_of(arguments)
+    if not (review.live.runs or review.live.problems):
+        complain(f"runbox: There are no runs in {review.project.output}, so nothing was checked.")
     with progress_bar("Checking") as progress:
         findings = Checker().check(
             review.catalog, review.verdicts, partial(settings.load().game, review.project), progress

@@ -15,6 +15,7 @@ from runbox_desktop.export.sheet import text_cell
 from runbox_desktop.ledger.bank import SETUP_HEAD, Setup, Totals, by_setup, setup_cells
 from runbox_desktop.ledger.entry import Entry
 from runbox_desktop.ledger.reader import entries_of, line_of, read_ledger
+from runbox_desktop.services.project import LEDGER_NAME
 
 _CSV_HEAD = (
     *("line", "run_id", "game", "tier", "started_at", "model", "version", "effort", "levels", "win", "full_solve"),
@@ -32,7 +33,7 @@ def _ledger(arguments: Arguments) -> None:
     if arguments.json and arguments.csv:
         raise Refusal("Give --json or --csv, not both.")
     keep_collections_short()
-    catalog = read_ledger(arguments.file)
+    catalog = read_ledger(arguments.file / LEDGER_NAME if arguments.file.is_dir() else arguments.file)
     if fault := catalog.problems.get("file"):
         raise Refusal(f"{arguments.file}: {fault.message}")
     entries, problems = entries_of(catalog), sorted(catalog.problems.values(), key=line_of)

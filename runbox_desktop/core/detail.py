@@ -62,6 +62,11 @@ class Detail(ABC):
         return self.why_unjudgeable is not None
 
     @property
+    def file(self) -> str:
+        """The one file that it is read from, if there is one."""
+        return ""
+
+    @property
     def has_content(self) -> bool:
         """There is something of it to put in the bay."""
         return True

@@ -52,7 +52,7 @@ def short_time(moment: datetime) -> str:
     local, now = _local(moment), datetime.now().astimezone()
     if local.date() == now.date():
         return f"{local:%H:%M:%S}"
-    return f"{local.day} {local:%b %H:%M}" if local.year == now.year else f"{local:%Y-%m-%d %H:%M}"
+    return f"{local.day} {local:%b %H:%M}" if local.year == now.year else f"{local.day} {local:%b ’%y %H:%M}"
 
 
 def full_time(moment: datetime) -> str:

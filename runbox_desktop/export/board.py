@@ -8,15 +8,15 @@ from PIL import Image, ImageDraw
 from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.display import amount
 from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.palette import DARK, Mark, marks_of
 from runbox_desktop.core.wording import measured_text, span_text
 from runbox_desktop.export.lettering import shortened, width_of, write
-from runbox_desktop.export.marks import Mark, marks_of
 from runbox_desktop.export.sides import NAMES, Side, timeline_of
 from runbox_desktop.media.convert import fitted
 from runbox_desktop.media.encode import Pixels
 
-_WINDOW, _STAGE, _RAISED, _TEXT, _DIM, _WARN = "#17191f", "#0f1014", "#272b35", "#e6e8ee", "#9ba3b4", "#e9c46a"
-_SLOTS, _SPANS = ("#4cb2ff", "#ffa94d"), ("#2d4f6e", "#67503a")
+_WINDOW, _STAGE, _RAISED, _TEXT, _DIM, _WARN = DARK.window, DARK.stage, DARK.raised, DARK.text, DARK.dim, DARK.warn
+_SLOTS, _SPANS = (DARK.a, DARK.b), ("#2d4f6e", "#67503a")
 _GAP, _HEAD, _FOOT, _LANE, _LEGEND = 20, 56, 76, 34, 52
 _NARROWEST, _WIDEST, _TALLEST = 640, 930, 720
 _SMALL, _LARGE = 16, 21

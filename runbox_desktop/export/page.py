@@ -13,9 +13,9 @@ from runbox_desktop import disk
 from runbox_desktop.core.comparison import Comparison, cautions
 from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.palette import marks_of
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.wording import change_rows, event_text, run_facts, span_text
-from runbox_desktop.export.marks import marks_of
 from runbox_desktop.export.reel import write_reel
 from runbox_desktop.export.sides import NAMES, Side, every_tick, timeline_of
 from runbox_desktop.export.target import export_file

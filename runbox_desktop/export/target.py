@@ -19,7 +19,14 @@ def _same(a: str | Path, b: str | Path) -> bool:
 
 def refuse_run_files(path: Path, runs: Iterable[Run]) -> None:
     folder = os.path.dirname(os.path.realpath(path))
+    ledgers: set[str] = set()
     for run in runs:
+        if run.detail:
+            # A ledger's folder is the user's own. Only the ledger itself is not to be written over.
+            if run.detail.file not in ledgers and _same(path, run.detail.file):
+                raise Refusal(f"{path} is what these runs are read from. Name another file.")
+            ledgers.add(run.detail.file)
+            continue
         # A run's files may be links to somewhere else.
         own = [os.path.join(run.folder, "result.json"), *([run.clip.path] if run.clip else [])]
         if _same(folder, run.folder) or any(_same(path, each) for each in own):

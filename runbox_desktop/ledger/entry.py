@@ -90,7 +90,9 @@ class Entry(Detail):
             started=started,
             seconds=(ended - started).total_seconds()
             if started and ended and ended >= started
-            else took and took / 1000,
+            else took / 1000
+            if took and 0 < took < 1e15
+            else None,
             setup=_shared(
                 model.get("resolved_model") or model.get("requested_model"),
                 model.get("claude_code_version"),
@@ -166,6 +168,10 @@ class Entry(Detail):
         if self.tainted:
             return "is tainted, so it can be seen and not judged."
         return "has an unclean audit, so it can be seen and not judged." if self.status == "unclean" else None
+
+    @property
+    def file(self) -> str:
+        return self.path
 
     @property
     def has_content(self) -> bool:

@@ -3,6 +3,8 @@
 import codecs
 import os
 import stat
+import time
+import zlib
 from collections.abc import Callable
 from io import BufferedReader
 from pathlib import Path
@@ -14,6 +16,7 @@ from runbox_desktop.ledger.entry import Entry
 
 MAX_LINE_BYTES = 8 << 20
 _SEAM_BYTES = 4096
+AUDIT_SECONDS = 10.0
 
 
 def line_of(problem: Problem) -> int:
@@ -33,7 +36,8 @@ class Reader:
         self.catalog = Catalog()
         self._offset = self._lines = 0
         """Up to the end of the last whole line."""
-        self._seams = b""
+        self._seams, self._checksum = b"", 0
+        self._audit_at: float | None = None
         self._ids: dict[str, int] = {}
         self._unfinished: list[str] = []
         """What the last line gave while it had no line end. It is read again."""
@@ -44,7 +48,7 @@ class Reader:
         try:
             status = os.stat(self._path)
             now = (status.st_ino, status.st_size, status.st_mtime_ns)
-            if now == self._status:
+            if now == self._status and self._is_as_it_was_read():
                 return False
             if not stat.S_ISREG(status.st_mode):
                 raise OSError(0, "It is not a plain file")
@@ -52,6 +56,8 @@ class Reader:
                 grew = self._status is not None and now[0] == self._status[0] and now[1] > self._status[1]
                 if not grew or self._seams != self._read_seams(file):
                     self._restart()
+                else:
+                    self._audit_at = self._audit_at or time.monotonic() + AUDIT_SECONDS
                 self._read_on(file)
                 self._status, self._seams = now, self._read_seams(file)
         except OSError as error:
@@ -62,6 +68,17 @@ class Reader:
             )
             self.catalog = before if before.problems.get("file") == problem else self.catalog.changed({"file": problem})
         return self.catalog is not before
+
+    def _is_as_it_was_read(self) -> bool:
+        """An edit that keeps its length, made along with an append, looks like the append alone. This finds it."""
+        if self._audit_at is None or time.monotonic() < self._audit_at:
+            return True
+        self._audit_at, checksum = None, 0
+        with open(self._path, "rb") as file:
+            while block := file.read(min(self._offset - file.tell(), 1 << 20)):
+                self._breathe()
+                checksum = zlib.crc32(block, checksum)
+        return checksum == self._checksum
 
     def _read_seams(self, file: BufferedReader) -> bytes:
         """The start and the end of what was read. A file that was written anew differs at one of them."""
@@ -80,19 +97,21 @@ class Reader:
                 problem = Problem("file", self._path, "ledger-unreadable", "The ledger is UTF-16.", "Save it as UTF-8.")
                 self.catalog = self.catalog.changed({"file": problem})
                 return
-            self._offset = len(start) if start == codecs.BOM_UTF8 else 0
+            if start == codecs.BOM_UTF8:
+                self._offset, self._checksum = len(start), zlib.crc32(start)
         file.seek(self._offset)
         while line := file.readline(MAX_LINE_BYTES + 1):
             self._breathe()
-            number, tail = self._lines + 1, line
+            number, tail, checksum = self._lines + 1, line, zlib.crc32(line, self._checksum)
             while len(line) > MAX_LINE_BYTES and tail[-1:] not in (b"\n", b""):
-                tail = file.readline(MAX_LINE_BYTES)
+                checksum = zlib.crc32(tail := file.readline(MAX_LINE_BYTES), checksum)
             whole = tail.endswith(b"\n")
             found = self._take(line, number, whole) if not line.isspace() else {}
             changes |= found
             if not whole:
                 self._unfinished = list(found)
                 break
+            self._checksum = checksum
             self._offset, self._lines = self._offset + len(line) if tail is line else file.tell(), number
         if changes:
             self.catalog = self.catalog.changed(changes)
@@ -102,6 +121,10 @@ class Reader:
             if len(line) > MAX_LINE_BYTES:
                 raise Unreadable(
                     "The line is over the limit of 8 MiB.", "Keep transcripts in files of their own.", "over-limit"
+                )
+            if not whole and b"}\r{" in line:
+                raise Unreadable(
+                    "Lines end in a lone CR.", "Save the ledger with LF or CRLF line ends.", "line-invalid"
                 )
             entry = Entry.of(line, self._path, number, self._offset)
         except Unreadable as error:

@@ -31,7 +31,7 @@ class _Outcome(TypedDict, total=False):
     replay_verified: bool | None
     audit: _Audit | None
     openworld_roundtrip: _RoundTrip | str | None
-    actions: list[Any] | None
+    actions: list[Any] | Annotated[dict[str, Any], Field(max_length=0)] | None
 
 
 class _Tokens(TypedDict, total=False):
@@ -40,7 +40,7 @@ class _Tokens(TypedDict, total=False):
 
 class _Transcript(TypedDict, total=False):
     tokens: _Tokens | None
-    duration_ms: _Amount
+    duration_ms: float | None
     cost_usd: _Amount
     cost_usd_estimated: _Amount
 

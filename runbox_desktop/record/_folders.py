@@ -8,7 +8,7 @@ from pathlib import Path
 from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.record import _values
 
-# Windows' rules hold everywhere, so that a harness runs on any machine. The scanner skips a leading dot.
+# Windows' rules hold everywhere, so that a harness runs on any machine. A leading dot would hide the folder.
 _UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE)
 _LONGEST_BYTES = 255
 

@@ -5,27 +5,18 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-
-from watchdog import events
-from watchdog.observers import Observer
-from watchdog.observers.api import BaseObserver
+from typing import TYPE_CHECKING
 
 from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
-from runbox_desktop.runs.scanner import RUN_DEPTH, Place, Scanner
+from runbox_desktop.runs.glance import glance
+from runbox_desktop.runs.scanner import Place, Scanner
 
-# Opens and reads are left out: our own scan would queue thousands of them ahead of the next real change.
-_EVENTS: list[type[events.FileSystemEvent]] = [
-    events.FileCreatedEvent,
-    events.FileModifiedEvent,
-    events.FileDeletedEvent,
-    events.FileMovedEvent,
-    events.DirCreatedEvent,
-    events.DirDeletedEvent,
-    events.DirMovedEvent,
-]
+if TYPE_CHECKING:
+    from watchdog.observers.api import BaseObserver
+
 _GATHER_SECONDS = 0.05
 _BEAT_SECONDS = 0.25
+_HEAD_START_SECONDS = 0.5
 _POLL_SECONDS = 0.5
 AUDIT_SECONDS = 4.0
 _EVENT_GRACE_SECONDS = 1.5
@@ -33,22 +24,6 @@ _EVENT_GRACE_SECONDS = 1.5
 
 class _Stopped(Exception):
     pass
-
-
-class _Hints(events.FileSystemEventHandler):
-    def __init__(self, root: str, hint: Callable[[Place, bool], None]) -> None:
-        self._root, self._hint = root, hint
-
-    def on_any_event(self, event: events.FileSystemEvent) -> None:
-        for path in filter(None, (event.src_path, event.dest_path)):
-            parts = Path(os.path.relpath(os.fsdecode(path), self._root)).parts
-            if parts[:1] == ("..",) or (len(parts) > RUN_DEPTH and parts[-1] not in (RESULT_NAME, *CLIP_NAMES)):
-                continue
-            if parts[-1:] == (RESULT_NAME,) and not event.is_directory:
-                parts = parts[:-1]
-            elif not parts and event.event_type == events.EVENT_TYPE_DELETED:
-                self._hint((), True)
-            self._hint(parts[:RUN_DEPTH], False)
 
 
 class Watcher:
@@ -62,8 +37,10 @@ class Watcher:
         locate: Callable[[], Path],
         on_catalog: Callable[[Catalog], None],
         on_notice: Callable[[str], None],
+        on_glance: Callable[[Catalog], None] = lambda _: None,
     ) -> None:
         self._locate, self._on_catalog, self._on_notice = locate, on_catalog, on_notice
+        self._on_glance = on_glance
         self._lock = threading.Lock()
         self._dirty: set[Place] = set()
         self._root_lost = False
@@ -108,6 +85,10 @@ class Watcher:
 
     def _follow(self) -> None:
         scanner = Scanner(self._locate(), self._breathe)
+        if guess := glance(scanner.output):
+            self._on_glance(guess)
+            # The scan would take half of Python's time from the window while that puts up its first pair.
+            self._wake.wait(_HEAD_START_SECONDS)
         # The first catalog does not wait for the watch, which takes longer to set up than a scan.
         scanner.scan()
         self._on_catalog(scanner.catalog)
@@ -156,11 +137,11 @@ class Watcher:
         self._disarm()
         self._watched = identity
         if identity and not self._polling:
-            root = os.path.realpath(output)
-            observer = self._observer = Observer()
+            from runbox_desktop.runs.hints import observer_for
+
             try:
-                observer.schedule(_Hints(root, self._hint), root, recursive=True, event_filter=_EVENTS)
-                observer.start()
+                self._observer = observer_for(os.path.realpath(output), self._hint)
+                self._observer.start()
             except (FileNotFoundError, NotADirectoryError):
                 self._disarm()
                 self._watched = None

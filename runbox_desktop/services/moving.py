@@ -25,7 +25,11 @@ _MOST_BYTES = 256 << 20
 
 def export_verdicts(project: Project, path: Path) -> int:
     """The whole log, with what was undone, so that merging two copies gives what one would have."""
-    log = [each.model_dump(mode="json", exclude_none=True) for each in Store().read(project.id)]
+    store = Store()
+    for guarded in (project.folder, store.path):
+        if os.path.isfile(path) and os.path.isfile(guarded) and os.path.samefile(path, guarded):
+            raise Refusal(f"{path} is the ledger or the verdict store itself. Name another file.")
+    log = [each.model_dump(mode="json", exclude_none=True) for each in store.read(project.id)]
     with disk.output_file(path) as scratch:
         scratch.write_text(json.dumps({"format": FORMAT, "version": VERSION, "verdicts": log}, indent=1), "utf-8")
     return len(log)
@@ -69,7 +73,9 @@ def relink(project: Project, old_folder: Path) -> int:
 
     def take_games(stored: settings.Settings) -> None:
         if old in stored.projects:
-            stored.of(project).games = stored.projects[old].games | stored.of(project).games
+            then, now = stored.projects[old], stored.of(project)
+            now.games = then.games | now.games
+            stored.set_launch(project, now.launch or then.launch, now.games_folder or then.games_folder)
 
     settings.change(take_games)
     # The old rows stay. They cost nothing, and a relink to the wrong project can be put right.

@@ -77,14 +77,18 @@ def report_crashes_in(window: Window) -> None:
 @contextmanager
 def _closing_on_signals(window: Window) -> Iterator[None]:
     """Ctrl+C closes the window as its button does. Python sees a signal only when it runs, so one wakes it."""
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda *_: QTimer.singleShot(0, window.close))
+    if sys.platform == "win32":
+        # There a socket pair takes a port. The signal is seen at the window's next timer or event.
+        yield
+        return
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
         signal.set_wakeup_fd(writer.fileno())
         notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
         notifier.activated.connect(lambda: reader.recv(64))
-        for each in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(each, lambda *_: QTimer.singleShot(0, window.close))
         try:
             yield
         finally:

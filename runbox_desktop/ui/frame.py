@@ -66,7 +66,7 @@ class Frame:
     def reset(self) -> None:
         self._roomy.setChecked(False)
         width, height = self._window.width(), self._window.height() - self._window.menuBar().sizeHint().height()
-        side, drawer = (272, round(height * 0.3)) if width < 1600 else (310, round(height * 0.27))
+        side, drawer = (280, round(height * 0.3)) if width < 1500 else (310, round(height * 0.27))
         self.across.setSizes([side, width - 2 * side, side])
         self.middle.setSizes([height - drawer, drawer])
 

@@ -35,6 +35,8 @@ class Session(QObject):
     """Another project, with nothing known of it yet."""
     leaving = Signal()
     """The last moment to save into the project that is open."""
+    glanced = Signal(object)
+    """A few of the latest runs of a large output, before all of it is read."""
     scanned = Signal()
     judged = Signal()
     configured = Signal()
@@ -100,13 +102,16 @@ class Session(QObject):
         def found(catalog: Catalog) -> None:
             self._writes.post(self._on_catalog, watcher, catalog)
 
+        def glanced(few: Catalog) -> None:
+            self._writes.post(lambda: self.glanced.emit(few) if watcher is self._watcher else None)
+
         def warn(text: str) -> None:
             self._writes.post(self.tell, Notice(text, topic="watch", stays=True))
 
-        watcher = (
+        watcher: Watcher | Poller = (
             Poller(partial(Reader, project.folder), found)
             if project.is_ledger
-            else Watcher(project.locator(), found, warn)
+            else Watcher(project.locator(), found, warn, glanced)
         )
         self._watcher = watcher
         watcher.start()

@@ -88,7 +88,9 @@ class Sharing(QObject):
         )[0]
         if chosen:
             self._folder = Path(chosen).parent
-            self._start(export, Path(chosen))
+            # Not every system's dialog adds the suffix, and that name was not asked about if it exists.
+            whole = Path(f"{chosen}.{suffix}")
+            self._start(export, Path(chosen) if Path(chosen).suffix or whole.exists() else whole)
 
     def _start(self, export: Export, path: Path) -> None:
         topic, runs = f"export {path}", self._session.catalog.runs.values()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
+from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import Comparison, why_incomparable
 from runbox_desktop.core.matching import Alignment
 from runbox_desktop.core.run import Run
@@ -39,6 +40,7 @@ class Slots(QObject):
         """What to load once there are runs. It lapses when the operator loads anything."""
         self._session = session
         session.opened.connect(self._on_opened)
+        session.glanced.connect(self._on_glanced)
         session.scanned.connect(self._on_scanned)
         session.configured.connect(self._on_configured)
 
@@ -160,14 +162,21 @@ class Slots(QObject):
 
     def _on_opened(self) -> None:
         self.set_pair(None, None)
-        self.opening = Opening()
+        self.opening = Opening(self._session.project)
 
     def _on_configured(self) -> None:
         settings = self._session.settings
         self.bay.set_budgets(settings.memory_cache_mib * _MIB, settings.disk_cache_mib * _MIB)
         self._load(*self.pair)
 
+    def _on_glanced(self, few: Catalog) -> None:
+        """Most likely the opening pair. The whole catalog puts it right, unless the operator has begun on it."""
+        if self.opening == Opening(self._session.project) and (b := few.newest_passed()):
+            self._load(few.passed_before(b), b)
+
     def _on_scanned(self) -> None:
+        if self.opening and self.b and not self.opening.b and (self.bay.transport.tick or self.bay.transport.playing):
+            self.opening = None
         if self.opening:
             self._open(self.opening)
             return

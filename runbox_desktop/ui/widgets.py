@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from runbox_desktop.core.palette import DARK
 from runbox_desktop.ui import theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -194,7 +195,7 @@ def chip(name: str, clicked: Callable[[], object]) -> QToolButton:
     """Shows a state that is not the usual one. A click ends it."""
     result = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     result.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-    result.setIcon(theme.icon("close", theme.DARK.stage))
+    result.setIcon(theme.icon("close", DARK.stage))
     result.setIconSize(QSize(14, 14))
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.setProperty("role", "chip")

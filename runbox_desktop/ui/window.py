@@ -64,7 +64,7 @@ class Window(QMainWindow):
         running.started.connect(lambda name: slots.expect(f"{SIMULATIONS}/batches/{name}"))
         self.drawer = Drawer(session, slots, self.picking, running, actions)
         self.card = self.drawer.card
-        self.desk = Desk(session, slots, self._occupied)
+        self.desk = Desk(session, slots, lambda: self._occupied() or slots.bay.transport.playing)
         self.verdict = VerdictPane(session, slots, self.picking, self.desk, actions)
         self.deltas = Deltas(slots)
         self.deciding = Deciding(session, slots, self.picking, actions, self)

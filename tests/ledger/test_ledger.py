@@ -149,3 +149,29 @@ def test_only_files_inside_the_ledger_s_folder_are_opened(tmp_path):
     assert [file_fact(ledger, "Prompt", each).file for each in outside] == [None] * len(outside)
     assert file_fact(ledger, "Prompt", "prompt.md").file == os.path.realpath(folder / "prompt.md")
     assert file_fact(ledger, "Prompt", "gone.md").text == "missing: gone.md"
+
+
+def test_an_edit_that_looks_like_an_append_is_found_later(path, monkeypatch):
+    monkeypatch.setattr(reader, "AUDIT_SECONDS", 0)
+    path.write_bytes(lines(*(row(str(at), memory_tainted=at == 50) for at in range(100))))
+    live = Reader(path)
+    live.refresh()
+    path.write_bytes(
+        path.read_bytes().replace(b'"memory_tainted": true', b'"memory_tainted": 0   ') + lines(row("new"))
+    )
+    assert [live.refresh() for _ in range(3)] == [True, True, False]
+    assert not any(each.tainted for each in entries_of(live.catalog))
+
+
+def test_lone_carriage_returns_are_named_and_side_fields_do_not_cost_a_row(summary):
+    assert "lone CR" in summary(lines(row("a"), row("b")).replace(b"\n", b"\r"))["problems"][0]["message"]
+    assert summary(lines(row("a", transcript={"duration_ms": -5}, outcome={"actions": {}})))["bank"]["levels"] == 1
+
+
+def test_exports_go_beside_a_ledger_and_never_over_it(runbox, path):
+    path.write_bytes(content := lines(row("a")))
+    runbox.project = path
+    runbox("export", "csv", "-o", path.with_suffix(".csv"))
+    for command in (("export", "csv"), ("verdict", "export")):
+        runbox.refusal(*command, "-o", path)
+    assert path.read_bytes() == content

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from runbox_desktop.runs import watcher
+from runbox_desktop.runs import hints, watcher
 from runbox_desktop.runs.scanner import scan
 from tests.kit import write_run
 
@@ -108,7 +108,7 @@ def test_an_exhausted_watch_limit_falls_back_to_polling_and_says_so(project, liv
     def exhausted(self):
         raise OSError(errno.ENOSPC, "inotify watch limit reached")
 
-    monkeypatch.setattr(watcher.Observer, "start", exhausted)
+    monkeypatch.setattr(hints.Observer, "start", exhausted)
     live.watcher.start()
     assert live.until(lambda: live.notices)
     write_run(project, "g/gap/1")
@@ -118,9 +118,10 @@ def test_an_exhausted_watch_limit_falls_back_to_polling_and_says_so(project, liv
 
 def test_a_drive_without_events_is_found_out_and_polled(project, live, monkeypatch):
     monkeypatch.setattr(watcher, "AUDIT_SECONDS", 0.3)
-    monkeypatch.setattr(watcher._Hints, "on_any_event", lambda self, event: None)
+    monkeypatch.setattr(hints._Hints, "on_any_event", lambda self, event: None)
     live.watcher.start()
-    for attempt in range(2):
+    # The first few may be found by the scans that come with setting the watch up.
+    for attempt in range(4):
         write_run(project, f"g/gap/{attempt}")
         live.catches_up()
     assert live.until(lambda: live.notices)

@@ -55,8 +55,8 @@ def test_the_tree_the_overview_and_a_new_line(app, path):
     ],
 )
 def test_filters(app, facet, value, left):
-    app.tree.facets.aboutToShow.emit()
-    app.choose(next(each.menu() for each in app.tree.facets.actions() if each.text() == facet), value)
+    app.tree.filter.facets.aboutToShow.emit()
+    app.choose(next(each.menu() for each in app.tree.filter.facets.actions() if each.text() == facet), value)
     assert [name for name in app.listed() if name not in ("g1", "agent", "cheap")] == left
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import av
@@ -10,6 +11,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
+from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.ui.launcher import LaunchDialog
 from tests.kit import number_in, write_run
 from tests.ui.driver import pixels_of
@@ -161,8 +163,11 @@ def test_a_cancelled_export_leaves_the_old_file(app, monkeypatch, tmp_path):
     path = tmp_path / "exports/out.mp4"
     path.parent.mkdir()
     path.write_text("old")
+    clicked, add = threading.Event(), ClipWriter.add
+    monkeypatch.setattr(ClipWriter, "add", lambda *arguments: clicked.wait(20) and add(*arguments))
     export(app, monkeypatch, "video", path)
     app.until(lambda: len(list(path.parent.iterdir())) == 2)
     next(each for each in app.window.findChildren(QPushButton) if each.text() == "Cancel").click()
+    clicked.set()
     app.until(lambda: app.window.sharing.jobs.idle)
     assert [each.read_text() for each in path.parent.iterdir()] == ["old"]

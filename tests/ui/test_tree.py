@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 
@@ -8,6 +9,8 @@ from PySide6.QtTest import QAbstractItemModelTester
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.runs import glance
+from runbox_desktop.services.project import Project
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.outline import PAGE, outline
@@ -141,3 +144,21 @@ def test_a_stray_result_in_the_project_does_not_take_the_place_of_deleted_output
     app.until(lambda: not app.listed())
     write_run(project, "g/gap/again")
     app.until(lambda: app.listed() == ["g", "gap", "again"])
+
+
+@pytest.mark.parametrize("times_agree", [True, False])
+def test_a_large_output_shows_a_pair_at_once_and_the_right_one_in_the_end(launch, project, monkeypatch, times_agree):
+    monkeypatch.setattr(glance, "_LARGE", 2)
+    for scenario, first in (("old", 0), ("new", 10))[:: 1 if times_agree else -1]:
+        for minute in (first, first + 1):
+            os.utime(
+                write_run(project, f"g/{scenario}/{minute}", minute=minute).parent,
+                (0, 1000 + (times_agree == bool(first))),
+            )
+    app = launch(None)
+    seen = []
+    app.slots.changed.connect(lambda: seen.append((app.session.is_scanned, app.labels)))
+    app.session.open(Project.at(project))
+    app.until(lambda: app.session.is_scanned)
+    assert (False, ["10", "11"] if times_agree else ["0", "1"]) in seen
+    assert app.labels == ["10", "11"]

@@ -23,6 +23,7 @@ class Asked:
     question: Question
     reply: Callable[[Reply], object]
     since: float = field(default_factory=time.monotonic)
+    announced: bool = False
 
 
 class Desk(QObject):
@@ -108,7 +109,15 @@ class Desk(QObject):
                         reason="The window does not list those runs: they have changed, or it has other output open."
                     ),
                 )
-        elif not (self._occupied() or self._slots.blind):
+        elif self._occupied() or self._slots.blind:
+            if not asked.announced:
+                asked.announced = True
+                self._session.tell(
+                    Notice("A question is waiting. It comes up when you pause.", topic="question", stays=True)
+                )
+                self.arrived.emit()
+        else:
+            self._session.tell(Notice("", topic="question"))
             self.current = asked
             self.show_pair()
             self.changed.emit()
@@ -120,6 +129,8 @@ class Desk(QObject):
         self._waiting.remove(asked)
         if not self._waiting:
             self._beat.stop()
+        if asked.announced:
+            self._session.tell(Notice("", topic="question"))
         if asked is self.current:
             self.current = None
             if notice:

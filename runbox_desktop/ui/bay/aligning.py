@@ -66,7 +66,7 @@ class Aligning(QWidget):
         a, b = self._slots.pair
         tick = aligned_divergence(a, b, self._slots.bay.offsets[B]) if a and b else None
         if tick is None:
-            self._session.tell(Notice("The events are the same.", topic="difference"))
+            self._session.tell(Notice(f"No {a.unit if a and a.detail else 'event'} differs.", topic="difference"))
         else:
             self._slots.bay.go(tick)
 

@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
+from runbox_desktop.core.palette import DARK
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.ui import theme
@@ -163,7 +164,14 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, showing = theme.colors(), self._bay.showing
         with QPainter(self) as painter:
+            # What a picture will cover is not filled first.
+            ground = QRegion(event.region())
+            for place, shot in zip(self.arrangement.places, showing.shots, strict=False):
+                if shot and shot.pixels is not None and not self.arrangement.shared:
+                    ground -= place.frame.intersected(place.picture).toAlignedRect().adjusted(1, 1, -1, -1)
+            painter.setClipRegion(ground)
             painter.fillRect(event.rect(), QColor(colors.stage))
+            painter.setClipping(False)
             if self.if_empty and not any(showing.shots):
                 draw_paragraph(painter, QRectF(self.rect()).adjusted(40, 0, -40, 0), self.if_empty, colors.dim)
                 return
@@ -186,9 +194,9 @@ class Canvas(QWidget):
         box.moveCenter(QPointF(self.width() / 2, self.arrangement.places[0].frame.center().y()))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.faded(theme.DARK.stage, 0.85))
+        painter.setBrush(theme.faded(DARK.stage, 0.85))
         painter.drawRoundedRect(box, 13, 13)
-        draw_text(painter, box, text, theme.DARK.text, font, CENTER)
+        draw_text(painter, box, text, DARK.text, font, CENTER)
 
     def _target(self, slot: int) -> QRectF:
         frame = self.arrangement.places[slot].frame

@@ -6,34 +6,21 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
+from runbox_desktop.core.palette import DARK, Corners, Mark
 from runbox_desktop.core.run import Run
 from runbox_desktop.ui import theme
-
-_SHAPES = ("up", "down", "cross", "circle", "diamond", "square", "plus", "bowtie", "left", "right")
-# None is near the blue of A or the orange of B.
-_ON_DARK = ("#6fdc9a", "#c9a2ff", "#ff7575", "#f0e26b", "#5fe0dc", "#ff9ad0", "#d7dbe4")
-_ON_LIGHT = ("#1a8a4d", "#7b45d1", "#cc3232", "#8c7d00", "#00858a", "#c93a8c", "#4d5566")
-_CORNERS = {
-    "up": ((0, -1), (1.05, 0.85), (-1.05, 0.85)),
-    "down": ((0, 1), (1.05, -0.85), (-1.05, -0.85)),
-    "left": ((-1, 0), (0.85, 1), (0.85, -1)),
-    "right": ((1, 0), (-0.85, 1), (-0.85, -1)),
-    "diamond": ((0, -1.1), (1, 0), (0, 1.1), (-1, 0)),
-    "square": ((-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)),
-    "bowtie": ((-1, -0.9), (1, 0.9), (1, -0.9), (-1, 0.9)),
-}
 
 
 class Style(NamedTuple):
     number: int
 
     @property
-    def shape(self) -> str:
-        return _SHAPES[self.number % len(_SHAPES)]
+    def shape(self) -> Corners:
+        return Mark.numbered(self.number).corners
 
     def color(self, *, on_dark: bool = False) -> str:
-        choices = _ON_DARK if on_dark or theme.colors() is theme.DARK else _ON_LIGHT
-        return choices[self.number % len(choices)]
+        mark = Mark.numbered(self.number)
+        return mark.on_dark if on_dark or theme.colors() is DARK else mark.on_light
 
 
 class Kinds:
@@ -55,22 +42,14 @@ class Kinds:
 
 
 @cache
-def _outline(shape: str) -> QPainterPath:
+def _outline(shape: Corners) -> QPainterPath:
     path = QPainterPath()
-    if shape == "circle":
-        path.addEllipse(QPointF(0, 0), 0.9, 0.9)
-    elif shape in ("plus", "cross"):
-        path.setFillRule(Qt.FillRule.WindingFill)
-        path.addRect(-1.1, -0.32, 2.2, 0.64)
-        path.addRect(-0.32, -1.1, 0.64, 2.2)
-        path = QTransform().rotate(45 if shape == "cross" else 0).map(path)
-    else:
-        path.addPolygon(QPolygonF([QPointF(*corner) for corner in _CORNERS[shape]]))
-        path.closeSubpath()
+    path.addPolygon(QPolygonF([QPointF(*corner) for corner in shape]))
+    path.closeSubpath()
     return path
 
 
-def draw_marker(painter: QPainter, at: QPointF, shape: str, color: QColor, radius: float, edge: str | None) -> None:
+def draw_marker(painter: QPainter, at: QPointF, shape: Corners, color: QColor, radius: float, edge: str | None) -> None:
     path = QTransform().translate(at.x(), at.y()).scale(radius, radius).map(_outline(shape))
     if edge:
         painter.strokePath(path, QPen(QColor(edge), 2.5))

@@ -90,7 +90,9 @@ class BayPane(Panel):
         listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.baseline_for(run) == run.key
         details = ["baseline"] * pinned + ["kept"] * bool(listed and listed.kept)
         details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
-        alarms = [run.status] * run.alarming + ["deleted"] * (listed is None and (not run.detail or run.detail.listed))
+        alarms = [run.status] * run.alarming + ["deleted"] * (
+            self._session.is_scanned and listed is None and (not run.detail or run.detail.listed)
+        )
         title = f"{slot + 1}  {run.label}" if self._slots.wall else run.label
         return Caption(title, " · ".join(details), ", ".join(alarms), self._side_of(slot))
 

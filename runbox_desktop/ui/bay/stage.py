@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.palette import DARK, LEFTWARD, RIGHTWARD
 from runbox_desktop.media.difference import amplified
 from runbox_desktop.media.encode import Pixels
 from runbox_desktop.playback.bay import SMOOTH_BELOW, Shot, Showing
@@ -174,7 +175,7 @@ class Stage:
             self._paint_wipe(painter, places, a, b)
 
     def _paint_wipe(self, painter: QPainter, places: Sequence[Place], a: Pixels, b: Pixels) -> None:
-        frame, colors = places[0].frame, theme.DARK
+        frame, colors = places[0].frame, DARK
         edge = round(frame.left() + frame.width() * self.look.edge)
         halves = (frame.adjusted(0, 0, edge - frame.right(), 0), frame.adjusted(edge - frame.left(), 0, 0, 0))
         for place, half, pixels in zip(places, halves, (a, b), strict=True):
@@ -186,7 +187,7 @@ class Stage:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.faded(_ON_PICTURE, 0.8))
         painter.drawEllipse(middle, 12, 12)
-        for slot, (shape, shift) in enumerate((("left", -5), ("right", 5))):
+        for slot, (shape, shift) in enumerate(((LEFTWARD, -5), (RIGHTWARD, 5))):
             draw_marker(painter, middle + QPointF(shift, 0), shape, QColor(colors.slot(slot)), 3.5, None)
 
     def _paint_header(self, painter: QPainter, box: QRectF, slot: int) -> None:
@@ -234,9 +235,7 @@ class Stage:
             badge = caption.badge if (caption := self.captions[slot]) else None
             with QPainter(image) as inner:
                 inner.translate(-whole.topLeft())
-                lane.paint(
-                    inner, theme.DARK.text if badge is None else theme.DARK.slot(badge), _ON_PICTURE, on_picture=True
-                )
+                lane.paint(inner, DARK.text if badge is None else DARK.slot(badge), _ON_PICTURE, on_picture=True)
             self._strips[slot] = (whole, ratio), image
         painter.drawImage(whole.topLeft(), self._strips[slot][1])
         x = lane.x_of(min(max(shot.tick, 0), shot.run.frames))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from runbox_desktop.core.palette import DOWN
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.gestures import Wheel
@@ -163,7 +164,7 @@ class Timeline(QWidget):
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
                     painter.fillRect(QRectF(x, _RULER - 6, 1, self.height() - _RULER + 4), color)
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                    draw_marker(painter, QPointF(x + 0.5, _RULER - 4), "down", color, 4.5, None)
+                    draw_marker(painter, QPointF(x + 0.5, _RULER - 4), DOWN, color, 4.5, None)
 
     def _between(self, first: float, last: float, top: float, height: float) -> QRectF:
         left, right = (min(max(self.x_of(tick), _LEFT), _LEFT + self._width) for tick in (first, last))

@@ -20,7 +20,7 @@ from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 
 _PAGE = 100
-_COLUMN_WIDTH, _WIDE_COLUMN_WIDTH = 230, 330
+_COLUMN_WIDTH, _WIDE_COLUMN_WIDTH = 255, 330
 
 
 class Card(Page):

@@ -60,7 +60,9 @@ def columns(blocks: Sequence[str], count: int) -> str:
     stacks = [""] * max(min(count, len(blocks)), 1)
     for block in blocks:
         stacks[min(range(len(stacks)), key=lambda at: stacks[at].count("<tr>") + 2 * stacks[at].count("<p"))] += block
-    cells = "".join(f"<td valign='top' style='padding:7px 18px 0 0'>{stack}</td>" for stack in stacks)
+    cells = "".join(
+        f"<td valign='top' width='{100 // len(stacks)}%' style='padding:7px 18px 0 0'>{stack}</td>" for stack in stacks
+    )
     return f"<table width='99%' cellspacing='0'><tr>{cells}</tr></table>"
 
 

@@ -1,11 +1,10 @@
 """The pane of runs: the filter, the tree, and what clicks in it mean."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMenu, QToolTip, QTreeView
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QToolTip, QTreeView
 
 from runbox_desktop.core.display import count_of, megabytes
 from runbox_desktop.core.findings import Problem
@@ -17,8 +16,9 @@ from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
+from runbox_desktop.ui.tree.filter import Filter
 from runbox_desktop.ui.tree.model import RunTreeModel
-from runbox_desktop.ui.tree.outline import Group, Item, More, facets_in, identity, outline, scenario_of
+from runbox_desktop.ui.tree.outline import Group, Item, More, identity, outline, scenario_of
 from runbox_desktop.ui.tree.rows import Rows, badge_at
 from runbox_desktop.ui.widgets import (
     ElidedLabel,
@@ -26,8 +26,6 @@ from runbox_desktop.ui.widgets import (
     button,
     column,
     draw_paragraph,
-    menu_button,
-    menu_text,
     row,
     tip,
     tool,
@@ -35,7 +33,6 @@ from runbox_desktop.ui.widgets import (
 
 _MOST_ROWS_OPENED = 400
 _ARROW_WIDTH = 36
-_MOST_FACETS = 30
 
 
 class _View(QTreeView):
@@ -84,9 +81,7 @@ class TreePane(Panel):
         self.covers = Covers(lambda: slots.bay.settled and not slots.bay.transport.playing, self)
         self.rows = Rows(self.model, session, slots, self.covers, self)
         self._title = ElidedLabel("title")
-        self.filter = QLineEdit(placeholderText="Filter runs", clearButtonEnabled=True)
-        self.filter.setAccessibleName("Filter runs")
-        self.filter.setToolTip("Words of a label, key or note; passed, failed, liked or rejected; or gravity=900")
+        self.filter = Filter(session)
         self.view = view = _View()
         view.setAccessibleName("Runs")
         view.setModel(self.model)
@@ -102,10 +97,6 @@ class TreePane(Panel):
         view.viewport().installEventFilter(self)
         self.kept = button("Kept runs", actions["kept"].trigger, "foot")
         self.kept.hide()
-        self.facets = QMenu(self)
-        self.facets.aboutToShow.connect(self._list_facets)
-        facets = menu_button("Filter by", self.facets)
-        facets.setText("By ▾")
         heading = row(
             self._title,
             *(tool(actions[name]) for name in ("launch", "follow", "open")),
@@ -113,7 +104,13 @@ class TreePane(Panel):
             spacing=2,
         )
         self.setLayout(
-            column(heading, row(self.filter, facets, margins=(8, 0, 8, 0), spacing=4), view, self.kept, spacing=5)
+            column(
+                heading,
+                row(self.filter, self.filter.button, margins=(8, 0, 8, 0), spacing=4),
+                view,
+                self.kept,
+                spacing=5,
+            )
         )
 
         view.clicked.connect(self._on_clicked)
@@ -131,7 +128,7 @@ class TreePane(Panel):
         slots.bay.moved.connect(self.covers.work)
         actions.bind(
             {
-                "filter": self._focus_filter,
+                "filter": self.filter.begin,
                 "load-a": lambda: self._load_current(A),
                 "load-b": lambda: self._load_current(B),
             }
@@ -247,28 +244,6 @@ class TreePane(Panel):
     def _load_current(self, slot: int) -> None:
         if isinstance(run := self.current, Run):
             self._slots.put(slot, run)
-
-    def _list_facets(self) -> None:
-        self.facets.clear()
-        for menu in self.facets.findChildren(QMenu):
-            menu.deleteLater()
-        chosen = self.filter.text().split()
-        for name, words in list(facets_in(self._session.catalog).items())[:_MOST_FACETS]:
-            menu = self.facets.addMenu(menu_text(name))
-            for word in words[:_MOST_FACETS]:
-                action = menu.addAction(menu_text(word.partition("=")[2]), partial(self._toggle_facet, word))
-                action.setCheckable(True)
-                action.setChecked(word in chosen)
-        self.facets.addAction("Clear the Filter", self.filter.clear)
-
-    def _toggle_facet(self, word: str) -> None:
-        words = self.filter.text().split()
-        others = [each for each in words if each.partition("=")[0] != word.partition("=")[0]]
-        self.filter.setText(" ".join(others + [word] * (word not in words)))
-
-    def _focus_filter(self) -> None:
-        self.filter.setFocus()
-        self.filter.selectAll()
 
     def menu_for(self, item: Item | None) -> QMenu:
         menu = QMenu(self)

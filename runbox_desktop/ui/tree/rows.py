@@ -1,5 +1,7 @@
 """How the tree's rows are drawn."""
 
+import re
+
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -127,7 +129,11 @@ class Rows(QStyledItemDelegate):
             theme.draw_icon(painter, "check" if run.passed else "close", color, mark_box)
             lower.setLeft(lower.left() + 14)
         words = ("kept" * run.kept, "" if run.status == "passed" else run.status, short_time(run.run_at))
-        draw_text(painter, lower, " · ".join(filter(None, words)), color if run.alarming else colors.dim, small)
+        text = " · ".join(filter(None, words))
+        if QFontMetrics(small).horizontalAdvance(text) > lower.width():
+            # The time of day tells an afternoon's runs apart. The tooltip has the rest.
+            text = re.sub(r" ’\d\d", "", text)
+        draw_text(painter, lower, text, color if run.alarming else colors.dim, small)
 
     def _paint_cover(self, painter: QPainter, box: QRectF, run: Run) -> None:
         colors = theme.colors()

@@ -232,7 +232,7 @@ class VerdictPane(Panel):
     def _saved(self, word: str, verdict: Verdict) -> None:
         text, role = f"{word}." if self._slots.blind else f"{word}: {verdict.summary}.", "good"
         verdicts, runs = self._session.verdicts, self._session.catalog.runs
-        for judged, at in () if self._slots.blind else verdicts.worth_keeping:
+        for judged, at in () if self._slots.blind or not self._session.is_scanned else verdicts.worth_keeping:
             listed = runs.get(verdicts.key_of(judged))
             if (
                 judged.identity in verdict.about
