@@ -68,17 +68,20 @@ def _report(_: Sequence[str]) -> None:
         for _round in range(ROUNDS)
     ]
     bare, fresh = map(median, zip(*rounds, strict=True))
+    # Each round is set against its own bare loop, as the machine's load drifts.
+    ratios = sorted(ours / theirs for theirs, ours in rounds)
     (_rate, few), (reused, many) = (harness.measure(module, "batch", games, "reused") for games in (1000, 10_000))
     harness.print_head(f"The example, {WORKERS} workers", "Measured", "Ratio", "Target", "")
     harness.print_row(f"Bare loop, {FRESH_GAMES} games", f"{bare:.1f} games/s", "", "", "")
     for name, rate, ratio, target in (
-        (f"Fresh processes, {FRESH_GAMES} games", fresh, fresh / bare, 0.9),
+        (f"Fresh processes, {FRESH_GAMES} games", fresh, median(ratios), 0.9),
         ("reuse_process, 10,000 games", reused, reused / bare, 10),
     ):
         met = harness.verdict(ratio >= target)
         harness.print_row(name, f"{rate:.1f} games/s", f"{ratio:.2f}× the bare loop", f"≥ {target}×", met)
     memory, met = f"{few:.1f} and {many:.1f} MiB", harness.verdict(many / few <= 1.1)
     harness.print_row("Peak memory, 1,000 and 10,000 games", memory, f"{many / few:.2f}×", "≤ 1.1×", met)
+    print(f"\nFresh processes to the bare loop, in each round: {', '.join(f'{each:.2f}' for each in ratios)}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Starting a program so that it ends with all its children, even when the runner is killed."""
 
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -67,8 +68,7 @@ else:
 
         def end(self, process: subprocess.Popen[bytes]) -> None:
             _signal(process.pid, signal.SIGTERM)
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_GRACE_SECONDS)
+            _give_grace(process)
             _signal(process.pid, signal.SIGKILL)
             self._tell_warden(process.pid, alive=False)
             process.wait()
@@ -81,6 +81,17 @@ else:
             with self._lock, suppress(BrokenPipeError):
                 (self._live.add if alive else self._live.discard)(group)
                 self._warden.stdin.write(f"{' '.join(map(str, self._live))}\n".encode())
+
+    def _give_grace(process: subprocess.Popen[bytes]) -> None:
+        # Popen.wait sleeps between looks when it has a timeout, and that delay would be paid by every game.
+        if hasattr(os, "pidfd_open") and process.returncode is None:
+            with suppress(OSError), open(os.pidfd_open(process.pid), "rb", 0) as handle:
+                poll = select.poll()
+                poll.register(handle, select.POLLIN)
+                poll.poll(_GRACE_SECONDS * 1000)
+                return
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_GRACE_SECONDS)
 
     def _signal(group: int, number: int) -> None:
         # macOS denies permission for a group that holds only zombies.
