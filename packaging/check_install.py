@@ -1,0 +1,215 @@
+"""Show that an installed Runbox Desktop works: `runbox demo` plays a pair and saves a verdict.
+
+Each way of installing gets a clean environment in a temporary folder, and its real window is driven on a private
+display. It needs Linux, Xvfb, xdotool and ImageMagick.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PATIENCE = 120
+WIDTH, HEIGHT = 1440, 900
+# Inside picture A and picture B, away from the clock and the timeline, which would move even if no picture did.
+PICTURES = ("400x160+300+170", "400x160+740+170")
+
+
+class CheckError(Exception):
+    """The message says which step failed."""
+
+
+def run(*command: str | Path, env: dict[str, str] | None = None, cwd: Path | None = None) -> bytes:
+    done = subprocess.run(command, env=env, cwd=cwd, capture_output=True, check=False, timeout=15 * 60)
+    if done.returncode:
+        said = (done.stdout + done.stderr).decode(errors="replace")
+        raise CheckError(f"{' '.join(map(str, command))} exited with {done.returncode}:\n{said}")
+    return done.stdout
+
+
+@contextmanager
+def running(*command: str | Path, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+@contextmanager
+def private_display() -> Iterator[str]:
+    command = ("Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-nolisten", "tcp", "-noreset")
+    with running(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        if not (server.stdout and (number := server.stdout.readline().strip())):
+            raise CheckError("Xvfb did not start.")
+        yield f":{number.decode()}"
+
+
+def install(way: str, folder: Path, build: Path) -> Path:
+    """Returns the `runbox` executable."""
+    if way == "standalone":
+        if not (build / "runbox").is_file():
+            raise CheckError(f"There is no build in {build}. Run packaging/standalone.py first.")
+        return shutil.copytree(build, folder / "build", symlinks=True) / "runbox"
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    run(sys.executable, "-m", "venv", folder / "venv", env=env)
+    pip = folder / "venv" / "bin" / "pip"
+    source = f"git+{ROOT.as_uri()}"
+    if way == "wheel":
+        run(pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT, env=env, cwd=folder)
+        source = str(next(folder.glob("*.whl")))
+    run(pip, "install", "--no-compile", source, env=env, cwd=folder)
+    return pip.with_name("runbox")
+
+
+class Trial:
+    """One installation, with a home of its own and nothing on its PATH."""
+
+    def __init__(self, runbox: Path, folder: Path, display: str) -> None:
+        self.runbox, self.folder, self.home = runbox, folder, folder / "home"
+        self.tools = os.environ | {"DISPLAY": display}
+        self.env = {
+            "DISPLAY": display,
+            "HOME": str(self.home),
+            "LANG": "C.UTF-8",
+            "PATH": str(folder / "nothing"),
+            "RUNBOX_HOME": str(self.home),
+        }
+
+    def ask(self, *arguments: str | Path) -> Any:
+        project = next(self.home.glob("data/sample-*/Sample project"))
+        return json.loads(run(self.runbox, *arguments, "--root", project, "--json", env=self.env, cwd=self.folder))
+
+    def xdotool(self, *arguments: str) -> None:
+        run("xdotool", *arguments, env=self.tools)
+
+    def window(self) -> str:
+        search = ["xdotool", "search", "--onlyvisible", "--name", "Sample project"]
+        found = subprocess.run(search, env=self.tools, capture_output=True, text=True, check=False)
+        return found.stdout.partition("\n")[0]
+
+    def pictures(self) -> list[bytes]:
+        grab = ("import", "-silent", "-window", "root", "-depth", "8", "-crop")
+        return [run(*grab, area, "rgb:-", env=self.tools) for area in PICTURES]
+
+    def shows_still_pictures(self) -> bool:
+        before = self.pictures()
+        time.sleep(1)
+        return self.pictures() == before and all(len(set(picture)) > 64 for picture in before)
+
+    def screenshot(self, path: Path) -> None:
+        run("import", "-silent", "-window", "root", path, env=self.tools)
+
+    def use_window(self, app: subprocess.Popen[bytes], shot: Callable[[str], None]) -> None:
+        def wait(what: str, happened: Callable[[], object]) -> None:
+            deadline = time.monotonic() + PATIENCE
+            while not happened():
+                if app.poll() is not None or time.monotonic() > deadline:
+                    shot("failed")
+                    raise CheckError(f"Waited in vain for {what}.")
+                time.sleep(0.1)
+
+        wait("the sample project's window", self.window)
+        window = self.window()
+        self.xdotool("windowmove", window, "0", "0", "windowsize", window, str(WIDTH), str(HEIGHT))
+        self.xdotool("windowfocus", "--sync", window)
+        wait("a paused pair", self.shows_still_pictures)
+        shot("paused")
+
+        seen = [self.pictures()]
+
+        def has_played() -> bool:
+            seen.append(self.pictures())
+            return all(len(set(side)) > 3 for side in zip(*seen, strict=True))
+
+        self.xdotool("key", "space")
+        wait("both pictures to move", has_played)
+        shot("playing")
+
+        before = self.ask("verdict", "list")["choices"]
+        self.xdotool("key", "k", "3")
+
+        def has_saved() -> bool:
+            new = [each for each in self.ask("verdict", "list")["choices"] if each not in before]
+            return [(each["source"], each["winner"] == each["b"]) for each in new] == [("window", True)]
+
+        wait("the verdict that B is better", has_saved)
+
+        def has_plotter() -> bool:
+            return "QtOpenGLWidgets" in Path(f"/proc/{app.pid}/maps").read_text()
+
+        self.xdotool("key", "ctrl+y")
+        # Nothing but pyqtgraph loads that module.
+        wait("the History tab", has_plotter)
+        time.sleep(3)
+        shot("history")
+        self.xdotool("key", "ctrl+q")
+        if status := app.wait(PATIENCE):
+            raise CheckError(f"The window exited with {status}.")
+
+    def use_commands(self) -> None:
+        choice = self.ask("verdict", "list")["choices"][-1]
+        self.ask("check")
+        page = self.folder / "pair.html"
+        self.ask("export", "html", choice["a"], choice["b"], "-o", page)
+        if '<script type="text/plain" class="reel">' not in page.read_text(encoding="utf-8"):
+            raise CheckError("The exported page holds no clip.")
+        run(self.runbox.with_name("runbox-desktop"), "--version", env=self.env, cwd=self.folder)
+
+
+def check(way: str, build: Path, screenshots: Path | None) -> None:
+    with tempfile.TemporaryDirectory(prefix="runbox-install-") as scratch, private_display() as display:
+        folder = Path(scratch)
+        trial = Trial(install(way, folder, build), folder, display)
+
+        def shot(step: str) -> None:
+            if screenshots:
+                screenshots.mkdir(parents=True, exist_ok=True)
+                trial.screenshot(screenshots / f"{way}-{step}.png")
+
+        try:
+            with running(trial.runbox, "demo", env=trial.env, cwd=folder) as app:
+                trial.use_window(app, shot)
+            trial.use_commands()
+        finally:
+            if (log := trial.home / "log" / "errors.log").exists():
+                raise CheckError(f"The app logged an exception:{log.read_text(encoding='utf-8')}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ways", nargs="*", metavar="WAY", help="wheel, git or standalone (default: wheel and git)")
+    parser.add_argument("--build", type=Path, default=ROOT / "dist" / "runbox-desktop", help="the standalone folder")
+    parser.add_argument("--screenshots", type=Path, metavar="FOLDER", help="keep a picture of each step")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.ways) - {"wheel", "git", "standalone"}:
+        parser.error(f"choose from wheel, git and standalone, not {', '.join(sorted(unknown))}")
+    if missing := [tool for tool in ("Xvfb", "xdotool", "import") if not shutil.which(tool)]:
+        parser.error(f"{', '.join(missing)} not found. On Debian: apt-get install xvfb xdotool imagemagick")
+    failed = False
+    for way in arguments.ways or ("wheel", "git"):
+        try:
+            check(way, arguments.build, arguments.screenshots)
+        except (CheckError, subprocess.TimeoutExpired) as error:
+            failed = True
+            print(f"{way}: FAILED. {error}", flush=True)
+        else:
+            print(f"{way}: played a pair, saved a verdict, opened History, ran `check` and `export html`", flush=True)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
