@@ -9,6 +9,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
+from runbox_desktop.courtesy import give_way
 from runbox_desktop.runs.scanner import RUN_DEPTH, Place
 
 # Opens and reads are left out: our own scan would queue thousands of them ahead of the next real change.
@@ -28,6 +29,7 @@ class _Hints(events.FileSystemEventHandler):
         self._root, self._hint = root, hint
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
+        give_way()
         for path in filter(None, (event.src_path, event.dest_path)):
             parts = Path(os.path.relpath(os.fsdecode(path), self._root)).parts
             if parts[:1] == ("..",) or (len(parts) > RUN_DEPTH and parts[-1] not in (RESULT_NAME, *CLIP_NAMES)):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.courtesy import give_way
 from runbox_desktop.runs.glance import glance
 from runbox_desktop.runs.scanner import Place, Scanner
 
@@ -72,6 +73,7 @@ class Watcher:
         self._wake.set()
 
     def _breathe(self) -> None:
+        give_way()
         if self._stopping:
             raise _Stopped
 

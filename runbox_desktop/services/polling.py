@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.courtesy import give_way
 
 _BEAT_SECONDS = 0.3
 
@@ -40,6 +41,7 @@ class Poller:
         """It is never more than a beat behind."""
 
     def _breathe(self) -> None:
+        give_way()
         if self._stopping.is_set():
             raise _Stopped
 

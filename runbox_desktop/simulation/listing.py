@@ -20,6 +20,7 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.simulation import batches
 from runbox_desktop.simulation.figures import Difference, differences, figures_of, shown
 from runbox_desktop.simulation.records import Batch, Episode, Trace
+from runbox_desktop.simulation.results import is_unfinished
 
 SIMULATIONS = "(simulations)"
 _STEPS_A_SECOND = Fraction(5)
@@ -31,7 +32,7 @@ class BatchDetail(Detail):
 
     def __init__(self, batch: Batch) -> None:
         self.batch, self.figures = batch, figures_of(batch)
-        self.counts = Counter(each.status for each in batch.episodes)
+        self.counts = Counter(each.status for each in batch.episodes if not is_unfinished(each))
 
     def as_run(self) -> Run:
         batch = self.batch
@@ -64,7 +65,8 @@ class BatchDetail(Detail):
     @property
     def tally(self) -> str:
         completed, failed, truncated = (self.counts[status] for status in ("completed", "failed", "truncated"))
-        return f"{completed:,} of {self.batch.runs:,} completed, {failed:,} failed, {truncated:,} truncated"
+        unplayed = f", {left:,} not played" if (left := self.batch.runs - self.counts.total()) else ""
+        return f"{completed:,} of {self.batch.runs:,} completed, {failed:,} failed, {truncated:,} truncated{unplayed}"
 
     @property
     def why_unjudgeable(self) -> str | None:

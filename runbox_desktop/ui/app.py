@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import TracebackType
 
-from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtCore import QAbstractEventDispatcher, QSocketNotifier, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from runbox_desktop import __version__, disk
 from runbox_desktop.collector import keep_collections_short
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.courtesy import gui_rests
 from runbox_desktop.playback.decoder import configure_qt
 from runbox_desktop.services.crashes import log_crash
 from runbox_desktop.services.opening import Opening, Reply
@@ -30,9 +31,12 @@ def start_qt() -> QApplication:
         raise Refusal("There is no display to open the window on. Set DISPLAY, or use a command such as `runbox list`.")
     configure_qt()
     # The GUI thread waits this long for Python's lock each time that a worker has it. The default is 5 ms.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0003)
     keep_collections_short()
     app = QApplication(["runbox"])
+    dispatcher = QAbstractEventDispatcher.instance()
+    dispatcher.awake.connect(gui_rests.clear)
+    dispatcher.aboutToBlock.connect(gui_rests.set)
     app.setApplicationName(TITLE)
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("runbox-desktop")

@@ -145,7 +145,7 @@ class BatchTabs(QObject):
         self.tally.setText(f"{batch.label}: {detail.tally}")
         set_role(self.tally, "warn" if detail.counts["failed"] + detail.counts["truncated"] else "title")
         self.progress.setRange(0, batch.runs)
-        self.progress.setValue(len(batch.episodes))
+        self.progress.setValue(detail.counts.total())
         self.progress.setVisible(batch.state == "running")
         self.cancel.setVisible(batch.state == "running" and self._running.plays(batch))
         self.resume.setVisible(batch.state == "interrupted")

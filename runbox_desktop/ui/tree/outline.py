@@ -11,6 +11,7 @@ from runbox_desktop.core.display import scalar
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.courtesy import give_way
 
 PAGE = 200
 """Qt asks after every row of an open group, so a group shows this many until more are asked for."""
@@ -55,6 +56,7 @@ def facets_of(run: Run) -> Mapping[str, object]:
 
 
 def _matches(run: Run, words: list[str], verdicts: Verdicts) -> bool:
+    give_way()
     standing = verdicts.standings.get(run.key)
     text = f"{run.key} {run.label} {run.status} {'kept' * run.kept}"
     if standing:
@@ -94,6 +96,7 @@ def outline(catalog: Catalog, verdicts: Verdicts, query: str, pages: Mapping[str
             found.append(matching)
     games: dict[str, list[Group]] = defaultdict(list)
     for matching in sorted(found, key=lambda each: age(each[-1]), reverse=True):
+        give_way()
         game, scenario = matching[0].group
         games[game].append(_paged(f"{game}/{scenario}", scenario, len(matching), list(matching[::-1]), pages))
     top: list[Item] = [
