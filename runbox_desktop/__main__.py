@@ -1,8 +1,11 @@
 """The `runbox` executable."""
 
+import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
+from runbox_desktop import disk
 from runbox_desktop.cli.main import run
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.services.opening import Opening, Reply
@@ -19,7 +22,20 @@ def _open_window(opening: Opening) -> Reply | None:
     return run_window(opening)
 
 
+def _stand_in() -> TextIO:
+    try:
+        folder = disk.user_folder("log")
+        folder.mkdir(parents=True, exist_ok=True)
+        return open(folder / "launcher.log", "w", encoding="utf-8", buffering=1)
+    except OSError:
+        return open(os.devnull, "w", encoding="utf-8")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    # A windowed program on Windows has no streams, and the reason for a refusal would be lost.
+    if sys.stdout is None or sys.stderr is None:
+        log = _stand_in()
+        sys.stdout, sys.stderr = sys.stdout or log, sys.stderr or log
     return run(sys.argv[1:] if argv is None else argv, _open_window)
 
 
