@@ -45,7 +45,7 @@ class Settings(_Stored):
     memory_cache_mib: int = Field(1024, ge=16)
     disk_cache_mib: int = Field(4096, ge=0)
     recent: list[Recent] = []
-    layout: dict[str, str] = {}
+    layout: dict[str, Annotated[str, Field(pattern=r"^[ -~]*$")]] = {}
     projects: dict[str, ProjectFields] = {}
 
     def of(self, project: Project) -> ProjectFields:
@@ -84,7 +84,7 @@ def load() -> Settings:
         return Settings()
     except OSError as error:
         raise Refusal(f"{path()} can't be read: {error.strerror}. Correct its permissions.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         why = f"{field_path(error.errors()[0]['loc'])} is wrong" if isinstance(error, ValidationError) else error
         raise DamagedSettings(f"The settings in {path()} can't be read ({why}). Correct or delete it.") from error
 

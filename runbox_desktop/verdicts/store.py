@@ -30,6 +30,7 @@ _BUSY_SECONDS = 15
 _BACKUPS_KEPT = 14
 _SMALL_BYTES = 4 << 20
 _LARGE_BACKUP_SECONDS = 600
+_ABANDONED_SECONDS = 3600
 
 
 class DamagedStore(Refusal):
@@ -41,7 +42,12 @@ class Store:
         self.path = path or disk.user_folder("data") / "verdicts.sqlite3"
 
     def read(self, project: str) -> list[Verdict]:
-        rows = self._select("SELECT body FROM verdicts WHERE project = ? ORDER BY seq", project)
+        # A spoiled byte in the table or in its index can hide a verdict and raise no error, so both are counted.
+        indexed = "SELECT count(*) FROM verdicts WHERE project = ?1"
+        agree = f"SELECT ({indexed}) = (SELECT count(*) FROM verdicts NOT INDEXED WHERE project = ?1)"
+        if not all(self._select(agree, project)):
+            raise self._damaged("its index does not match it")
+        rows = self._select("SELECT body FROM verdicts NOT INDEXED WHERE project = ? ORDER BY seq", project)
         try:
             return [Verdict.model_validate_json(body) for body in rows]
         except ValidationError as error:
@@ -68,7 +74,7 @@ class Store:
                 ).rowcount
             db.execute("COMMIT")
             # The verdict is saved whether or not the backup can be.
-            with suppress(OSError, sqlite3.Error):
+            with suppress(OSError, sqlite3.Error, UnicodeDecodeError):
                 self._back_up(db)
         return added
 
@@ -103,7 +109,7 @@ class Store:
         return f"The backup of {made} is restored. Any later verdict is only in the damaged store, kept as {aside}."
 
     def _verify(self) -> None:
-        if self._select("PRAGMA quick_check") not in ([], ["ok"]):
+        if self._select("PRAGMA integrity_check") not in ([], ["ok"]):
             raise self._damaged("it fails its check")
         for project in self.projects():
             self.read(project)
@@ -129,9 +135,13 @@ class Store:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
+                # The default reports text that is not UTF-8 like any other failure.
+                db.text_factory = bytes.decode
                 db.execute("PRAGMA synchronous = EXTRA")
                 db.execute("PRAGMA fullfsync = ON")
                 yield db
+        except UnicodeDecodeError as error:
+            raise self._damaged("some text in it is spoiled") from error
         except (sqlite3.Error, OSError) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
@@ -176,10 +186,16 @@ class Store:
         large = self.path.stat().st_size > _SMALL_BYTES
         if large and path.exists() and time.time() - path.stat().st_mtime < _LARGE_BACKUP_SECONDS:
             return
-        if db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+        # A sound backup is never replaced by a copy of damage. The check does not look at text, and reading it does.
+        if db.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
             return
+        db.execute("SELECT body FROM verdicts").fetchall()
         path.parent.mkdir(exist_ok=True)
         with disk.replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
             db.backup(copy)
         for old in self.backups()[_BACKUPS_KEPT:]:
             old.unlink()
+        # What a writer that was killed here left behind.
+        for scratch in path.parent.glob(".*.part*"):
+            if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
+                scratch.unlink()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
@@ -57,6 +58,9 @@ class Legend(QWidget):
                 each.setProperty("role", "legend")
                 each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
                 each.setIconSize(QSize(11, 11))
+        # A new widget joins the tab order at the window's end, so these are brought to the legend's own place.
+        for before, after in pairwise((self._more, *self.buttons.values(), self._more) if self.buttons else ()):
+            QWidget.setTabOrder(before, after)
         self._place()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
