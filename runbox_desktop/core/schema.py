@@ -166,6 +166,10 @@ def excerpt(value: Any) -> str:
 
 
 def _explain(error: Mapping[str, Any]) -> Unreadable:
+    if error["type"] == "string_unicode" or not error["loc"]:
+        where = f' in "{field_path(error["loc"])}"' if error["loc"] else ""
+        cause = f"result.json has half of a character{where}."
+        return Unreadable(cause, "Write the whole character, or leave it out.", "field-invalid")
     path = field_path(error["loc"])
     name = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "")
     expected = _EXPECTED.get(name, "text")

@@ -144,6 +144,7 @@ def test_defaults_and_unknown_fields():
         ("", "is empty"),
         (TEXT[:90], "cut off at line"),
         (TEXT.replace('"passed":', '"passed"'), "line 4, column"),
+        (result(**{"\ud800": 1}), "half of a character"),
         ("[1]", "not a JSON object"),
         (result(frames=True), '"frames" is "true"'),
         (result(frames=-1), '"frames" is -1'),

@@ -77,7 +77,6 @@ def mutate(request):
     return each_mutation
 
 
-@pytest.mark.parametrize("mutate", [150], indirect=True)
 def test_result_json(mutate, project):
     document = result(
         label="one",
