@@ -292,8 +292,8 @@ class Bay(QObject):
         index = reel.timebase.picture_at(tick)
         return Shot(reel.run, reel.timebase, tick, index, reel.cache.get(index), reel.playable.clip.size, None)
 
-    def _on_filled(self, index: int) -> None:
-        if self._behind or any(shot and shot.picture == index for shot in self.showing.shots):
+    def _on_filled(self, indexes: set[int]) -> None:
+        if self._behind or any(shot and shot.picture in indexes for shot in self.showing.shots):
             was_behind = self._behind
             self._present()
             if was_behind and not self._behind:

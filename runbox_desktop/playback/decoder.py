@@ -3,12 +3,14 @@
 import os
 import threading
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable
 from typing import cast
 
 from PySide6.QtCore import QLoggingCategory, QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtMultimedia import QMediaPlayer, QVideoFrame, QVideoFrameFormat, QVideoSink
 
+from runbox_desktop.courtesy import give_way
 from runbox_desktop.media.convert import Converter, Layout, Size
 from runbox_desktop.media.encode import Pixels
 from runbox_desktop.media.playable import PICTURE_MS, Playable
@@ -38,12 +40,12 @@ def configure_qt() -> None:
 class Decoder(QObject):
     """`size_for` is asked, on the player's thread, at what size a picture is wanted, if at all."""
 
-    arrived = Signal(int, object)
-    """A picture's index and its pixels, or None for one that was not wanted."""
+    arrived = Signal(object)
+    """The wanted pictures that the sweep has passed, each with its index. There may be none."""
     lost = Signal()
     """The player failed, or passed over a picture that it was asked for."""
 
-    _decoded = Signal(int, int, object)
+    _decoded = Signal()
     _misread = Signal()
 
     def __init__(self, playable: Playable, size_for: Callable[[int], Size | None], parent: QObject) -> None:
@@ -58,6 +60,9 @@ class Decoder(QObject):
         """The picture that the sweep will bring next, as the GUI thread has heard."""
         self.loaded = self._closed = False
         self._waiting: tuple[int, int] | None = None
+
+        self._inbox: deque[tuple[int, int, Pixels | None]] = deque()
+        self._told = False
 
         self._stall = QTimer(self, singleShot=True)
         self._stall.timeout.connect(self._lose)
@@ -140,12 +145,17 @@ class Decoder(QObject):
                 return
         if index == self._first:
             lower_decoder_threads()
+        give_way()
         size = self._size_for(index)
         pixels = self._convert(frame, size) if size else None
         if size and pixels is None:
             self._misread.emit()
         else:
-            self._decoded.emit(sweep, index, pixels)
+            self._inbox.append((sweep, index, pixels))
+            # One signal for all that are waiting, as small pictures come by the thousand a second.
+            if not self._told:
+                self._told = True
+                self._decoded.emit()
 
     def _convert(self, frame: QVideoFrame, size: Size) -> Pixels | None:
         layout = self._playable.layout
@@ -158,16 +168,18 @@ class Decoder(QObject):
         finally:
             frame.unmap()
 
-    def _on_decoded(self, sweep: int, index: int, pixels: Pixels | None) -> None:
-        if self._closed:
-            return
-        skipped = False
-        if sweep == self._sweep and self._next is not None:
-            skipped, self._next = index > self._next, index + 1
+    def _on_decoded(self) -> None:
+        self._told, skipped, pictures = False, False, []
+        for _ in range(len(self._inbox)):
+            sweep, index, pixels = self._inbox.popleft()
+            if sweep == self._sweep and self._next is not None:
+                skipped, self._next = skipped or index > self._next, index + 1
+            if pixels is not None:
+                pictures.append((index, pixels))
+        if not self._closed:
+            self.arrived.emit(pictures)
         if skipped:
             self._lose()
-        else:
-            self.arrived.emit(index, pixels)
 
     def _on_status(self, status: QMediaPlayer.MediaStatus) -> None:
         if self._closed:

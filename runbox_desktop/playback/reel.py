@@ -23,7 +23,7 @@ _WORTH_SCOUTING = 12
 class Reel(QObject):
     changed = Signal()
     """It has become ready, or broken."""
-    filled = Signal(int)
+    filled = Signal(object)
 
     def __init__(self, run: Run, setting: GameSetting, jobs: Jobs, checks: Checks, parent: QObject) -> None:
         super().__init__(parent)
@@ -125,10 +125,11 @@ class Reel(QObject):
         if not sweep:
             self._losses = 0
 
-    def _on_arrived(self, index: int, pixels: Pixels | None) -> None:
-        if self.cache and pixels is not None:
-            self.cache.put(index, pixels)
-            self.filled.emit(index)
+    def _on_arrived(self, pictures: list[tuple[int, Pixels]]) -> None:
+        if self.cache and pictures:
+            for index, pixels in pictures:
+                self.cache.put(index, pixels)
+            self.filled.emit({index for index, _ in pictures})
         self._steer()
 
     def _on_lost(self) -> None:

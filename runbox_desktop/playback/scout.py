@@ -20,7 +20,7 @@ _MOST_PIXELS_HELD = 50_000_000
 
 
 class Scout(QObject):
-    arrived = Signal(int, object)
+    arrived = Signal(object)
     finished = Signal()
 
     def __init__(self, playable: Playable, parent: QObject) -> None:
@@ -43,7 +43,7 @@ class Scout(QObject):
             lower_this_thread()
             self._stills = self._stills or Stills(self._playable)
             for at, pixels in self._stills.back_from(index, before, size, job.breathe):
-                self._jobs.post(self.arrived.emit, at, pixels)
+                self._jobs.post(self.arrived.emit, [(at, pixels)])
             # Only an errand that was called off leaves its decoder open, for the next of a burst to go on with.
             self._stills.close()
             self._stills = None

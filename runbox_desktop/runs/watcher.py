@@ -1,6 +1,7 @@
 """Following the output folder as it changes. An event is only a hint of where to scan."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _GATHER_SECONDS = 0.05
 _BEAT_SECONDS = 0.25
+_STOP_SECONDS = 1.0
 _HEAD_START_SECONDS = 0.5
 _POLL_SECONDS = 0.5
 AUDIT_SECONDS = 4.0
@@ -25,6 +27,10 @@ _EVENT_GRACE_SECONDS = 1.5
 
 class _Stopped(Exception):
     pass
+
+
+def _giving_way(*_: object) -> None:
+    give_way()
 
 
 class Watcher:
@@ -60,7 +66,8 @@ class Watcher:
         self._stopping = True
         self._wake.set()
         if self._thread.is_alive():
-            self._thread.join()
+            # Setting up the watch on a huge output can't be cut short. The thread then ends by itself.
+            self._thread.join(_STOP_SECONDS)
 
     def rescan(self) -> None:
         self._hint((), False)
@@ -141,6 +148,9 @@ class Watcher:
         if identity and not self._polling:
             from runbox_desktop.runs.hints import observer_for
 
+            # watchdog walks every folder here, and has no place of its own where it could give way.
+            tracer = sys.gettrace()
+            sys.settrace(tracer or _giving_way)
             try:
                 self._observer = observer_for(os.path.realpath(output), self._hint)
                 self._observer.start()
@@ -149,6 +159,8 @@ class Watcher:
                 self._watched = None
             except OSError as error:
                 self._poll(f"This folder can't be watched ({error.strerror or error})")
+            finally:
+                sys.settrace(tracer)
         return True
 
     def _poll(self, why: str) -> None:

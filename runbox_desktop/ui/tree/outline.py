@@ -13,7 +13,7 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.courtesy import give_way
 
-PAGE = 200
+PAGE = 100
 """Qt asks after every row of an open group, so a group shows this many until more are asked for."""
 PROBLEMS = "//problems"
 _MOST_SCENARIOS, _MOST_LOOKED_AT = 500, 2500

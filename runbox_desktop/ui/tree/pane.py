@@ -31,7 +31,7 @@ from runbox_desktop.ui.widgets import (
     tool,
 )
 
-_MOST_ROWS_OPENED = 400
+_MOST_ROWS_OPENED = 100
 _ARROW_WIDTH = 36
 
 
@@ -186,13 +186,19 @@ class TreePane(Panel):
             self.selected.emit(self.current)
 
     def _open_groups(self, parent: QModelIndex, group: Group, room: int) -> int:
-        """Groups start open, newest first, while there is room. What the operator opened or closed stays so."""
+        """Groups start open, newest first, while there is room. What the operator opened, closed or is in stays so."""
+        current = getattr(self.current, "key", "")
         for at, child in enumerate(group.children):
             if isinstance(child, Group):
                 chosen = self._opened.get(child.key)
-                if chosen or (chosen is None and room > 0):
-                    index = self.model.index(at, 0, parent)
-                    self.view.expand(index)
+                holds_current = current.startswith(f"{child.key}/")
+                wanted, index = (
+                    chosen or (chosen is None and (room > 0 or holds_current)),
+                    self.model.index(at, 0, parent),
+                )
+                if wanted != self.view.isExpanded(index):
+                    self.view.setExpanded(index, wanted)
+                if wanted:
                     room = self._open_groups(index, child, room - len(child.children))
         return room
 
