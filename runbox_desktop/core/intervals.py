@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 _Z = NormalDist().inv_cdf(0.975)
 _T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
+# Six differences of one sign have a chance of 1 in 32.
+_FEWEST_FOR_CERTAINTY = 6
 
 
 class Estimate(NamedTuple):
@@ -52,9 +54,20 @@ def mean(values: Sequence[float]) -> Estimate:
 
 def mean_difference(a: Sequence[float], b: Sequence[float], *, paired: bool) -> Estimate:
     """B − A. Unpaired, by Welch."""
-    if paired:
-        return mean([later - earlier for earlier, later in zip(a, b, strict=True)])
-    value = fmean(b) - fmean(a)
+    estimate = mean([_beyond_dust(*pair) for pair in zip(a, b, strict=True)]) if paired else _welch(a, b)
+    # A handful of games that happen to agree show no spread, and that is not certainty.
+    if estimate.value and estimate.low == estimate.high and min(len(a), len(b)) < _FEWEST_FOR_CERTAINTY:
+        return Estimate(estimate.value, -math.inf, math.inf)
+    return estimate
+
+
+def _beyond_dust(a: float, b: float) -> float:
+    """Adding the same floats in another order is no difference."""
+    return 0 if math.isclose(a, b, rel_tol=1e-12) else b - a
+
+
+def _welch(a: Sequence[float], b: Sequence[float]) -> Estimate:
+    value = _beyond_dust(fmean(a), fmean(b))
     if min(len(a), len(b)) < 2:
         return Estimate(value, -math.inf, math.inf)
     one, other = _squared_error(a), _squared_error(b)

@@ -22,11 +22,11 @@ def outcome_of(episode: Episode) -> str:
 def shown(value: float, is_share: bool, *, signed: bool = False) -> str:
     if not math.isfinite(value):
         return NONE
-    return (
-        f"{amount(value * 100, signed=signed, decimals=1)} %"
-        if is_share
-        else amount(float(value), signed=signed, decimals=2)
-    )
+    if is_share:
+        # All but one in 10,000 is not 100 %.
+        return f"{amount(value * 100, signed=signed, decimals=2 if 0.999 < abs(value) < 1 else 1)} %"
+    decimals = 2 if not 1e-9 < abs(value) < 1 else 2 - math.floor(math.log10(abs(value)))
+    return amount(float(value), signed=signed, decimals=decimals)
 
 
 def interval_text(estimate: Estimate, is_share: bool, *, signed: bool = False) -> str:

@@ -107,7 +107,10 @@ class BatchDetail(Detail):
             for side, each in zip("AB", (self, b), strict=True)
             if each.counts["completed"] < each.batch.runs
         ]
-        if lone := sorted({*self.batch.strategies} ^ {*b.batch.strategies}):
+        ours, theirs = (
+            {*each.batch.strategies, *(figure.name for figure in each.figures if figure.values)} for each in (self, b)
+        )
+        if lone := sorted(ours ^ theirs):
             remarks.append(f"Not in both, and not compared: {', '.join(lone)}.")
         if any(each.pairs is None for each in found):
             remarks.append("The seeds differ, so not all games are paired, and the noise is larger.")
@@ -167,8 +170,7 @@ class EpisodeDetail(Detail):
     @property
     def _remarks(self) -> list[str]:
         trace = self.trace
-        differs = trace.differs and f"played again from its seed, it ends differently. {trace.differs}"
-        return list(filter(None, (differs, trace.reason, "its trace is cut at the size limit." * trace.capped)))
+        return list(filter(None, (trace.differs, trace.reason, "Its trace is cut at the size limit." * trace.capped)))
 
     def facts(self) -> Mapping[str, Sequence[Fact]]:
         episode = self.episode
@@ -179,8 +181,8 @@ class EpisodeDetail(Detail):
             Fact("Seed", episode.seed),
         ]
         return {
-            "Game": own + [Fact("", remark, "warn") for remark in self._remarks],
-            "Metrics at the end": [Fact(name, scalar(value)) for name, value in episode.metrics.items()],
+            "Game, as the batch played it": own + [Fact("", remark, "warn") for remark in self._remarks],
+            "Its metrics at the end": [Fact(name, scalar(value)) for name, value in episode.metrics.items()],
         }
 
     def changes(self, b: "EpisodeDetail") -> Changes:

@@ -1,5 +1,6 @@
 """Playing many games in one process, and catching an adapter that remembers the earlier ones."""
 
+import random
 from contextlib import closing
 from itertools import zip_longest
 
@@ -7,9 +8,11 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.simulation.adapter import Adapter, Launch
 from runbox_desktop.simulation.config import Settings
 from runbox_desktop.simulation.games import Game, play_fresh, play_game
+from runbox_desktop.simulation.records import Episode
 
 _GAMES_A_PROCESS = 1000
 _FEWEST_CHECKED = 4
+_AUDITED = 40
 
 
 class Leak(Refusal):
@@ -57,6 +60,23 @@ def check_reuse(launch: Launch, settings: Settings) -> None:
     with closing(launch()) as adapter:
         for fresh in sound + sound[::-1]:
             _compare(play_game(adapter, settings, fresh.episode.number), fresh, launch, settings)
+
+
+def audited_games(runs: int) -> set[int]:
+    """Drawn at random, as an even spread could fall in step with a leak that comes every so many games."""
+    return set(random.Random(runs).sample(range(runs), min(runs, _AUDITED)))
+
+
+def audit(row: Episode, launch: Launch, settings: Settings) -> None:
+    if (
+        row.status != "failed"
+        and (fresh := play_fresh(launch, settings, row.number).episode) != row
+        and fresh.status != "failed"
+    ):
+        raise Leak(
+            f"The adapter leaks state between games, or has changed: game {row.number} ends otherwise in a fresh "
+            "process. Reset everything on simulation.start, or remove reuse_process."
+        )
 
 
 def _compare(reused: Game, fresh: Game, launch: Launch, settings: Settings) -> None:

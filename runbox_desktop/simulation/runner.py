@@ -56,15 +56,18 @@ def play(
         plan, began = journal.plan, time.monotonic()
         _check_bridge(plan, driver or plan.bridge_file)
         finished, leak = _reopen(batch_dir, plan.runs), None
+        sitting = Sitting(batch_dir, plan, finished, cancel)
         try:
-            Sitting(batch_dir, plan, finished, cancel).play(progress)
+            sitting.play(progress)
         except Leak as error:
-            leak = error
+            # Games of earlier sittings came from the same adapter.
+            leak, finished = error, bytes(plan.runs)
         reason = results.LEAKED if leak else results.CANCELLED if cancel.is_set() else results.OUT_OF_TIME
         _rewrite(batch_dir, lambda: _closing_rows(batch_dir, plan.settings, finished, reason))
         journal = replace(
             journal,
-            finished=not any(map(results.is_unfinished, results.read_episodes(batch_dir, plan.runs))),
+            finished=sitting.trusted
+            and not any(map(results.is_unfinished, results.read_episodes(batch_dir, plan.runs))),
             duration_ms=journal.duration_ms + round((time.monotonic() - began) * 1000),
         )
         report = _write_summary(batch_dir, journal)

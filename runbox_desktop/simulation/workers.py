@@ -12,7 +12,7 @@ from runbox_desktop.simulation import limits, results
 from runbox_desktop.simulation.adapter import Launch, Stopped, launching
 from runbox_desktop.simulation.config import Plan
 from runbox_desktop.simulation.games import Game, play_fresh
-from runbox_desktop.simulation.reuse import ReusedAdapter, check_reuse
+from runbox_desktop.simulation.reuse import ReusedAdapter, audit, audited_games, check_reuse
 from runbox_desktop.simulation.traces import write_trace
 
 _REPORT_SECONDS = 0.1
@@ -27,6 +27,7 @@ class Sitting:
         self._actions = 0
         self._until = time.monotonic() + limits.BATCH_SECONDS
         self._broken = False
+        self.trusted = not plan.reuses_process
         self._lock = threading.Lock()
 
     def play(self, progress: Callable[[float], None]) -> None:
@@ -49,7 +50,21 @@ class Sitting:
                 self._broken = True
             for worker in workers:
                 worker.result()
+        if plan.reuses_process and self._done == plan.runs:
+            self._audit()
         progress(self._done / plan.runs)
+
+    def _audit(self) -> None:
+        """Play some of the whole batch again in fresh processes, games of earlier sittings too."""
+        plan, chosen = self._plan, audited_games(self._plan.runs)
+        rows = [row for row in results.read_episodes(self._folder, plan.runs) if row.number in chosen]
+        with (
+            suppress(Stopped),
+            launching(plan.bridge, self._cancel.is_set) as launch,
+            ThreadPoolExecutor(plan.settings.workers, "simulation") as pool,
+        ):
+            list(pool.map(lambda row: audit(row, launch, plan.settings), rows))
+            self.trusted = True
 
     def _stopped(self) -> bool:
         return self._broken or self._cancel.is_set() or time.monotonic() > self._until

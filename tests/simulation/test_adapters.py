@@ -1,10 +1,11 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.simulation import adapter, batches, limits, pipes, results
+from runbox_desktop.simulation import adapter, batches, journal, limits, pipes, results
 
 FAULTS = {
     "hang": "timed out",
@@ -91,3 +92,15 @@ def test_a_node_adapter(bench):
     )
     bench.bridge.write_text(json.dumps({"command": "node", "args": ["game.cjs"], "cwd": "."}))
     assert [(each.steps, each.outcome) for each in bench.finish(bench.start()).episodes] == [(2, "café")] * 2
+
+
+def test_a_leak_from_before_a_resume_is_caught_before_the_batch_finishes(bench):
+    bench.write(runs=12, reuse_process=True)
+    folder = bench.start()
+    bench.finish(folder)
+    rows = list(results.read_episodes(folder, 12))
+    results.write_rows(folder / results.NAME, [*rows[:6], rows[6]._replace(outcome="leaked"), *rows[7:10]])
+    journal.write_journal(folder, replace(journal.read_journal(folder), finished=False))
+    with pytest.raises(Refusal, match="leaks state"):
+        bench.finish(folder)
+    assert {each.reason for each in batches.read_batch(folder).episodes} == {results.LEAKED}

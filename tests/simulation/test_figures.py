@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from runbox_desktop.core import intervals
-from runbox_desktop.simulation.figures import differences, figures_of
+from runbox_desktop.simulation.figures import differences, figures_of, shown
 from runbox_desktop.simulation.records import Batch, Episode
 
 
@@ -57,3 +57,19 @@ def test_pairing_by_seed_shows_what_the_noise_would_hide():
     paired, unpaired = (differences(batch(scores), batch(better, seed))[-1] for seed in (0, 1000))
     assert (paired.estimate.value, paired.pairs, paired.reading) == (1.5, 40, "higher in B")
     assert (unpaired.estimate.value, unpaired.pairs, unpaired.reading) == (pytest.approx(1.5), None, "within the noise")
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_rounding_dust_and_a_few_games_that_agree_are_noise(paired):
+    assert intervals.mean_difference([0.3] * 9, [0.1 + 0.2] * 9, paired=paired).within_noise
+    assert intervals.mean_difference([0, 0], [1, 1], paired=paired).within_noise
+    assert not intervals.mean_difference([0] * 9, [1] * 9, paired=paired).within_noise
+
+
+def test_small_means_and_near_certain_shares_keep_their_digits():
+    assert [shown(0.0102, False), shown(0.0142, False), shown(0.9999, True), shown(1, True)] == [
+        "0.0102",
+        "0.0142",
+        "99.99 %",
+        "100.0 %",
+    ]

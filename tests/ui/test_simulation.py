@@ -22,7 +22,7 @@ for line in sys.stdin:
     else:
         step, gold = step + 1, gold + luck + bonus * (step >= 2)
     seen = {"done": step == 4, "state_hash": f"{step}:{gold}", "outcome": "rich" if gold > 12 else "poor"}
-    seen |= {"actions": [{"id": "dig"}], "metrics": {"gold": gold, "luck": luck}}
+    seen |= {"actions": [{"id": "dig"}], "metrics": {"gold": gold, "luck": luck, "dust": luck / 10 + 0.3 - luck / 10}}
     print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": seen}), flush=True)
 """
 

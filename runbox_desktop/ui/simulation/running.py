@@ -13,7 +13,7 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.simulation import config, runner, traces
 from runbox_desktop.simulation.listing import EpisodeDetail
-from runbox_desktop.simulation.records import Batch, Episode
+from runbox_desktop.simulation.records import Batch, Episode, Trace
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
@@ -113,8 +113,15 @@ class Running(QObject):
     def fetch(self, games: Sequence[tuple[Batch, Episode]], done: Callable[[list[Run]], object]) -> None:
         """The games step by step. One that has no trace is played again from its seed."""
 
+        recorded: set[Path] = set()
+
+        def trace_of(batch: Batch, episode: Episode) -> Trace | None:
+            trace = traces.read_trace(batch.folder, episode.number)
+            # One that ended differently is recorded again each time, as the game may have been put back since.
+            return None if trace and trace.differs and batch.folder not in recorded else trace
+
         def read(job: Job) -> list[Run | None]:
-            found = ((batch, episode, traces.read_trace(batch.folder, episode.number)) for batch, episode in games)
+            found = ((batch, episode, trace_of(batch, episode)) for batch, episode in games)
             return [EpisodeDetail(batch, episode, trace).as_run() if trace else None for batch, episode, trace in found]
 
         def take(runs: list[Run | None]) -> None:
@@ -127,6 +134,7 @@ class Running(QObject):
         def record(batch: Batch, episode: Episode) -> None:
             def work(job: Job) -> list[Run | None]:
                 traces.record_trace(batch.folder, episode.number, job.cancellation)
+                recorded.add(batch.folder)
                 return read(job)
 
             self._session.tell(Notice(f"Playing game {episode.number} again from its seed…", topic="trace", stays=True))

@@ -232,7 +232,10 @@ class BatchTabs(QObject):
             for side, each in zip("ab", self._shown, strict=True)
             if (figure := metrics(each).get(name))
         }
-        edges = np.histogram_bin_edges([value for values in sides.values() for value in values], _BINS)
+        low, high = (end((value for values in sides.values() for value in values), default=0) for end in (min, max))
+        # Values that are all alike, or differ only by a float's rounding, have no range to cut into bins.
+        margin = max(abs(high) * 1e-3, 0.5) * (high - low <= abs(high) * 1e-9)
+        edges = np.linspace(low - margin, high + margin, _BINS + 1)
         series = []
         for side, values in sides.items():
             shares = np.histogram(values, edges)[0] / len(values) * 100
