@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.clips import PICTURES, number_in
 from runbox_desktop.playback.bay import Showing
@@ -69,6 +70,8 @@ class TimedWindow(Window):
         field = self.bay.controls.tick
         field.begin()
         QTest.keyClicks(field, str(tick))
+        # The digits are painted before Enter comes, as they would be under a person's fingers.
+        QApplication.processEvents()
         began = time.perf_counter()
         QTest.keyClick(field, Qt.Key.Key_Return)
         return self.until_painted(tick) - began

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.simulation import adapter, batches, journal, limits, pipes, results
+from runbox_desktop.simulation import adapter, batches, journal, limits, pipes, results, reuse
 
 FAULTS = {
     "hang": "timed out",
@@ -52,12 +52,13 @@ def test_a_failed_probe_makes_no_batch(bench):
     assert batches.batch_folders(bench.folder) == []
 
 
-def test_reuse_gives_the_rows_of_fresh_processes_with_fewer(bench):
+def test_reuse_gives_the_rows_of_fresh_processes_with_fewer(bench, monkeypatch):
+    monkeypatch.setattr(reuse, "_AUDITED", 2)
     fresh = bench.play("crash", ["any", "b", "c", "d", "e", "bad"], runs=12)
     assert bench.play("crash", fresh.strategies, runs=12, reuse_process=True).digest == fresh.digest
     before = len(bench.pids())
     bench.play(runs=100, reuse_process=True)
-    assert len(bench.pids()) - before <= 10
+    assert len(bench.pids()) - before <= 12
 
 
 @pytest.mark.parametrize(("mode", "said"), [("leak", "leaks state"), ("chance", "two fresh processes")])

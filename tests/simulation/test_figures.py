@@ -67,7 +67,7 @@ def test_rounding_dust_and_a_few_games_that_agree_are_noise(paired):
 
 
 def test_small_means_and_near_certain_shares_keep_their_digits():
-    assert [shown(0.0102, False), shown(0.0142, False), shown(0.9999, True), shown(1, True)] == [
+    assert [shown(0.0102, False), shown(0.0142, False), shown(0.9999, True), shown(1.0, True)] == [
         "0.0102",
         "0.0142",
         "99.99 %",
