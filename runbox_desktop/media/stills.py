@@ -33,6 +33,7 @@ class Stills:
         self._decoded: deque[av.VideoFrame] = deque()
         self._passed: int | None = None
         """No picture up to this one can come without a seek."""
+        self._drained = False
         self._last: tuple[int, Pixels] | None = None
 
     def at(self, index: int) -> Pixels:
@@ -41,19 +42,23 @@ class Stills:
         return self._last[1]
 
     def back_from(
-        self, index: int, more: int, size: Size, breathe: Callable[[], None] = lambda: None
+        self, index: int, more: int, size: Size, breathe: Callable[[], None] = lambda: None, *, alone: bool = False
     ) -> Iterator[tuple[int, Pixels]]:
-        """This picture, and then up to so many before it that were decoded on the way, nearest first."""
+        """This picture, and then up to so many before it that were decoded on the way, nearest first.
+
+        With `alone` the picture comes sooner, and the next one takes a seek.
+        """
         playable = self._playable
         keyframe = playable.keyframes[bisect_right(playable.keyframes, index) - 1]
-        if self._passed is None or not keyframe - 1 <= self._passed < index:
+        if self._passed is None or self._drained or not keyframe - 1 <= self._passed < index:
             self._container.seek((keyframe + playable.hidden) * self._interval, stream=self._stream)
             self._packets, self._passed = self._container.demux(self._stream), keyframe - 1
             self._decoded.clear()
         kept: dict[int, av.VideoFrame] = {}
+        self._drained = False
         while index not in kept:
             breathe()
-            picture = self._next(index - more)
+            picture = self._next(index - more, index if alone else None)
             at = self._index(picture.pts) if picture else index + 1
             if picture is None or at > index:
                 self._passed = None
@@ -72,7 +77,7 @@ class Stills:
     def _index(self, stamp: int | None) -> int:
         return (stamp or 0) // self._interval - self._playable.hidden
 
-    def _next(self, first_wanted: int) -> av.VideoFrame | None:
+    def _next(self, first_wanted: int, last_wanted: int | None) -> av.VideoFrame | None:
         while not self._decoded:
             packet = next(self._packets, None)
             if packet is None:
@@ -85,6 +90,10 @@ class Stills:
             self._stream.codec_context.skip_frame = "NONREF" if skip else "DEFAULT"
             try:
                 self._decoded += self._stream.decode(packet)
+                if packet.size and at == last_wanted:
+                    # The decoder would hold the picture back until it had decoded two or three more.
+                    self._drained, self._packets = True, iter(())
+                    self._decoded += self._stream.decode(None)
             except av.FFmpegError:
                 return None
         return self._decoded.popleft()

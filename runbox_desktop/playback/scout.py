@@ -15,7 +15,6 @@ from runbox_desktop.playback.priority import lower_this_thread
 
 # Enough to step back through while the player goes round by the keyframe, within a few dozen MiB undecoded.
 _MOST_BEFORE = 30
-_FEW_BEFORE = 3
 _MOST_PIXELS_HELD = 50_000_000
 
 
@@ -37,12 +36,12 @@ class Scout(QObject):
         return self._errand is not None and self._errand[1] == size and index in self._errand[0]
 
     def fetch(self, index: int, size: Size, *, going_back: bool) -> None:
-        before = self._before if going_back else min(self._before, _FEW_BEFORE)
+        before = self._before if going_back else 0
 
         def work(job: Job) -> None:
             lower_this_thread()
             self._stills = self._stills or Stills(self._playable)
-            for at, pixels in self._stills.back_from(index, before, size, job.breathe):
+            for at, pixels in self._stills.back_from(index, before, size, job.breathe, alone=not before):
                 self._jobs.post(self.arrived.emit, [(at, pixels)])
             # Only an errand that was called off leaves its decoder open, for the next of a burst to go on with.
             self._stills.close()

@@ -149,5 +149,5 @@ def test_a_jump_to_any_picture_finds_it_and_those_before_it(clips):
         with closing(Stills(playable.prepare(str(clips(name))))) as stills:
             for index in random.Random(name).sample(range(112), 112):
                 found = [(at, number_in(pixels)) for at, pixels in stills.back_from(index, 3, (168, 90))]
-                assert found[0][0] == index
+                assert found[0][0] == index == number_in(next(stills.back_from(index, 0, (168, 90), alone=True))[1])
                 assert all(at == shown for at, shown in found)
