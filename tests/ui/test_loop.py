@@ -167,7 +167,7 @@ def test_a_cancelled_export_leaves_the_old_file(app, monkeypatch, tmp_path):
     monkeypatch.setattr(ClipWriter, "add", lambda *arguments: clicked.wait(20) and add(*arguments))
     export(app, monkeypatch, "video", path)
     app.until(lambda: len(list(path.parent.iterdir())) == 2)
-    next(each for each in app.window.findChildren(QPushButton) if each.text() == "Cancel").click()
+    next(each for each in app.window.findChildren(QPushButton) if each.text() == "Cancel" and each.isVisible()).click()
     clicked.set()
     app.until(lambda: app.window.sharing.jobs.idle)
     assert [each.read_text() for each in path.parent.iterdir()] == ["old"]
