@@ -9,7 +9,7 @@ from runbox_desktop.cli.command import Arguments, Commands, add_command, answer,
 from runbox_desktop.cli.output import complain
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.schema import MAX_TICK
+from runbox_desktop.core.fields import MAX_TICK
 from runbox_desktop.core.timebase import GameSetting
 from runbox_desktop.services import settings
 from runbox_desktop.services.project import Project

@@ -6,7 +6,7 @@ from typing import Literal
 from runbox_desktop.cli.command import Arguments, Commands, add_command, project_of
 from runbox_desktop.cli.output import print_json, print_table
 from runbox_desktop.core.display import scalar
-from runbox_desktop.core.schema import MAX_TICK
+from runbox_desktop.core.fields import MAX_TICK
 from runbox_desktop.services import settings
 
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from runbox_desktop.core.comparison import Comparison, cautions, delta
-from runbox_desktop.core.contract import RULE_KEYS
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.moments import iso
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.schema import RULE_KEYS
 from runbox_desktop.core.standing import Standing
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.verdict import Verdict

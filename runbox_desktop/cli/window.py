@@ -7,6 +7,7 @@ from pathlib import Path
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, review_of
 from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.services.judging import why_no_choice
 from runbox_desktop.services.opening import Opening, OpenWindow, Question, Reply
@@ -37,7 +38,7 @@ def _ask(arguments: Arguments) -> int:
         raise Refusal(reason)
     if arguments.timeout is not None and not 0 < arguments.timeout < math.inf:
         raise Refusal("--timeout takes a number of seconds above 0.")
-    text = arguments.question.encode("utf-8", "replace").decode()
+    text = whole_characters(arguments.question)
     question = Question(a=Judged.of(a), b=Judged.of(b), text=text, blind=arguments.blind, timeout=arguments.timeout)
     reply = open_window(Opening(review.project, a.key, b.key, question=question)) or Reply()
     outcomes = {
@@ -46,7 +47,7 @@ def _ask(arguments: Arguments) -> int:
         "tie": "No difference.",
         None: "No answer.",
     }
-    answer(arguments, reply.model_dump(), " ".join(filter(None, (outcomes[reply.answer], reply.note, reply.reason))))
+    answer(arguments, reply._asdict(), " ".join(filter(None, (outcomes[reply.answer], reply.note, reply.reason))))
     return int(reply.answer is None)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from runbox_desktop.core import loose_json, schema
 from runbox_desktop.core.events import Event, fold
+from runbox_desktop.core.fields import excerpt
 from runbox_desktop.core.findings import FIXES, RunWarning, Unreadable
 from runbox_desktop.core.measure import MeasureRule, measure
 from runbox_desktop.core.moments import from_epoch, read_moment
@@ -21,7 +22,6 @@ from runbox_desktop.core.scalars import unquote
 OUTPUT_NAME = ".harness-out"
 RESULT_NAME = "result.json"
 CLIP_NAMES = ("clip.mp4", "clip.webm")
-RULE_KEYS = ("from", "to", "abortOn", "axis", "by")
 MAX_BYTES = 64 * 1024 * 1024
 MAX_EVENTS = 1_000_000
 
@@ -117,7 +117,7 @@ def _text(value: Any) -> str | None:
 def _rule(fields: dict[str, Any], unknown: dict[str, Any]) -> MeasureRule:
     unknown.update({f"measure.{name}": value for name, value in fields.items() if name not in schema.MEASURE.names})
     return MeasureRule._make(
-        fields.get(name) or default for name, default in zip(RULE_KEYS, _DEFAULT_RULE, strict=True)
+        fields.get(name) or default for name, default in zip(schema.RULE_KEYS, _DEFAULT_RULE, strict=True)
     )
 
 
@@ -128,7 +128,7 @@ def _run_at(value: Any, mtime: float, warnings: list[RunWarning]) -> datetime:
     try:
         moment, zoned = read_moment(value)
     except ValueError as error:
-        cause = f'In result.json, "run_at" is {schema.excerpt(value)}, which is not a time that can be read for sure.'
+        cause = f'In result.json, "run_at" is {excerpt(value)}, which is not a time that can be read for sure.'
         raise Unreadable(cause, FIXES["run-at-missing"], "field-invalid") from error
     if not zoned:
         warnings.append(RunWarning("run-at-no-zone", "run_at has no time zone, and is read as UTC."))

@@ -28,3 +28,8 @@ def number(value: Any) -> float | None:
 def same(a: Any, b: Any) -> bool:
     """Equal as a person reads them: 1 is 1.0, but not true."""
     return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
+
+
+def whole_characters(text: str) -> str:
+    """A shell in another encoding can hand over half a character, which can't be stored."""
+    return text.encode("utf-8", "replace").decode()

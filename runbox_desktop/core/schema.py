@@ -2,67 +2,58 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, NotRequired
+from functools import partial
+from typing import Any
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
-from typing_extensions import TypedDict
+from pydantic_core import CoreConfig, SchemaValidator, ValidationError, core_schema
 
 from runbox_desktop.core.events import fold
+from runbox_desktop.core.fields import (
+    ANY,
+    FLAG,
+    MAX_TICK,
+    RATE,
+    TEXT,
+    TICK,
+    by_name,
+    excerpt,
+    field_path,
+    list_of,
+    object_of,
+    or_none,
+)
 from runbox_desktop.core.findings import RunWarning, Unreadable
 from runbox_desktop.core.loose_json import NON_FINITE, is_non_finite_word
 
-MAX_TICK = 1_000_000_000
+RULE_KEYS = ("from", "to", "abortOn", "axis", "by")
 
-Tick = Annotated[int, Field(ge=0, le=MAX_TICK)]
-Number = Annotated[float, Field(ge=-1e300, le=1e300)]
-_OPEN = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+_NUMBER = core_schema.float_schema(ge=-1e300, le=1e300)
+_object = partial(object_of, config=CoreConfig(coerce_numbers_to_str=True))
 
-
-@with_config(_OPEN)
-class EventFields(TypedDict):
-    frame: Tick
-    name: str
-    x: NotRequired[Number | None]
-    y: NotRequired[Number | None]
-
-
-@with_config(_OPEN)
-class CheckFields(TypedDict):
-    name: str
-    ok: bool
-    detail: NotRequired[Any]
-
-
-@with_config(_OPEN)
-class ClaimFields(TypedDict, total=False):
-    reach: Number | None
-
-
-MeasureFields = with_config(_OPEN)(
-    TypedDict("MeasureFields", {"from": str, "to": str, "abortOn": str, "axis": str, "by": str}, total=False)  # type: ignore[operator]
+_EVENT = _object({"frame": TICK, "name": TEXT}, {"x": or_none(_NUMBER), "y": or_none(_NUMBER)})
+_CHECK = _object({"name": TEXT, "ok": FLAG}, {"detail": ANY})
+_CLAIMS = _object({}, {"reach": or_none(_NUMBER)})
+_MEASURE = _object({}, dict.fromkeys(RULE_KEYS, TEXT))
+_RESULT = _object(
+    {"frames": TICK, "passed": FLAG, "events": list_of(_EVENT, fail_fast=True)},
+    {
+        "run_at": ANY,
+        "label": TEXT,
+        "reason": TEXT,
+        "scenario": ANY,
+        "capture_stride": core_schema.int_schema(ge=1, le=MAX_TICK),
+        "capture_start": TICK,
+        "tick_rate": RATE,
+        "measured": _NUMBER,
+        "claimed": _NUMBER,
+        "claims": _CLAIMS,
+        "measure": _MEASURE,
+        "counts": by_name(ANY),
+        "tuning": by_name(ANY),
+        "checks": list_of(_CHECK),
+        "seed": ANY,
+    },
 )
-
-
-@with_config(_OPEN)
-class ResultFields(TypedDict):
-    frames: Tick
-    passed: bool
-    events: Annotated[list[EventFields], Field(fail_fast=True)]
-    run_at: NotRequired[Any]
-    label: NotRequired[str]
-    reason: NotRequired[str]
-    scenario: NotRequired[Any]
-    capture_stride: NotRequired[Annotated[int, Field(ge=1, le=MAX_TICK)]]
-    capture_start: NotRequired[Tick]
-    tick_rate: NotRequired[Annotated[float, Field(ge=0.001, le=1e6)]]
-    measured: NotRequired[Number]
-    claimed: NotRequired[Number]
-    claims: NotRequired[ClaimFields]
-    measure: NotRequired[MeasureFields]  # type: ignore[valid-type]
-    counts: NotRequired[dict[str, Any]]
-    tuning: NotRequired[dict[str, Any]]
-    checks: NotRequired[list[CheckFields]]
-    seed: NotRequired[Any]
 
 
 class _Spelling:
@@ -82,18 +73,17 @@ class _Spelling:
         return corrected
 
 
-RESULT = _Spelling(ResultFields.__annotations__)
-MEASURE = _Spelling(MeasureFields.__annotations__)
+RESULT, MEASURE = _Spelling(_RESULT["fields"]), _Spelling(RULE_KEYS)
 _NESTED = {
-    "events": _Spelling(EventFields.__annotations__),
-    "checks": _Spelling(CheckFields.__annotations__),
-    "claims": _Spelling(ClaimFields.__annotations__),
+    "events": _Spelling(_EVENT["fields"]),
+    "checks": _Spelling(_CHECK["fields"]),
+    "claims": _Spelling(_CLAIMS["fields"]),
     "measure": MEASURE,
 }
 _LISTS = ("events", "checks")
 _OBJECTS = ("claims", "measure", "counts", "tuning")
 _NUMBERS = ("frames", "capture_stride", "capture_start", "tick_rate", "measured", "claimed")
-_validate: Callable[..., dict[str, Any]] = TypeAdapter(ResultFields).validator.validate_python
+_validate: Callable[..., dict[str, Any]] = SchemaValidator(_RESULT).validate_python
 
 _WHOLE = f"a whole number from 0 to {MAX_TICK:,}"
 _EXPECTED = {
@@ -154,15 +144,6 @@ def _tidy_numbers(fields: Any, names: Iterable[str], warnings: list[RunWarning])
             fields[name] = None
             if NON_FINITE not in warnings:
                 warnings.append(NON_FINITE)
-
-
-def field_path(location: Iterable[int | str]) -> str:
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
-
-
-def excerpt(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else f"{text[:59]}…"
 
 
 def _explain(error: Mapping[str, Any]) -> Unreadable:

@@ -1,12 +1,12 @@
 """One thing that a person did. Verdicts are only ever added, and undo is one more."""
 
 import uuid
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Annotated, Literal, Self
-
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+from typing import Literal, Self
 
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.scalars import whole_characters
 
 Mark = Literal["liked", "rejected"]
 Answer = Literal["a", "b", "tie"]
@@ -15,15 +15,13 @@ Kind = Literal["mark", "note", "tick note", "choice", "pick", "pin", "unpin", "u
 
 MOST_IN_A_PICK = 256
 _RUNS_OF_KIND: dict[Kind, range] = {"choice": range(2, 3), "pick": range(2, MOST_IN_A_PICK + 1), "undo": range(1)}
-_Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC))]
 
 
-class Judged(BaseModel):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Judged:
     """A run as it was when it was judged, so that the verdict means something after the run is gone."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-    key: str = Field(min_length=1)
+    key: str
     label: str
     digest: str | None = None
     clip_size: int | None = None
@@ -35,7 +33,7 @@ class Judged(BaseModel):
     def of(cls, run: Run) -> Self:
         return cls(
             key=run.origin,
-            label=run.label,
+            label=whole_characters(run.label),
             digest=run.digest,
             clip_size=run.clip.size if run.clip else None,
             frames=run.frames,
@@ -53,11 +51,10 @@ class Judged(BaseModel):
         return other_clip or self.digest not in (None, run.digest)
 
 
-class Verdict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    id: str = Field(default_factory=lambda: uuid.uuid4().hex, min_length=1)
-    at: _Moment = Field(default_factory=lambda: datetime.now(UTC))
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    at: datetime = field(default_factory=lambda: datetime.now(UTC))
     source: Source
     kind: Kind
     runs: tuple[Judged, ...] = ()
@@ -72,14 +69,12 @@ class Verdict(BaseModel):
     """The pick that a choice is part of."""
     undoes: str | None = None
 
-    @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def __post_init__(self) -> None:
         if len(self.runs) not in _RUNS_OF_KIND.get(self.kind, range(1, 2)):
             raise ValueError(f"a {self.kind} can't be about {len(self.runs)} runs")
         for kind, name in (("choice", "answer"), ("undo", "undoes"), ("tick note", "tick")):
             if (self.kind == kind) != (getattr(self, name) is not None):
                 raise ValueError(f'every {kind}, and nothing else, has "{name}"')
-        return self
 
     @property
     def winner(self) -> Judged | None:

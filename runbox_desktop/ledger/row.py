@@ -7,8 +7,8 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_confi
 from typing_extensions import TypedDict
 
 from runbox_desktop.core import loose_json
+from runbox_desktop.core.fields import excerpt, field_path
 from runbox_desktop.core.findings import Unreadable
-from runbox_desktop.core.schema import excerpt, field_path
 
 _Count = Annotated[int, Field(ge=0, le=10**15)] | None
 _Amount = Annotated[float, Field(ge=0, le=1e15)] | None

@@ -10,9 +10,11 @@ from types import TracebackType
 from typing import Self
 
 from runbox_desktop import disk
-from runbox_desktop.core.contract import MAX_BYTES, MAX_EVENTS, RESULT_NAME, RULE_KEYS
+from runbox_desktop.core.contract import MAX_BYTES, MAX_EVENTS, RESULT_NAME
 from runbox_desktop.core.events import fold
-from runbox_desktop.core.schema import MAX_TICK
+from runbox_desktop.core.fields import MAX_RATE, MAX_TICK, MIN_RATE
+from runbox_desktop.core.moments import iso
+from runbox_desktop.core.schema import RULE_KEYS
 from runbox_desktop.record import _values
 from runbox_desktop.record._capture import Capture
 from runbox_desktop.record._clip import clip_rate, writing
@@ -59,7 +61,7 @@ class Recorder:
         self._scenario = scenario_folder(Path(root), game, scenario)
         self._run_at = run_at
         self._stride = _values.whole("stride", stride, 1, MAX_TICK)
-        tick_rate = _values.number("tick_rate", tick_rate, 0.001, 1_000_000)
+        tick_rate = _values.number("tick_rate", tick_rate, MIN_RATE, MAX_RATE)
         self._fields: dict[str, object] = {
             "label": None if label is None else _values.text("label", label),
             "tick_rate": tick_rate,
@@ -169,7 +171,7 @@ class Recorder:
         if self._folder is not None:
             raise RecordError("A Recorder records one run. Make a new one.")
         run_at = (self._run_at or datetime.now(UTC)).astimezone(UTC)
-        self._fields["run_at"] = run_at.isoformat().replace("+00:00", "Z")
+        self._fields["run_at"] = iso(run_at)
         with writing(self._scenario):
             self._folder = new_run_folder(self._scenario, run_at)
         return self

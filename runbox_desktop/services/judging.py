@@ -11,6 +11,7 @@ from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem, Unreadable
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.standing import Owners, Verdicts
 from runbox_desktop.core.verdict import Answer, Judged, Mark, Source, Verdict
 from runbox_desktop.services.project import Project
@@ -93,8 +94,7 @@ class Judge:
 
     def add(self, **fields: Any) -> Verdict:
         if fields.get("note"):
-            # A shell in another encoding can hand over half a character.
-            fields["note"] = fields["note"].encode("utf-8", "replace").decode()
+            fields["note"] = whole_characters(fields["note"])
         verdict = Verdict(source=self._source, **fields)
         self.store.append(self.project.id, [verdict])
         return verdict

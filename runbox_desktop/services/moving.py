@@ -5,18 +5,19 @@ import os
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ValidationError
 
 from runbox_desktop import disk
 from runbox_desktop.core import loose_json
 from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.fields import field_path
 from runbox_desktop.core.findings import Unreadable
-from runbox_desktop.core.schema import field_path
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.runs.kept import Shelf
 from runbox_desktop.services import settings
 from runbox_desktop.services.project import Project, project_id
+from runbox_desktop.verdicts.rows import read_rows, row_of
 from runbox_desktop.verdicts.store import Store
 
 FORMAT, VERSION = "runbox-verdicts", 1
@@ -29,7 +30,7 @@ def export_verdicts(project: Project, path: Path) -> int:
     for guarded in (project.folder, store.path):
         if os.path.isfile(path) and os.path.isfile(guarded) and os.path.samefile(path, guarded):
             raise Refusal(f"{path} is the ledger or the verdict store itself. Name another file.")
-    log = [each.model_dump(mode="json", exclude_none=True) for each in store.read(project.id)]
+    log = [json.loads(row_of(each)) for each in store.read(project.id)]
     with disk.output_file(path) as scratch:
         scratch.write_text(json.dumps({"format": FORMAT, "version": VERSION, "verdicts": log}, indent=1), "utf-8")
     return len(log)
@@ -101,15 +102,11 @@ def _read(path: Path) -> list[Verdict]:
         raise _not_imported(
             path, f"it has version {content.get('version')}, and this release reads {VERSION}. Upgrade."
         )
-    rows = content.get("verdicts")
-    for at, each in enumerate(rows) if isinstance(rows, list) else ():
-        # Without them, each import would make up new ones and add the verdict again.
-        if lacking := [name for name in ("id", "at") if isinstance(each, dict) and name not in each]:
-            raise _not_imported(path, f'verdicts[{at}] lacks "{lacking[0]}". Export it again.')
     try:
-        return TypeAdapter(list[Verdict]).validate_json(json.dumps(rows))
+        return read_rows(json.dumps(content.get("verdicts")))
     except ValidationError as error:
         first = error.errors()[0]
-        raise _not_imported(
-            path, f"{field_path(('verdicts', *first['loc']))}: {first['msg']}. Export it again."
-        ) from error
+        *owner, name = where = ("verdicts", *first["loc"])
+        lacks = f'{field_path(owner)} lacks "{name}"'
+        fault = lacks if first["type"] == "missing" else f"{field_path(where)}: {first['msg']}"
+        raise _not_imported(path, f"{fault}. Export it again.") from error

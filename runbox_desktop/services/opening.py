@@ -2,18 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
-
-from pydantic import BaseModel, ConfigDict
+from typing import NamedTuple
 
 from runbox_desktop.core.verdict import Answer, Judged
 from runbox_desktop.services.project import Project
 
 
-class Question(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    version: Literal[1] = 1
+class Question(NamedTuple):
     a: Judged
     b: Judged
     text: str
@@ -21,9 +16,7 @@ class Question(BaseModel):
     timeout: float | None = None
 
 
-class Reply(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
+class Reply(NamedTuple):
     answer: Answer | None = None
     """In the sides that were asked, wherever they were shown."""
     winner: str | None = None

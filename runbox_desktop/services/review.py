@@ -10,13 +10,20 @@ from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.ledger.reader import read_ledger
 from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.runs.scanner import scan
 from runbox_desktop.services import settings
 from runbox_desktop.services.judging import Judge
 from runbox_desktop.services.keeping import keep_all
 from runbox_desktop.services.project import Project
+
+
+def _read(project: Project) -> Catalog:
+    if not project.is_ledger:
+        return scan(project.output)
+    from runbox_desktop.ledger.reader import read_ledger
+
+    return read_ledger(project.folder)
 
 
 @dataclass(frozen=True)
@@ -33,10 +40,7 @@ class Review:
     @classmethod
     def of(cls, project: Project, *, batches: bool = False) -> "Review":
         keep_collections_short()
-        live, kept = (
-            read_ledger(project.folder) if project.is_ledger else scan(project.output),
-            Shelf(project.id).read(),
-        )
+        live, kept = _read(project), Shelf(project.id).read()
         catalog, owners = kept.among(live)
         if batches and not project.is_ledger:
             from runbox_desktop.simulation.listing import Listing

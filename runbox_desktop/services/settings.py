@@ -2,51 +2,72 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import SchemaValidator, ValidationError, core_schema
 
 from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.schema import MAX_TICK, field_path
+from runbox_desktop.core.fields import (
+    RATE,
+    TEXT,
+    TICK,
+    WHOLE,
+    by_name,
+    field_path,
+    instance_of,
+    list_of,
+    one_of,
+    or_none,
+    plain,
+)
 from runbox_desktop.core.timebase import GameSetting
 from runbox_desktop.services.project import Project
 
 VERSION = 1
 MOST_RECENT = 10
+LEAST_MEMORY_MIB = 16
+
+Theme = Literal["system", "light", "dark"]
 
 
-class _Stored(BaseModel):
-    # Keys that a later release added are kept.
-    model_config = ConfigDict(extra="allow", validate_assignment=True, defer_build=True)
+@dataclass(kw_only=True)
+class _Stored:
+    unknown: dict[str, Any] = field(default_factory=dict)
+    """Keys that a later release added are kept."""
 
 
+@dataclass(kw_only=True)
 class GameFields(_Stored):
-    tick_rate: Annotated[float, Field(ge=0.001, le=1e6)] | None = None
-    capture_start: Annotated[int, Field(ge=0, le=MAX_TICK)] | Literal["stride"] | None = None
+    tick_rate: float | None = None
+    capture_start: int | Literal["stride"] | None = None
 
 
+@dataclass(kw_only=True)
 class ProjectFields(_Stored):
-    games: dict[str, GameFields] = {}
+    games: dict[str, GameFields] = field(default_factory=dict)
     launch: str | None = None
     games_folder: str | None = None
 
 
+@dataclass(kw_only=True)
 class Recent(_Stored):
     folder: str
     out: str | None = None
 
 
+@dataclass(kw_only=True)
 class Settings(_Stored):
     version: int = VERSION
-    theme: Literal["system", "light", "dark"] = "system"
-    memory_cache_mib: int = Field(1024, ge=16)
-    disk_cache_mib: int = Field(4096, ge=0)
-    recent: list[Recent] = []
-    layout: dict[str, Annotated[str, Field(pattern=r"^[ -~]*$")]] = {}
-    projects: dict[str, ProjectFields] = {}
+    theme: Theme = "system"
+    memory_cache_mib: int = 1024
+    disk_cache_mib: int = 4096
+    recent: list[Recent] = field(default_factory=list)
+    layout: dict[str, str] = field(default_factory=dict)
+    projects: dict[str, ProjectFields] = field(default_factory=dict)
 
     def of(self, project: Project) -> ProjectFields:
         return self.projects.setdefault(project.id, ProjectFields())
@@ -66,6 +87,23 @@ class Settings(_Stored):
         self.recent = [latest, *(each for each in self.recent if each.folder != latest.folder)][:MOST_RECENT]
 
 
+_START = core_schema.union_schema([TICK, core_schema.literal_schema(["stride"])])
+_GAME = instance_of(GameFields, {}, {"tick_rate": or_none(RATE), "capture_start": or_none(_START)}, "allow")
+_PROJECT = instance_of(
+    ProjectFields, {}, {"games": by_name(_GAME), "launch": or_none(TEXT), "games_folder": or_none(TEXT)}, "allow"
+)
+_SETTINGS = {
+    "version": WHOLE,
+    "theme": one_of(Theme),
+    "memory_cache_mib": core_schema.int_schema(ge=LEAST_MEMORY_MIB),
+    "disk_cache_mib": core_schema.int_schema(ge=0),
+    "recent": list_of(instance_of(Recent, {"folder": TEXT}, {"out": or_none(TEXT)}, "allow")),
+    "layout": by_name(core_schema.str_schema(pattern=r"^[ -~]*$", regex_engine="python-re")),
+    "projects": by_name(_PROJECT),
+}
+_validate: Callable[[object], Settings] = SchemaValidator(instance_of(Settings, {}, _SETTINGS, "allow")).validate_python
+
+
 class DamagedSettings(Refusal):
     pass
 
@@ -79,7 +117,7 @@ def load() -> Settings:
         fields = json.loads(path().read_bytes())
         if isinstance(fields, dict) and isinstance(version := fields.get("version"), int) and version > VERSION:
             raise Refusal(f"{path()} is from a newer release, and is left untouched. Upgrade Runbox Desktop.")
-        return Settings.model_validate(fields)
+        return _validate(fields)
     except (FileNotFoundError, NotADirectoryError):
         return Settings()
     except OSError as error:
@@ -99,7 +137,7 @@ def change(edit: Callable[[Settings], None]) -> Settings:
             settings = Settings()
         edit(settings)
         path().parent.mkdir(parents=True, exist_ok=True)
-        disk.write_text(path(), json.dumps(settings.model_dump(), indent=2))
+        disk.write_text(path(), json.dumps(plain(_validate(plain(settings))), indent=2))
     except OSError as error:
         raise Refusal(f"Settings are not saved: {path()}: {error.strerror}. Check that it can be written.") from error
     return settings

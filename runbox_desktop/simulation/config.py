@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.fields import excerpt
 from runbox_desktop.simulation import limits
-from runbox_desktop.simulation.documents import Json, read_object, shown
+from runbox_desktop.simulation.documents import Json, read_object
 
 POLICIES = ("random", "scripted", "scored")
 _SETTINGS = ("version", "seed", "runs", "max_steps", "workers", "strategies", "driver_config", "reuse_process")
@@ -124,7 +125,7 @@ def settings_of(value: Json, file: Path) -> Settings:
     strategies: list[Strategy] = []
     for at, each in enumerate(listed):
         if not isinstance(each, dict):
-            raise Refusal(f'{file}: strategies[{at}] is {shown(each)}. Write an object with "name" and "policy".')
+            raise Refusal(f'{file}: strategies[{at}] is {excerpt(each)}. Write an object with "name" and "policy".')
         strategies.append(_strategy(_Fields(each, file, f"strategies[{at}]."), strategies))
     return Settings(
         seed,
@@ -189,7 +190,7 @@ class _Fields:
     within: str = ""
 
     def wrong(self, key: str, fix: str) -> Refusal:
-        found = shown(self.value[key]) if key in self.value else "missing"
+        found = excerpt(self.value[key]) if key in self.value else "missing"
         return Refusal(f"{self.file}: {self.within}{key} is {found}. {fix}")
 
     def allow(self, *known: str) -> None:
@@ -197,7 +198,7 @@ class _Fields:
             if key not in known and not key.startswith(("$", "_comment", "//")):
                 near = difflib.get_close_matches(key.lower(), known, 1)
                 fix = f'Did you mean "{near[0]}"?' if near else f"The fields are {', '.join(known)}."
-                raise Refusal(f"{self.file}: {self.within}{shown(key)} is not a field. {fix}")
+                raise Refusal(f"{self.file}: {self.within}{excerpt(key)} is not a field. {fix}")
 
     def count(self, key: str, most: int) -> int:
         value: Any = self.value.get(key)

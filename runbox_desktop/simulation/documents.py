@@ -11,15 +11,11 @@ from typing import Any
 from runbox_desktop import disk
 from runbox_desktop.core import loose_json
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.fields import excerpt
 from runbox_desktop.core.findings import Unreadable
 
 Json = dict[str, Any]
 _MOST_BYTES = 32 * 1024 * 1024
-
-
-def shown(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 80 else f"{text[:79]}…"
 
 
 def read_object(path: Path, fix: str) -> Json:
@@ -32,11 +28,11 @@ def read_object(path: Path, fix: str) -> Json:
     except OSError as error:
         raise Refusal(f"{path} can't be read: {error.strerror}. {fix}") from error
     except ValueError as error:
-        raise Refusal(f"{shown(str(path))} is not a path. {fix}") from error
+        raise Refusal(f"{excerpt(str(path))} is not a path. {fix}") from error
     except Unreadable as error:
         raise Refusal(f"{error.cause} {fix}") from error
     if not isinstance(value, dict):
-        raise Refusal(f"{path} holds {shown(value)}, and not a JSON object. {fix}")
+        raise Refusal(f"{path} holds {excerpt(value)}, and not a JSON object. {fix}")
     return value
 
 

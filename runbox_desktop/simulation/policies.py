@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Mapping
 
+from runbox_desktop.core.fields import excerpt
 from runbox_desktop.simulation.config import Settings, Strategy
-from runbox_desktop.simulation.documents import shown
 
 
 class NoMove(Exception):
@@ -31,7 +31,9 @@ def choose(strategy: Strategy, seed: str, taken: int, legal: Mapping[str, Mappin
     if taken >= len(strategy.actions):
         raise NoMove(f"The script ran out after {taken} actions, before the game ended.")
     if (action := strategy.actions[taken]) not in legal:
-        raise NoMove(f"The script's action {taken + 1}, {shown(action)}, is illegal. Legal: {shown(sorted(legal))}.")
+        raise NoMove(
+            f"The script's action {taken + 1}, {excerpt(action)}, is illegal. Legal: {excerpt(sorted(legal))}."
+        )
     return action
 
 

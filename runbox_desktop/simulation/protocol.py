@@ -5,8 +5,9 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from runbox_desktop.core.fields import excerpt
 from runbox_desktop.simulation import limits
-from runbox_desktop.simulation.documents import Json, shown
+from runbox_desktop.simulation.documents import Json
 from runbox_desktop.simulation.records import Step
 
 _NO_SCORES: Mapping[str, float] = {}
@@ -37,7 +38,7 @@ def result_of(line: bytes, number: int) -> Any:
     except (ValueError, RecursionError):
         reply = None
     if type(reply) is not dict or reply.get("jsonrpc") != "2.0":
-        noise = shown(line[:200].decode(errors="replace").strip())
+        noise = excerpt(line[:200].decode(errors="replace").strip())
         raise Fault(
             "noise", f"The adapter printed {noise} on stdout, which is not JSON-RPC 2.0 in UTF-8. Log to stderr."
         )
@@ -45,7 +46,9 @@ def result_of(line: bytes, number: int) -> Any:
         message = error.get("message", error) if isinstance(error, dict) else error
         raise Fault("error", f"The adapter answered with an error: {str(message)[:500]}")
     if reply.get("id") != number or reply["id"] is True:
-        raise Fault("id", f"The adapter answered with the wrong id, {shown(reply.get('id'))}. Repeat the request's id.")
+        raise Fault(
+            "id", f"The adapter answered with the wrong id, {excerpt(reply.get('id'))}. Repeat the request's id."
+        )
     return reply.get("result")
 
 
@@ -98,5 +101,5 @@ def _numbers(field: str, numbers: Any, most: int, largest: float) -> Mapping[str
 
 
 def _invalid(field: str, value: Any, rule: str) -> Fault:
-    found = "missing" if value is None else shown(value)
+    found = "missing" if value is None else excerpt(value)
     return Fault(f"invalid {field}", f"The observation's {field} is {found}. It must be {rule}.")

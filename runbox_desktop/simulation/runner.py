@@ -11,11 +11,12 @@ from pathlib import Path
 
 from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.fields import excerpt
 from runbox_desktop.simulation import limits, locks, results, summary
 from runbox_desktop.simulation.adapter import Launch, Stopped, launching
 from runbox_desktop.simulation.batches import simulations_folder
 from runbox_desktop.simulation.config import Plan, Settings, load_bridge
-from runbox_desktop.simulation.documents import Json, despite_readers, shown, write_object, writing_in
+from runbox_desktop.simulation.documents import Json, despite_readers, write_object, writing_in
 from runbox_desktop.simulation.journal import Journal, read_journal, write_journal
 from runbox_desktop.simulation.policies import seed_of, strategy_of
 from runbox_desktop.simulation.protocol import Fault
@@ -88,7 +89,9 @@ def _probe(launch: Launch, settings: Settings) -> None:
 
 def _check_bridge(plan: Plan, file: Path) -> None:
     then, now = plan.bridge.as_json(), load_bridge(file).as_json()
-    if changes := [f"{key} is {shown(now[key])}, and was {shown(then[key])}" for key in then if then[key] != now[key]]:
+    if changes := [
+        f"{key} is {excerpt(now[key])}, and was {excerpt(then[key])}" for key in then if then[key] != now[key]
+    ]:
         raise Refusal(
             f"The bridge {file} has changed since the batch began: {'; '.join(changes)}. "
             "Put it back, or start a new batch."

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.fields import excerpt
 from runbox_desktop.simulation import limits, results
 from runbox_desktop.simulation.adapter import Stopped, launching
 from runbox_desktop.simulation.config import Plan
-from runbox_desktop.simulation.documents import Json, shown, stored, write_object, writing_in
+from runbox_desktop.simulation.documents import Json, stored, write_object, writing_in
 from runbox_desktop.simulation.games import Failure, Game, play_fresh
 from runbox_desktop.simulation.journal import read_journal
 from runbox_desktop.simulation.protocol import Fault, observation_of
@@ -92,7 +93,7 @@ def record_trace(batch_dir: Path, number: int, cancel: threading.Event) -> Trace
 def _difference(row: Episode, again: Episode) -> str | None:
     pairs = [(field, getattr(row, field), getattr(again, field)) for field in ("status", "outcome", "steps")]
     pairs += [(name, row.metrics.get(name), again.metrics.get(name)) for name in {**row.metrics, **again.metrics}]
-    changes = [f"{name} is {shown(now)}, and was {shown(then)}" for name, then, now in pairs if then != now]
+    changes = [f"{name} is {excerpt(now)}, and was {excerpt(then)}" for name, then, now in pairs if then != now]
     return f"Played again, it ends differently: {'; '.join(changes)}." if changes else None
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from runbox_desktop.core.schema import MAX_TICK
+from runbox_desktop.core.fields import MAX_TICK
 from runbox_desktop.core.timebase import GameSetting
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.widgets import Dialog, label, row

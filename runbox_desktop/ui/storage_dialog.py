@@ -6,7 +6,7 @@ from shiboken6 import isValid
 from runbox_desktop.core.display import megabytes
 from runbox_desktop.media import copies
 from runbox_desktop.playback.bay import Bay
-from runbox_desktop.services.settings import Settings
+from runbox_desktop.services.settings import LEAST_MEMORY_MIB, Settings
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.widgets import STRETCH, Dialog, button, label, row
 
@@ -23,7 +23,7 @@ class StorageDialog(Dialog):
     def __init__(self, session: Session, bay: Bay, parent: QWidget) -> None:
         super().__init__("Caches", parent)
         self._session = session
-        self.memory = _mebibytes("Pictures in memory", 16, session.settings.memory_cache_mib)
+        self.memory = _mebibytes("Pictures in memory", LEAST_MEMORY_MIB, session.settings.memory_cache_mib)
         self.disk = _mebibytes("Copies of clips on disk", 0, session.settings.disk_cache_mib)
         self.used = label(role="dim")
         self.clear = button("Clear", lambda: bay.trim_copies(0, self._show_used))

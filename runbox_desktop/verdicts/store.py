@@ -5,16 +5,18 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic_core import ValidationError
 
 from runbox_desktop import disk
 from runbox_desktop.core.display import full_time
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.moments import from_epoch
 from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.verdicts.rows import read_row, row_of
 
 VERSION = 1
 _SCHEMA = """
@@ -49,7 +51,7 @@ class Store:
             raise self._damaged("its index does not match it")
         rows = self._select("SELECT body FROM verdicts NOT INDEXED WHERE project = ? ORDER BY seq", project)
         try:
-            return [Verdict.model_validate_json(body) for body in rows]
+            return [read_row(body) for body in rows]
         except ValidationError as error:
             raise self._damaged("a verdict in it can't be read") from error
 
@@ -70,7 +72,7 @@ class Store:
                 at = verdict.at.astimezone(UTC).isoformat(timespec="microseconds")
                 added += db.execute(
                     "INSERT OR IGNORE INTO verdicts (project, id, at, body) VALUES (?, ?, ?, ?)",
-                    (project, verdict.id, at, verdict.model_dump_json(exclude_none=True)),
+                    (project, verdict.id, at, row_of(verdict)),
                 ).rowcount
             db.execute("COMMIT")
             # The verdict is saved whether or not the backup can be.
@@ -178,7 +180,7 @@ class Store:
         last = db.execute("SELECT max(at) FROM verdicts WHERE project = ?", (project,)).fetchone()[0]
         if last is None or datetime.fromisoformat(last) < verdict.at:
             return verdict
-        return verdict.model_copy(update={"at": datetime.fromisoformat(last) + timedelta(microseconds=1)})
+        return replace(verdict, at=datetime.fromisoformat(last) + timedelta(microseconds=1))
 
     def _back_up(self, db: sqlite3.Connection) -> None:
         path = self.path.parent / "backups" / f"verdicts-{datetime.now(UTC):%Y-%m-%d}.sqlite3"

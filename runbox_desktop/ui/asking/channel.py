@@ -6,13 +6,14 @@ import sys
 import time
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic_core import ValidationError
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from runbox_desktop import disk
 from runbox_desktop.services.opening import Question, Reply
 from runbox_desktop.services.project import Project
+from runbox_desktop.ui.asking.wire import line_of, read_question, read_reply
 
 CLOSED = Reply(reason="The window was closed.")
 TIMED_OUT = Reply(reason="There was no answer in time.")
@@ -51,7 +52,7 @@ def ask_open_window(project: Project, question: Question) -> Reply | None:
     link = _connect(project)
     if link is None:
         return None
-    link.write(question.model_dump_json().encode() + b"\n")
+    link.write(line_of(question))
     link.flush()
     began = time.monotonic()
     while not link.canReadLine():
@@ -60,7 +61,7 @@ def ask_open_window(project: Project, question: Question) -> Reply | None:
         if question.timeout is not None and time.monotonic() - began > question.timeout + _GRACE_SECONDS:
             return TIMED_OUT
         link.waitForReadyRead(_LOOK_UP_MS)
-    return Reply.model_validate_json(bytes(link.readLine().data()))
+    return read_reply(bytes(link.readLine().data()))
 
 
 class Caller(QObject):
@@ -79,13 +80,13 @@ class Caller(QObject):
         link.disconnected.connect(self.deleteLater)
 
     def reply(self, reply: Reply) -> None:
-        self._link.write(reply.model_dump_json().encode() + b"\n")
+        self._link.write(line_of(reply))
         self._link.flush()
 
     def _read(self) -> None:
         if self._link.canReadLine():
             try:
-                self.asked.emit(Question.model_validate_json(bytes(self._link.readLine().data())))
+                self.asked.emit(read_question(bytes(self._link.readLine().data())))
             except ValidationError:
                 self.reply(Reply(reason="The open window is of another release. Close it, and ask again."))
 
