@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import clips, harness, peers
 from benchmarks.harness import print_head, print_row, verdict
-from benchmarks.window import TimedWindow, TimerCount, rest
+from benchmarks.stalls import rest
+from benchmarks.window import TimedWindow, TimerCount
 from runbox_desktop.ui.app import start_qt
 
 # Evenly through the clip, so that the distance from a keyframe is typical, and in no order.
@@ -22,6 +23,7 @@ _IDLE_SECONDS = 15
 
 def _opened(root: str) -> TimedWindow:
     window = TimedWindow(Path(root))
+    window.furnishing.finish()
     window.until_painted(0)
     return window
 

@@ -8,7 +8,8 @@ import av
 import numpy as np
 
 from runbox_desktop import disk
-from runbox_desktop.media.encode import ClipWriter, Pixels
+from runbox_desktop.media.encode import ClipWriter
+from runbox_desktop.media.pixels import Pixels
 
 RATE, PICTURES, BITS = 60, 600, 10
 SIZES = {"270p": (480, 270), "720p": (1280, 720), "1080p": (1920, 1080)}

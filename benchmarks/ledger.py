@@ -67,17 +67,21 @@ def _command(path: str) -> object:
 
 
 def _window(path: str) -> object:
-    from benchmarks.window import Stalls, TimedWindow, rest
-    from runbox_desktop.ui.app import start_qt
+    from runbox_desktop.ui.loading import load_window
 
-    app, window = start_qt(), TimedWindow(Path(path))
-    rest(0.3)
-    stalls = Stalls(app)
+    load_window()
+    from benchmarks.stalls import Stalls, launch, rest
+
+    window = launch(Path(path))
+    while window.furnishing.panes is None:
+        rest(0.01)
+    stalls = Stalls(window)
     while not window.session.is_scanned:
         rest(0.05)
-    reading = stalls.take()
-    while not window.drawer.overview.headline.text():
+    while not ((overview := window.panes.drawer.overview) and overview.plot and window.panes.tree.up_to_date):
         rest(0.05)
+    rest(0.3)
+    reading = stalls.take()
     window.close()
     return {"stall": reading, "peak": harness.memory_mib()}
 

@@ -103,23 +103,26 @@ def _burst(root: str, count: str) -> object:
 
 
 def _stalls(root: str, count: str) -> object:
+    from runbox_desktop.ui.loading import load_window
+
+    load_window()
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
 
-    from benchmarks.window import Stalls, TimedWindow, rest
-    from runbox_desktop.ui.app import start_qt
+    from benchmarks.stalls import Stalls, launch, rest
 
-    app, window = start_qt(), TimedWindow(Path(root))
-    window.until_painted(0)
-    stalls, found = Stalls(app), {}
-    while not (window.session.is_scanned and window.tree.up_to_date):
+    window = launch(Path(root))
+    while not (all(window.slots.pair) and window.slots.bay.settled):
+        rest(0.001)
+    stalls, found = Stalls(window), {}
+    while not (window.session.is_scanned and window.furnishing.panes and window.panes.tree.up_to_date):
         rest(0.05)
     rest(1)
     found["scanning"] = stalls.take()
     for key in [*"run 12", *[Qt.Key.Key_Backspace] * 6]:
-        QTest.keyClick(window.tree.filter, key)
+        QTest.keyClick(window.panes.tree.filter, key)
         rest(0.15)
-    while not window.tree.up_to_date:
+    while not window.panes.tree.up_to_date:
         rest(0.05)
     found["filtering"] = stalls.take()
     for name in ("loop", "play"):
@@ -127,7 +130,7 @@ def _stalls(root: str, count: str) -> object:
     with subprocess.Popen(
         [sys.executable, "-m", "benchmarks.scale", "--case", "burst", root, count], stdout=subprocess.DEVNULL
     ):
-        while len(window.session.catalog.runs) < int(count) + _BURST or not window.tree.up_to_date:
+        while len(window.session.catalog.runs) < int(count) + _BURST or not window.panes.tree.up_to_date:
             rest(0.05)
     found["a burst in play"] = stalls.take()
     window.close()

@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -13,14 +14,6 @@ from runbox_desktop.playback.bay import Showing
 from runbox_desktop.services.opening import Opening
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.window import Window
-
-
-def rest(seconds: float) -> None:
-    loop = QEventLoop()
-    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(loop.quit)
-    timer.start(max(int(seconds * 1000), 0))
-    loop.exec()
 
 
 class TimedWindow(Window):
@@ -46,7 +39,9 @@ class TimedWindow(Window):
             self.paints.append((time.perf_counter(), drawn.tick))
             expected = min(drawn.tick, self.slots.bay.transport.last - 1) % PICTURES
             self.wrong += any(
-                number_in(shot.pixels) != expected for shot in drawn.shots if shot and shot.pixels is not None
+                number_in(np.asarray(shot.pixels)) != expected
+                for shot in drawn.shots
+                if shot and shot.pixels is not None
             )
             if self._waiting and self._waiting[0]():
                 self._waiting[1].quit()
@@ -85,21 +80,3 @@ class TimerCount(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         self.count += event.type() == QEvent.Type.Timer
         return False
-
-
-class Stalls(QObject):
-    """The longest that the GUI thread kept a 2 ms timer waiting."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._longest, self._last = 0.0, time.perf_counter()
-        self.startTimer(2, Qt.TimerType.PreciseTimer)
-
-    def timerEvent(self, event: QEvent) -> None:
-        now = time.perf_counter()
-        self._longest, self._last = max(self._longest, now - self._last), now
-
-    def take(self) -> float:
-        rest(0.01)
-        longest, self._longest = self._longest, 0
-        return longest

@@ -9,11 +9,12 @@ from runbox_desktop import disk
 from runbox_desktop.cli.main import run
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.services.opening import Opening, Reply
+from runbox_desktop.ui.loading import load_window
 
 
 def _open_window(opening: Opening) -> Reply | None:
     try:
-        from runbox_desktop.ui.app import run_window
+        run_window = load_window()
     except ImportError as error:
         raise Refusal(
             f"Qt can't be loaded: {error}. Install the system library that it names; "

@@ -8,7 +8,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["SVT_LOG"] = "0"
 
 from runbox_desktop.__main__ import main
-from runbox_desktop.playback.decoder import configure_qt
+from runbox_desktop.playback.backend import configure_qt
 from tests import kit
 
 configure_qt()

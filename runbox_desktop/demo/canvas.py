@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels
 
 WIDTH, HEIGHT = 640, 360
 

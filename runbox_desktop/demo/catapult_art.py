@@ -7,7 +7,7 @@ from runbox_desktop.demo import scenery
 from runbox_desktop.demo.canvas import WIDTH, Canvas
 from runbox_desktop.demo.catapult import GROUND_Y, LAUNCH_TICKS, MUZZLE_X, MUZZLE_Y, STONE_RADIUS, TARGET, Volley
 from runbox_desktop.demo.counter import draw_counter
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels
 
 _WOOD = (168, 112, 66)
 _DARK_WOOD = (96, 60, 44)

@@ -9,7 +9,7 @@ from runbox_desktop.demo import scenery
 from runbox_desktop.demo.canvas import HEIGHT, XS, YS, Canvas, Point
 from runbox_desktop.demo.counter import draw_counter
 from runbox_desktop.demo.platformer import FLAG_X, LEDGES, SPIKES_Y, Playthrough, floor_under
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels
 
 _BODY = (255, 208, 92)
 _SHADE = (238, 150, 62)

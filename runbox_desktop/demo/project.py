@@ -9,7 +9,7 @@ from pathlib import Path
 
 from runbox_desktop.demo import catapult, catapult_art, platformer, platformer_art
 from runbox_desktop.demo.outcome import Outcome
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.record import Recorder
 
 VERSION: int = 1

@@ -12,8 +12,7 @@ from runbox_desktop.core.palette import DARK, Mark, marks_of
 from runbox_desktop.core.wording import measured_text, span_text
 from runbox_desktop.export.lettering import shortened, width_of, write
 from runbox_desktop.export.sides import NAMES, Side, timeline_of
-from runbox_desktop.media.convert import fitted
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels, fitted
 
 _WINDOW, _STAGE, _RAISED, _TEXT, _DIM, _WARN = DARK.window, DARK.stage, DARK.raised, DARK.text, DARK.dim, DARK.warn
 _SLOTS, _SPANS = (DARK.a, DARK.b), ("#2d4f6e", "#67503a")

@@ -12,8 +12,8 @@ import numpy as np
 
 from runbox_desktop.core.transport import Transport
 from runbox_desktop.export.sides import TICK_BITS, Side, every_tick, pictures_of
-from runbox_desktop.media.convert import fitted
 from runbox_desktop.media.encode import ClipWriter
+from runbox_desktop.media.pixels import fitted
 
 _LARGEST = (1280, 720)
 _CELL = 8

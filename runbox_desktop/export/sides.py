@@ -8,9 +8,8 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.transport import Transport
-from runbox_desktop.media.convert import Size
 from runbox_desktop.media.damage import check_pictures
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable
 from runbox_desktop.media.probe import BrokenClip
 from runbox_desktop.media.stills import Stills

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from runbox_desktop.media.convert import Size
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Paintable, Pixels, Size
 
 _NOISE = 30
 _LONE_NOISE = 100
@@ -16,9 +15,9 @@ def distance(a: Pixels, b: Pixels) -> Pixels:
     return result
 
 
-def amplified(a: Pixels, b: Pixels, gain: int, shrink: int) -> Pixels:
+def amplified(a: Paintable, b: Paintable, part: tuple[slice, slice], gain: int, shrink: int) -> Pixels:
     """|A − B| × gain. Shrinking keeps the largest of each block, as an average would wash one pixel out."""
-    result = distance(a, b)
+    result = distance(np.asarray(a)[part], np.asarray(b)[part])
     for axis in (0, 1) if shrink > 1 else ():
         lines = result.swapaxes(0, axis)
         largest = lines[::shrink].copy(order="K")

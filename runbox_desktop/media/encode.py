@@ -10,10 +10,8 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from av.video.stream import VideoStream
-from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint8]
-"""A picture as rows × columns × (red, green, blue)."""
+from runbox_desktop.media.pixels import Pixels
 
 EncoderError = av.FFmpegError
 """For callers, which may not import PyAV."""

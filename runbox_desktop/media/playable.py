@@ -21,8 +21,9 @@ from av.bitstream import BitStreamFilterContext
 
 from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.media.convert import Converter, Layout
+from runbox_desktop.media.colours import Colours
 from runbox_desktop.media.damage import check_pictures
+from runbox_desktop.media.pixels import Layout
 from runbox_desktop.media.probe import BrokenClip, Clip, opened, probe_file, video_of
 
 PICTURE_MS = 40
@@ -131,7 +132,7 @@ def _repack(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: C
 def _transcode(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
     clip, rgb = playable.clip, playable.layout is Layout.RGB
     options = {"qp": "0", "preset": "ultrafast", "g": str(_PROXY_KEYFRAMES), "sc_threshold": "0"}
-    converter = Converter(clip)
+    colours = Colours(clip)
     with video_of(file) as (container, stream), av.open(copy, "w", format="mp4") as output:
         stream.thread_type = "AUTO"
         target = output.add_stream("libx264rgb" if rgb else "libx264", 1 / _UNIT, options)
@@ -141,7 +142,7 @@ def _transcode(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe
             breathe()
             if decoded.is_corrupt or count >= clip.count or decoded.pts != clip.first_stamp + clip.timing.stamps[count]:
                 raise BrokenClip(f"picture {count} is damaged")
-            picture = converter.to_rgb(decoded) if rgb else decoded
+            picture = colours.to_rgb(decoded) if rgb else decoded
             if count == 0:
                 target.width, target.height = picture.width, picture.height
             picture.pts, picture.time_base, picture.pict_type = count, _UNIT, 0

@@ -4,7 +4,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from io import BufferedReader
 from itertools import pairwise
@@ -43,6 +43,8 @@ class Clip:
     pixel_format: str
     colorspace: int
     full_range: bool
+    first: av.VideoFrame | None = field(compare=False)
+    """Picture 0, if it came whole."""
 
     @property
     def count(self) -> int:
@@ -121,6 +123,7 @@ def probe_file(file: BufferedReader) -> Clip:
             pixel_format=first.format.name,
             colorspace=first.colorspace,
             full_range=first.color_range == _FULL_RANGE,
+            first=first if first.pts == stamps[0] and not first.is_corrupt else None,
         )
 
 

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 import av
 
-from runbox_desktop.media.convert import Converter, Size, fitted
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.convert import Converter
+from runbox_desktop.media.pixels import Pixels, Size, fitted
 from runbox_desktop.media.playable import PICTURE_MS, Playable
 from runbox_desktop.media.probe import BrokenClip, opened, probe_file, video_of
 

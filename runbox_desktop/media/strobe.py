@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.difference import distance
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels
 
 _APART = 40
 _FAINT = 14

@@ -12,13 +12,12 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import GameSetting, Timebase
 from runbox_desktop.core.transport import Transport
 from runbox_desktop.media import copies
-from runbox_desktop.media.convert import Size, fitted
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.footage import Footage
+from runbox_desktop.media.pixels import Paintable, Size, fitted
 from runbox_desktop.playback.cache import picture_bytes, share_out
 from runbox_desktop.playback.checks import Checks
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.playback.reel import Reel
-from runbox_desktop.services.seeing import Footage
 
 A, B = 0, 1
 SMOOTH_BELOW = 2
@@ -37,7 +36,7 @@ class Shot(NamedTuple):
     tick: int
     """The run's own tick."""
     picture: int | None
-    pixels: Pixels | None
+    pixels: Paintable | None
     size: Size | None
     """The clip's own, which the pixels may be smaller than."""
     fault: str | None
@@ -252,7 +251,7 @@ class Bay(QObject):
 
     def _set_to_work(self) -> None:
         for reel, *_ in self._plan:
-            reel.work(only_the_playhead=self._behind and not self.transport.playing)
+            reel.work(only_the_playhead=not (self.settled or self.transport.playing))
         self._free_checks()
 
     def _free_checks(self) -> None:

@@ -1,18 +1,17 @@
 """One QMediaPlayer, used only to decode. It never keeps time: it is swept through pictures as fast as it can go."""
 
-import os
 import threading
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable
 from typing import cast
 
-from PySide6.QtCore import QLoggingCategory, QObject, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtMultimedia import QMediaPlayer, QVideoFrame, QVideoFrameFormat, QVideoSink
 
 from runbox_desktop.courtesy import give_way
-from runbox_desktop.media.convert import Converter, Layout, Size
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.convert import Converter
+from runbox_desktop.media.pixels import Layout, Pixels, Size
 from runbox_desktop.media.playable import PICTURE_MS, Playable
 from runbox_desktop.playback.priority import lower_decoder_threads
 
@@ -26,15 +25,6 @@ _SWEEP_RATE = 1000
 _SEEK_COST = 8
 _PATIENCE_MS = 10_000
 _PATIENCE_MS_A_PICTURE = 100
-
-
-def configure_qt() -> None:
-    """Call this before the first player is made."""
-    os.environ["QT_MEDIA_BACKEND"] = "ffmpeg"
-    # Hardware decoders differ in what they hand over. Software decoding is the same on every machine.
-    os.environ["QT_FFMPEG_DECODING_HW_DEVICE_TYPES"] = ","
-    os.environ["QT_FFMPEG_ENCODING_HW_DEVICE_TYPES"] = ","
-    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
 
 
 class Decoder(QObject):

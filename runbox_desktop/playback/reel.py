@@ -1,20 +1,26 @@
 """One loaded run: its clip made playable, its timebase, and the decoder that keeps its cache filled."""
 
+from functools import partial
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, Signal
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import GameSetting, Timebase
-from runbox_desktop.media.convert import Size
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.colours import first_picture
+from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable, prepare
 from runbox_desktop.media.probe import BrokenClip
 from runbox_desktop.playback.cache import PictureCache
 from runbox_desktop.playback.checks import Checks
-from runbox_desktop.playback.decoder import Decoder
+from runbox_desktop.playback.imports import after_importing_arrays
 from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.playback.scout import Scout
+
+if TYPE_CHECKING:
+    from runbox_desktop.playback.decoder import Decoder
+    from runbox_desktop.playback.scout import Scout
 
 _RETRIES = 2
 _WORTH_SCOUTING = 12
@@ -36,6 +42,7 @@ class Reel(QObject):
         self._scout: Scout | None = None
         self._yielding = False
         self._job: Job | None = None
+        self._starting: Job | None = None
         self._losses = 0
         self._open(transcode=False)
 
@@ -69,31 +76,28 @@ class Reel(QObject):
         self.deleteLater()
 
     def _release(self) -> None:
-        if self._job:
-            self._job.cancel()
+        for job in filter(None, (self._job, self._starting)):
+            job.cancel()
         if self._decoder:
             self._decoder.close()
         if self._scout:
             self._scout.close()
-        self._decoder = self._scout = self.playable = self.cache = None
+        self._starting = self._decoder = self._scout = self.playable = self.cache = None
         self._losses = 0
 
     def _open(self, *, transcode: bool) -> None:
-        if clip := self.run.clip:
-            self._job = self._jobs.start(
-                lambda job: prepare(clip.path, transcode=transcode, breathe=job.breathe), self._opened, self._broken
-            )
+        def work(path: str, job: Job) -> tuple[Playable, memoryview | None]:
+            playable = prepare(path, transcode=transcode, breathe=job.breathe)
+            return playable, first_picture(playable.clip)
 
-    def _opened(self, playable: Playable) -> None:
+        if clip := self.run.clip:
+            self._job = self._jobs.start(partial(work, clip.path), lambda found: self._opened(*found), self._broken)
+
+    def _opened(self, playable: Playable, first: memoryview | None) -> None:
         self.playable = playable
         self.cache = PictureCache(playable.clip.count, playable.keyframes)
-        # A new player for each clip, so that a late picture can't be filed under the next.
-        self._decoder = Decoder(playable, self.cache.size_for, self)
-        self._decoder.arrived.connect(self._on_arrived)
-        self._decoder.lost.connect(self._on_lost)
-        self._scout = Scout(playable, self)
-        self._scout.arrived.connect(self._on_arrived)
-        self._scout.finished.connect(self._steer)
+        if first is not None:
+            self.cache.stand_in(0, first)
         self._job = self._checks.start(playable, self._broken)
         self.update(self.run, self._setting)
         self.changed.emit()
@@ -104,9 +108,26 @@ class Reel(QObject):
         self.update(self.run, self._setting)
         self.changed.emit()
 
+    def _start_decoding(self) -> None:
+        from runbox_desktop.playback.decoder import Decoder
+        from runbox_desktop.playback.scout import Scout
+
+        if self.playable and self.cache:
+            # A new player for each clip, so that a late picture can't be filed under the next.
+            self._decoder = Decoder(self.playable, self.cache.size_for, self)
+            self._decoder.arrived.connect(self._on_arrived)
+            self._decoder.lost.connect(self._on_lost)
+            self._scout = Scout(self.playable, self)
+            self._scout.arrived.connect(self._on_arrived)
+            self._scout.finished.connect(self._steer)
+            self._steer()
+
     def _steer(self) -> None:
         decoder, scout, cache = self._decoder, self._scout, self.cache
         if not (decoder and scout and cache):
+            # Starting would hold up the other slots' first pictures.
+            if cache and self._starting is None and not (self._yielding and cache.get(cache.at) is not None):
+                self._starting = after_importing_arrays(self._jobs, self._start_decoding)
             return
         if scout.brings(cache.at, cache.size):
             return

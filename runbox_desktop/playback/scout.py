@@ -7,7 +7,7 @@ gets two clips there in about the time that a player takes for one.
 from PySide6.QtCore import QObject, Signal
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.media.convert import Size
+from runbox_desktop.media.pixels import Size
 from runbox_desktop.media.playable import Playable
 from runbox_desktop.media.stills import Stills
 from runbox_desktop.playback.jobs import Job, Jobs

@@ -4,7 +4,8 @@ from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
 
-from runbox_desktop.media.encode import ClipWriter, Pixels
+from runbox_desktop.media.encode import ClipWriter
+from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.record._clip import whole_clip
 from runbox_desktop.record._error import RecordError
 

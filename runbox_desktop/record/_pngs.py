@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels
 
 # A name that starts with a dot is the system's, such as the ._ twin that macOS leaves on a shared disk.
 _NUMBERED = re.compile(r"(?!\.)(.*?)([0-9]+)([^0-9]*)\.png", re.IGNORECASE)

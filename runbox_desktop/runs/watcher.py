@@ -20,6 +20,7 @@ _GATHER_SECONDS = 0.05
 _BEAT_SECONDS = 0.25
 _STOP_SECONDS = 1.0
 _HEAD_START_SECONDS = 0.5
+_GLANCE_SECONDS = 0.03
 _POLL_SECONDS = 0.5
 AUDIT_SECONDS = 4.0
 _EVENT_GRACE_SECONDS = 1.5
@@ -53,6 +54,7 @@ class Watcher:
         self._root_lost = False
         self._last_hint = 0.0
         self._wake = threading.Event()
+        self._glanced = threading.Event()
         self._stopping = False
         self._observer: BaseObserver | None = None
         self._watched: tuple[int, int] | None = None
@@ -61,6 +63,8 @@ class Watcher:
 
     def start(self) -> None:
         self._thread.start()
+        # The glance is over in a moment if it need not share Python with the caller, and takes ten times as long if so.
+        self._glanced.wait(_GLANCE_SECONDS)
 
     def stop(self) -> None:
         self._stopping = True
@@ -96,6 +100,8 @@ class Watcher:
         scanner = Scanner(self._locate(), self._breathe)
         if guess := glance(scanner.output):
             self._on_glance(guess)
+        self._glanced.set()
+        if guess:
             # The scan would take half of Python's time from the window while that puts up its first pair.
             self._wake.wait(_HEAD_START_SECONDS)
         # The first catalog does not wait for the watch, which takes longer to set up than a scan.

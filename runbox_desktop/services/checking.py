@@ -12,9 +12,9 @@ from runbox_desktop.core.run import ClipFile, Run
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.stutter import repeated_pictures
 from runbox_desktop.core.timebase import ClipTiming, GameSetting, Timebase
-from runbox_desktop.media.damage import repeats_in
 from runbox_desktop.media.probe import BrokenClip, probe
-from runbox_desktop.simulation.listing import SIMULATIONS
+from runbox_desktop.media.repeats import repeats_in
+from runbox_desktop.simulation.places import SIMULATIONS
 
 _SERIOUS_WARNINGS = ("clip-unreadable", "clip-out-of-sync")
 _MILD_PROBLEMS = ("verdicts-unreadable", "kept-unreadable")

@@ -26,7 +26,7 @@ class Poller:
 
     def __init__(self, source: Callable[[Callable[[], None]], Source], on_catalog: Callable[[Catalog], None]) -> None:
         """`source` is given a function to call often, which raises when it is time to stop."""
-        self._source, self._on_catalog = source(self._breathe), on_catalog
+        self._source, self._on_catalog = source, on_catalog
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="poller", daemon=True)
 
@@ -35,7 +35,8 @@ class Poller:
 
     def stop(self) -> None:
         self._stopping.set()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def rescan(self) -> None:
         """It is never more than a beat behind."""
@@ -47,8 +48,9 @@ class Poller:
 
     def _run(self) -> None:
         with suppress(_Stopped):
-            self._source.refresh()
-            self._on_catalog(self._source.catalog)
+            source = self._source(self._breathe)
+            source.refresh()
+            self._on_catalog(source.catalog)
             while not self._stopping.wait(_BEAT_SECONDS):
-                if self._source.refresh():
-                    self._on_catalog(self._source.catalog)
+                if source.refresh():
+                    self._on_catalog(source.catalog)

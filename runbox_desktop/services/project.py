@@ -11,6 +11,7 @@ from pathlib import Path
 
 from runbox_desktop.core.contract import OUTPUT_NAME, RESULT_NAME
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.simulation.places import simulations_folder
 from runbox_desktop.verdicts.store import Store
 
 LEDGER_NAME = "runs.jsonl"
@@ -99,7 +100,7 @@ def _known() -> set[str]:
 
 
 def _is_project(folder: Path) -> bool:
-    return os.path.isdir(folder / OUTPUT_NAME) or os.path.isdir(folder / ".runbox" / "simulations")
+    return os.path.isdir(folder / OUTPUT_NAME) or os.path.isdir(simulations_folder(folder))
 
 
 def _nearest() -> Path | None:

@@ -4,35 +4,17 @@ import math
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
-from typing import NamedTuple
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.media import strobe
-from runbox_desktop.media.convert import Size, fitted
 from runbox_desktop.media.difference import changed_pixels, compared_size
-from runbox_desktop.media.encode import Pixels
-from runbox_desktop.media.playable import Playable
+from runbox_desktop.media.footage import Footage
+from runbox_desktop.media.pixels import Pixels, Size, fitted
 from runbox_desktop.media.stills import Stills
 
 _BACKGROUND_SAMPLES = 7
 _MOST_EXPOSURES = 200
 _LARGEST_STROBE = (1920, 1080)
-
-
-class Footage(NamedTuple):
-    playable: Playable
-    timebase: Timebase
-    offset: int
-    """The tick on the timeline at which its own tick 0 lies."""
-
-    def picture_at(self, tick: int) -> int:
-        return self.timebase.picture_at(tick - self.offset)
-
-    @property
-    def ticks(self) -> set[int]:
-        """Those on the timeline that it has a picture of."""
-        return {tick + self.offset for tick in self.timebase.ticks if tick <= self.timebase.frames}
 
 
 def _common_size(a: Footage, b: Footage) -> Size:

@@ -8,11 +8,8 @@ from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.simulation import journal, results
 from runbox_desktop.simulation.locks import is_running
+from runbox_desktop.simulation.places import simulations_folder
 from runbox_desktop.simulation.records import Batch
-
-
-def simulations_folder(project_folder: Path) -> Path:
-    return project_folder / ".runbox" / "simulations"
 
 
 def batch_folders(project_folder: Path) -> list[Path]:

@@ -19,10 +19,10 @@ from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
 from runbox_desktop.simulation import batches
 from runbox_desktop.simulation.figures import Difference, differences, figures_of, shown
+from runbox_desktop.simulation.places import SIMULATIONS, batch_key
 from runbox_desktop.simulation.records import Batch, Episode, Trace
 from runbox_desktop.simulation.results import is_unfinished
 
-SIMULATIONS = "(simulations)"
 _STEPS_A_SECOND = Fraction(5)
 _MOST_REASONS = 8
 
@@ -211,7 +211,7 @@ class Listing:
         self._stamps: dict[str, object] = {}
 
     def refresh(self) -> bool:
-        folders = {f"{SIMULATIONS}/batches/{each.name}": each for each in batches.batch_folders(self._folder)}
+        folders = {batch_key(each.name): each for each in batches.batch_folders(self._folder)}
         changes: dict[str, Run | Problem | None] = dict.fromkeys(self._stamps.keys() - folders.keys())
         before, self._stamps = self._stamps, {key: batches.stamp(folder) for key, folder in folders.items()}
         for key, folder in folders.items():

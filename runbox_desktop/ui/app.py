@@ -17,12 +17,12 @@ from runbox_desktop import __version__, disk
 from runbox_desktop.collector import keep_collections_short
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.courtesy import gui_rests
-from runbox_desktop.playback.decoder import configure_qt
+from runbox_desktop.playback.backend import configure_qt
 from runbox_desktop.services.crashes import log_crash
 from runbox_desktop.services.opening import Opening, Reply
-from runbox_desktop.ui.asking.channel import ask_open_window
 from runbox_desktop.ui.notices import Notice
-from runbox_desktop.ui.window import TITLE, Window
+from runbox_desktop.ui.theme import TITLE
+from runbox_desktop.ui.window import Window
 
 
 def start_qt() -> QApplication:
@@ -46,8 +46,11 @@ def start_qt() -> QApplication:
 
 def run_window(opening: Opening) -> Reply | None:
     """With a question, it goes to the project's open window, or else to a new one that closes once it is answered."""
-    if opening.project and opening.question and (reply := ask_open_window(opening.project, opening.question)):
-        return reply
+    if opening.project and opening.question:
+        from runbox_desktop.ui.asking.channel import ask_open_window
+
+        if reply := ask_open_window(opening.project, opening.question):
+            return reply
     app = start_qt()
     window = Window()
     report_crashes_in(window)
@@ -57,12 +60,13 @@ def run_window(opening: Opening) -> Reply | None:
         replies.append(reply)
         QTimer.singleShot(0, window.close)
 
-    window.desk.takes_calls = opening.question is None
+    if opening.question:
+        window.panes.desk.takes_calls = False
     window.open(opening)
     if opening.question:
         # A pair that is asked about blind must not be seen in its own order first.
         window.slots.opening = None
-        window.desk.put(opening.question, replied)
+        window.panes.desk.put(opening.question, replied)
     window.show()
     with _closing_on_signals(window):
         app.exec()

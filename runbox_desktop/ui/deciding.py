@@ -39,6 +39,7 @@ class Deciding(QObject):
                 "tick-note": self._ask_for_note,
             }
         )
+        session.opened.connect(self._on_opened)
         for signal in (slots.changed, picking.changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -49,6 +50,9 @@ class Deciding(QObject):
             self._session.judge(
                 lambda judge: judge.pin(run, pinned), lambda _: self._slots.put(A, run) if pinned else None
             )
+
+    def _on_opened(self) -> None:
+        self.scenario, self.selection = None, []
 
     def _refresh(self) -> None:
         slots, (a, b) = self._slots, self._slots.pair

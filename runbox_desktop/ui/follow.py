@@ -20,8 +20,8 @@ class Follow(QObject):
         super().__init__(slots)
         self.waiting: str | None = None
         self._session, self._slots, self._on, self._occupied = session, slots, actions["follow"], occupied
-        self._known: Catalog | None = None
-        self._tick, self._scrubbed_at = 0, -SCRUB_REST_SECONDS
+        self._known: Catalog | None = session.catalog if session.is_scanned else None
+        self._tick, self._scrubbed_at = slots.bay.transport.tick, -SCRUB_REST_SECONDS
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
         self._retry.timeout.connect(self._land)
         self._on.toggled.connect(self._land)

@@ -1,7 +1,9 @@
 """The frame that the panes sit in: its splitters, and remembering where they were."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedLayout, QStackedWidget, QWidget
 
 from runbox_desktop.services.settings import Settings
 from runbox_desktop.ui.actions import Actions
@@ -9,42 +11,51 @@ from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.widgets import CENTER, Panel, column, label
 
 
-class Veil(Panel):
-    """Holds a pane that can be put out of sight and reach without anything else moving."""
+class Bracket(Panel):
+    """The place of one pane. The pane can come later, and be veiled, without anything else moving."""
 
-    def __init__(self, pane: QWidget, text: str = "") -> None:
+    def __init__(self, parent: QWidget, veil: str = "") -> None:
         self._stack = QStackedLayout()
-        super().__init__(self._stack)
-        cover = label(text, "dim", wrap=True)
-        cover.setAlignment(CENTER)
-        cover.setMargin(16)
+        super().__init__(self._stack, parent)
+        self._veil = label(veil, "dim", wrap=True)
+        self._veil.setAlignment(CENTER)
+        self._veil.setMargin(16)
+        self._pane = QWidget()
+        self._stack.addWidget(self._pane)
+        self._stack.addWidget(self._veil)
+
+    def hold(self, pane: QWidget) -> None:
+        veiled, empty, self._pane = self._stack.currentWidget() is self._veil, self._pane, pane
         self._stack.addWidget(pane)
-        self._stack.addWidget(cover)
+        self.draw_veil(veiled)
+        self._stack.removeWidget(empty)
+        empty.deleteLater()
 
-    def draw(self, drawn: bool) -> None:
-        self._stack.setCurrentIndex(int(drawn))
-
-
-def _splitter(direction: Qt.Orientation, *panes: tuple[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(direction, handleWidth=1)
-    for at, (pane, stretch) in enumerate(panes):
-        splitter.addWidget(pane)
-        splitter.setStretchFactor(at, stretch)
-    return splitter
+    def draw_veil(self, drawn: bool) -> None:
+        self._stack.setCurrentWidget(self._veil if drawn else self._pane)
 
 
 class Frame:
-    def __init__(self, window: QMainWindow, session: Session, actions: Actions, panes: dict[str, QWidget]) -> None:
+    def __init__(self, window: QMainWindow, session: Session, actions: Actions, pages: QStackedWidget) -> None:
         self._window, self._session, self._roomy = window, session, actions["roomy"]
-        self._tree = Veil(panes["tree"], "The runs and their numbers are hidden until you have chosen.")
-        self._drawer, self._deltas = Veil(panes["drawer"]), Veil(panes["deltas"])
-        rule = QWidget(styleSheet="background: palette(alternate-base)", minimumHeight=1, maximumHeight=1)
-        side = column(panes["verdict"], rule, self._deltas, spacing=0)
-        side.setStretchFactor(self._deltas, 1)
-        self.middle = _splitter(Qt.Orientation.Vertical, (panes["bay"], 1), (self._drawer, 1))
-        self.middle.setCollapsible(0, False)
-        self.across = _splitter(Qt.Orientation.Horizontal, (self._tree, 0), (self.middle, 1), (Panel(side), 0))
+        # From the outside in, as Qt styles all that is inside a widget again each time that it gets a parent.
+        self.across = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
+        pages.addWidget(self.across)
+        self.tree = Bracket(self.across, "The runs and their numbers are hidden until you have chosen.")
+        self.middle = QSplitter(Qt.Orientation.Vertical, self.across, handleWidth=1)
+        side = Panel(parent=self.across)
+        self.bay, self.drawer = Bracket(self.middle), Bracket(self.middle)
+        self.verdict, self.deltas = Bracket(side), Bracket(side)
+        rule = QWidget(minimumHeight=1, maximumHeight=1)
+        rule.setProperty("role", "rule")
+        layout = column(self.verdict, rule, self.deltas, spacing=0)
+        layout.setStretchFactor(self.deltas, 1)
+        side.setLayout(layout)
+        for splitter, stretches in ((self.across, (0, 1, 0)), (self.middle, (1, 1))):
+            for at, stretch in enumerate(stretches):
+                splitter.setStretchFactor(at, stretch)
         self.across.setCollapsible(1, False)
+        self.middle.setCollapsible(0, False)
         self._splitters = {"across": self.across, "middle": self.middle}
         self._blind = self._wall = False
         self._roomy.toggled.connect(self._show_panes)
@@ -53,9 +64,21 @@ class Frame:
     def set_mode(self, *, blind: bool, wall: bool) -> None:
         if (blind, wall) != (self._blind, self._wall):
             self._blind, self._wall = blind, wall
-            for veil in (self._tree, self._drawer, self._deltas):
-                veil.draw(blind)
+            for bracket in (self.tree, self.drawer, self.deltas):
+                bracket.draw_veil(blind)
             self._show_panes()
+
+    def order_tabs(self) -> None:
+        """Tab goes through the panes as they are laid out, and not in the order that they came."""
+        stops = []
+        widget = self.across.nextInFocusChain()
+        while widget and widget is not self.across:
+            if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value and not widget.focusProxy():
+                stops.append(widget)
+            widget = widget.nextInFocusChain()
+        brackets = (self.tree, self.bay, self.drawer, self.verdict, self.deltas)
+        for before, after in pairwise(stop for each in brackets for stop in stops if each.isAncestorOf(stop)):
+            QWidget.setTabOrder(before, after)
 
     def open_drawer(self, height: int) -> None:
         """Make the drawer at least so high, as far as the bay can spare it."""
@@ -92,5 +115,5 @@ class Frame:
         self._session.configure(remember)
 
     def _show_panes(self) -> None:
-        self._tree.setVisible(not self._roomy.isChecked())
-        self._drawer.setVisible(not (self._roomy.isChecked() or self._blind or self._wall))
+        self.tree.setVisible(not self._roomy.isChecked())
+        self.drawer.setVisible(not (self._roomy.isChecked() or self._blind or self._wall))

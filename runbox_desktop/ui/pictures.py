@@ -2,10 +2,11 @@
 
 from PySide6.QtGui import QImage
 
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Paintable, size_of
 
 
-def as_image(pixels: Pixels) -> QImage:
+def as_image(pixels: Paintable) -> QImage:
     """It shares the pixels' memory. Copy it to keep it."""
-    height, width = pixels.shape[:2]
-    return QImage(pixels.data, width, height, width * 3, QImage.Format.Format_RGB888)
+    width, height = size_of(pixels)
+    samples = pixels if isinstance(pixels, memoryview) else pixels.data
+    return QImage(samples, width, height, width * 3, QImage.Format.Format_RGB888)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -13,16 +12,13 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timebase import GameSetting
-from runbox_desktop.ledger.reader import Reader
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.runs.kept import Kept, Shelf
-from runbox_desktop.runs.watcher import Watcher
 from runbox_desktop.services import settings
 from runbox_desktop.services.judging import Judge
 from runbox_desktop.services.keeping import keep_all, unkept
-from runbox_desktop.services.polling import Poller
 from runbox_desktop.services.project import Project
-from runbox_desktop.simulation.listing import Listing
+from runbox_desktop.ui.feeds import Feeds
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.verdicts.store import DamagedStore, Store
 
@@ -47,8 +43,7 @@ class Session(QObject):
         self.project: Project | None = None
         self.settings = settings.Settings()
         self._forget()
-        self._watcher: Watcher | Poller | None = None
-        self._batch_watcher: Poller | None = None
+        self._feeds: Feeds | None = None
         self._edits = 0
         # One thread, so that writes happen in the order of the clicks. Copying a clip must not hold them up.
         self._writes, self._copies = Jobs("verdicts", 1, self), Jobs("kept", 1, self)
@@ -98,35 +93,19 @@ class Session(QObject):
         self.project = project
         self.tell(Notice("", topic="watch"))
         self.opened.emit()
-
-        def found(catalog: Catalog) -> None:
-            self._writes.post(self._on_catalog, watcher, catalog)
-
-        def glanced(few: Catalog) -> None:
-            self._writes.post(lambda: self.glanced.emit(few) if watcher is self._watcher else None)
-
-        def warn(text: str) -> None:
-            self._writes.post(self.tell, Notice(text, topic="watch", stays=True))
-
-        watcher: Watcher | Poller = (
-            Poller(partial(Reader, project.folder), found)
-            if project.is_ledger
-            else Watcher(project.locator(), found, warn, glanced)
-        )
-        self._watcher = watcher
-        watcher.start()
-        if not project.is_ledger:
-            self._batch_watcher = Poller(
-                partial(Listing, project.folder), partial(self._writes.post, self._on_batches, project)
-            )
-            self._batch_watcher.start()
+        self._feeds = feeds = Feeds(project)
+        feeds.glanced.connect(self.glanced)
+        feeds.found_runs.connect(self._on_runs)
+        feeds.found_batches.connect(self._on_batches)
+        feeds.warned.connect(lambda text: self.tell(Notice(text, topic="watch", stays=True)))
+        feeds.start()
         self._look()
         self.configure(lambda stored: stored.remember(project))
         self._poll.start()
 
     def rescan(self) -> None:
-        if self._watcher:
-            self._watcher.rescan()
+        if self._feeds:
+            self._feeds.rescan()
         self._stamps = self._copying = None
         self._look()
 
@@ -179,21 +158,19 @@ class Session(QObject):
     def _leave(self) -> None:
         self.leaving.emit()
         self._poll.stop()
-        for watcher in filter(None, (self._watcher, self._batch_watcher)):
-            watcher.stop()
-        self._watcher = self._batch_watcher = None
+        if self._feeds:
+            self._feeds.stop()
 
-    def _on_batches(self, project: Project, batches: Catalog) -> None:
-        if project is self.project and batches != self._batches:
+    def _on_batches(self, batches: Catalog) -> None:
+        if batches != self._batches:
             self._batches = batches
             self._merge(self.verdicts, rescanned=True)
 
-    def _on_catalog(self, watcher: Watcher | Poller, catalog: Catalog) -> None:
-        if watcher is self._watcher:
-            first, self._live = self._live is None, catalog
-            self._merge(self.verdicts, rescanned=True)
-            if first:
-                self._look()
+    def _on_runs(self, catalog: Catalog) -> None:
+        first, self._live = self._live is None, catalog
+        self._merge(self.verdicts, rescanned=True)
+        if first:
+            self._look()
 
     def _merge(self, verdicts: Verdicts, *, rescanned: bool = False) -> None:
         """Nothing is shown until both the runs and the verdicts are known, as the baseline decides the first pair."""

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from runbox_desktop import disk
 from runbox_desktop.core.palette import DARK, LIGHT, Colors
 
+TITLE = "Runbox Desktop"
 SLOT_NAMES = "AB"
 _current = DARK
 

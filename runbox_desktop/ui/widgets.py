@@ -57,8 +57,8 @@ def column(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spac
 
 
 class Panel(QWidget):
-    def __init__(self, layout: QLayout | None = None) -> None:
-        super().__init__()
+    def __init__(self, layout: QLayout | None = None, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self.setProperty("panel", True)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         if layout:

@@ -24,12 +24,14 @@ class Driver:
         self.qtbot, self.window = qtbot, Window()
         window = self.window
         self.session, self.slots, self.bay = window.session, window.slots, window.slots.bay
-        self.canvas, self.timeline, self.tree = window.bay.canvas, window.bay.timeline, window.tree
+        self.canvas, self.timeline = window.bay.canvas, window.bay.timeline
         window.resize(1280, 720)
         window.open(Opening(Project.at(folder) if folder else None, **opening))
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
+        self.until(lambda: window.furnishing.panes)
+        self.tree = window.panes.tree
         if folder:
             self.until(lambda: self.session.is_scanned)
             self.settle()
@@ -40,7 +42,9 @@ class Driver:
     def settle(self):
         self.until(
             lambda: (
-                self.bay.settled and self.tree.up_to_date and not (self.session.saving or self.window.verdict.guarded)
+                self.bay.settled
+                and self.tree.up_to_date
+                and not (self.session.saving or self.window.panes.verdict.guarded)
             )
         )
 

@@ -91,13 +91,13 @@ def check(qtbot, top):
 
 
 def check_each_tab(app):
-    window, drawer = app.window, app.window.drawer
+    window, drawer = app.window, app.window.panes.drawer
     panes = {
-        "tree": window.tree,
+        "tree": window.panes.tree,
         "bay": window.bay,
         "drawer": drawer,
-        "verdict": window.verdict,
-        "deltas": window.deltas,
+        "verdict": window.panes.verdict,
+        "deltas": window.panes.deltas,
     }
     for at in filter(drawer.isTabVisible, range(drawer.count())):
         drawer.setCurrentIndex(at)

@@ -95,15 +95,15 @@ def test_a_rare_event_can_be_hit_among_thousands(launch, project):
 
 
 def test_deltas_follow_a_swap_and_an_eject(app):
-    text = " ".join(app.window.deltas.toPlainText().split())
+    text = " ".join(app.window.panes.deltas.toPlainText().split())
     assert "measured 100.0 126.0 +26.0 claimed 80.0 — —" in text
     assert "Tuning gravity 900 700 −200 Events" in text
     app.press("S")
     assert app.labels == ["b", "a"]
-    assert "−26.0" in app.window.deltas.toPlainText()
+    assert "−26.0" in app.window.panes.deltas.toPlainText()
     app.press("Shift+A")
     assert app.labels == [None, "a"]
-    assert "26.0" not in app.window.deltas.toPlainText()
+    assert "26.0" not in app.window.panes.deltas.toPlainText()
 
 
 def test_a_game_setting_moves_the_pictures_and_is_remembered(app, launch):

@@ -51,7 +51,7 @@ def liked(app):
 
 def start(app, what, *, blind=False):
     app.click_row("g/s", kind="Group")
-    app.click(app.window.drawer.history.buttons[what])
+    app.click(app.window.panes.drawer.history.buttons[what])
     chooser = app.window.findChildren(RunChooser)[-1]
     if blind:
         app.click(chooser.blind, QPoint(8, chooser.blind.height() // 2))
@@ -62,7 +62,7 @@ def start(app, what, *, blind=False):
 
 def choose_the_brighter(app):
     a, b = shades(app)
-    app.click(app.window.verdict.choices["a" if a > b else "b"])
+    app.click(app.window.panes.verdict.choices["a" if a > b else "b"])
 
 
 def words_on_screen(app):
@@ -76,11 +76,11 @@ def test_the_best_of_five_is_picked_blind_by_mouse_and_outlives_the_output(app, 
     for _ in range(4):
         assert liked(app) == []
         assert not any(name in words_on_screen(app) for name in SHADES)
-        assert not any(each.isVisible() for each in (app.tree, app.window.drawer, app.window.deltas))
+        assert not any(each.isVisible() for each in (app.tree, app.window.panes.drawer, app.window.panes.deltas))
         choose_the_brighter(app)
     assert liked(app) == ["cedar"]
     assert [choice.blind for choice in app.session.verdicts.choices] == [True] * 4
-    assert "“cedar” wins" in app.window.drawer.currentWidget().toPlainText()
+    assert "“cedar” wins" in app.window.panes.drawer.currentWidget().toPlainText()
     app.close()
 
     shutil.rmtree(project / ".harness-out")
@@ -89,7 +89,7 @@ def test_the_best_of_five_is_picked_blind_by_mouse_and_outlives_the_output(app, 
     assert (again.listed(), again.labels, again.slots.a.kept) == (["g", "s", "new", "cedar"], ["cedar", "new"], True)
     again.click(again.window.bay.controls.buttons["forward-10"])
     assert (again.numbers(), shades(again)) == ([10, 10], [200, 120])
-    assert "+26.0" in again.window.deltas.toPlainText()
+    assert "+26.0" in again.window.panes.deltas.toPlainText()
 
 
 def test_a_pick_can_be_left_resumed_and_undone(app, launch):
@@ -99,24 +99,24 @@ def test_a_pick_can_be_left_resumed_and_undone(app, launch):
     offered = set(app.labels)
     app.close()
     app = launch()
-    app.click(app.window.verdict.resume)
+    app.click(app.window.panes.verdict.resume)
     assert set(app.labels) == offered
-    app.click(app.window.verdict.buttons["undo"])
-    assert app.window.picking.current.progress == "choice 2 of 4"
+    app.click(app.window.panes.verdict.buttons["undo"])
+    assert app.window.panes.picking.current.progress == "choice 2 of 4"
     for _ in range(3):
         choose_the_brighter(app)
     assert liked(app) == ["cedar"]
-    app.click(app.window.verdict.buttons["undo"])
-    assert (liked(app), app.window.picking.current.progress) == ([], "choice 4 of 4")
-    app.click(app.window.verdict.choices["tie"])
-    assert (liked(app), app.window.picking.current) == ([], None)
+    app.click(app.window.panes.verdict.buttons["undo"])
+    assert (liked(app), app.window.panes.picking.current.progress) == ([], "choice 4 of 4")
+    app.click(app.window.panes.verdict.choices["tie"])
+    assert (liked(app), app.window.panes.picking.current) == ([], None)
 
 
 def test_a_double_click_does_not_answer_the_next_pair(app, qtbot, monkeypatch):
     start(app, "pick")
     monkeypatch.setattr(pane, "GUARD_MS", 60_000)
     for _ in range(2):
-        qtbot.mouseClick(app.window.verdict.choices["a"], LEFT)
+        qtbot.mouseClick(app.window.panes.verdict.choices["a"], LEFT)
         app.until(lambda: not app.session.saving)
     assert len(app.session.verdicts.choices) == 1
 
@@ -124,7 +124,7 @@ def test_a_double_click_does_not_answer_the_next_pair(app, qtbot, monkeypatch):
 def test_a_blind_choice_shuffles_hides_and_then_reveals(app):
     orders, chrome = set(), set()
     while len(orders) < 2:
-        app.click(app.window.verdict.buttons["blind"])
+        app.click(app.window.panes.verdict.buttons["blind"])
         app.until(lambda: app.bay.full)
         orders.add(tuple(shades(app)))
         screen = pixels_of(app.canvas.grab().toImage())
@@ -132,16 +132,16 @@ def test_a_blind_choice_shuffles_hides_and_then_reveals(app):
             screen[box.top() : box.bottom() + 1, box.left() : box.right() + 1] = 0
         chrome.add(screen.tobytes())
         assert app.timeline.lane(0) is app.timeline.lane(1) is None
-        app.click(app.window.verdict.buttons["blind"])
+        app.click(app.window.panes.verdict.buttons["blind"])
     assert len(chrome) == 1
-    app.click(app.window.verdict.buttons["blind"])
+    app.click(app.window.panes.verdict.buttons["blind"])
     choose_the_brighter(app)
     assert (liked(app), app.session.verdicts.choices[0].blind, app.tree.isVisible()) == (["fir"], True, True)
 
 
 def test_history_sorts_with_nulls_last_leaves_gaps_and_loads_a_point(app):
     app.click_row("g/s", kind="Group")
-    history = app.window.drawer.history
+    history = app.window.panes.drawer.history
     header = history.table.horizontalHeader()
     for order in (["ash", "elm", "fir", "cedar", "birch"], ["cedar", "fir", "elm", "ash", "birch"]):
         app.click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 20, 8))
@@ -168,7 +168,7 @@ def test_new_runs_land_beside_the_baseline_but_not_while_a_note_is_written(app, 
 
     app.press("N")
     write_run(project, "g/s/two", minute=11)
-    app.until(lambda: app.window.follow.waiting)
+    app.until(lambda: app.window.panes.follow.waiting)
     qtbot.keyClicks(app.window.focusWidget(), "floaty")
     assert app.labels == ["ash", "one"]
     app.press("Return")
@@ -177,7 +177,7 @@ def test_new_runs_land_beside_the_baseline_but_not_while_a_note_is_written(app, 
 
     qtbot.mousePress(app.timeline, LEFT)
     write_run(project, "g/s/three", minute=12)
-    app.until(lambda: app.window.follow.waiting)
+    app.until(lambda: app.window.panes.follow.waiting)
     assert app.labels == ["ash", "two"]
     qtbot.mouseRelease(app.timeline, LEFT)
     app.until(lambda: app.labels == ["ash", "three"])
@@ -186,7 +186,7 @@ def test_new_runs_land_beside_the_baseline_but_not_while_a_note_is_written(app, 
 def test_an_unfair_comparison_says_so(launch, project):
     write_run(project, "g/s/a", tuning={"g": 1, "v": 1}, seed=1, tick_rate=60)
     write_run(project, "g/s/b", tuning={"g": 2, "v": 2}, seed=2, tick_rate=120, minute=1)
-    text = launch().window.deltas.toPlainText()
+    text = launch().window.panes.deltas.toPlainText()
     assert all(
         words in text for words in ("2 tuning values changed", "seeds differ (1 and 2)", "rates differ (60 and 120)")
     )
@@ -216,7 +216,7 @@ def test_a_note_at_a_tick_is_a_marker(app, qtbot):
     app.click(dialog.ok)
     at = QPointF(app.timeline.x_of(77), app.timeline.lane(1).box.center().y())
     assert app.timeline.describe(at) == "Note at tick 77: hangs <here>"
-    assert "note" not in app.window.deltas.toPlainText()
+    assert "note" not in app.window.panes.deltas.toPlainText()
 
 
 def test_only_the_user_frees_a_kept_run(app, project):
@@ -240,7 +240,7 @@ def test_the_log_is_searched_exported_imported_and_relinked(app, launch, project
         monkeypatch.setattr(QFileDialog, ask, lambda *_: (file, ""))
     app.press("5", "6", "Ctrl+J")
     shutil.rmtree(project / ".harness-out/g/s/elm")
-    log = app.window.drawer.log
+    log = app.window.panes.drawer.log
     qtbot.keyClicks(log.search, "gone")
     app.until(lambda: [each.summary for each in log.table.rows] == ["“elm” rejected"])
     app.window.commands["verdicts-out"].trigger()

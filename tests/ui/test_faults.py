@@ -63,7 +63,7 @@ def close_and_answer(app, answer):
 def judge_unwritable(project, fault):
     obey_permissions()
     app = own_window(project)
-    panel = app.window.verdict
+    panel = app.window.panes.verdict
     with UNWRITABLE[fault]():
         app.press("N")
         app.qtbot.keyClicks(app.window.focusWidget(), "keep me")
@@ -92,7 +92,7 @@ def test_a_damaged_store_is_set_aside_and_its_backup_offered(pair, runbox, launc
     runbox("verdict", "set", "stock", "liked")
     Store().path.write_bytes(junk := b"junk" * 2000)
     app = launch()
-    panel = app.window.verdict
+    panel = app.window.panes.verdict
     app.until(lambda: "is damaged" in app.notices)
     app.press("N")
     app.qtbot.keyClicks(app.window.focusWidget(), "meanwhile")
@@ -260,7 +260,7 @@ def test_an_unexpected_exception_is_logged_and_shown_with_the_path(launch, pair,
         if place == "a job":
             patch.setattr(Judge, "choose", trip)
             app.press("1")
-            assert app.window.verdict.status.text().startswith("Not saved")
+            assert app.window.panes.verdict.status.text().startswith("Not saved")
         elif place == "another thread":
             threading.Thread(target=trip).start()
         else:
@@ -269,4 +269,4 @@ def test_an_unexpected_exception_is_logged_and_shown_with_the_path(launch, pair,
         app.until(lambda: any(str(log) in e.text() and e.isVisible() for e in app.window.findChildren(QLabel)))
     assert re.search(r"(?s)Traceback.*in trip.*ZeroDivisionError: out of the blue", log.read_text("utf-8"))
     app.press("3")
-    assert app.window.verdict.status.text().startswith("Saved")
+    assert app.window.panes.verdict.status.text().startswith("Saved")

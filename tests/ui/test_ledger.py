@@ -36,7 +36,7 @@ def app(launch, path):
 
 def test_the_tree_the_overview_and_a_new_line(app, path):
     assert app.listed() == ["g1", "agent", "two", "one", "dirty", "cheap", "search"]
-    overview = app.window.drawer.overview
+    overview = app.window.panes.drawer.overview
     app.until(lambda: overview.headline.text() == "Bank: 3 of 3 levels, 1 full game")
     assert overview.cost.text() == "Cost: $3.50 reported, — estimated, 2 unknown"
     with path.open("ab") as file:
@@ -62,7 +62,7 @@ def test_filters(app, facet, value, left):
 
 def test_two_attempts_are_stepped_with_their_clicks_on_the_grid(app):
     assert app.labels == ["one", "two"]
-    text = " ".join(app.window.deltas.toPlainText().split())
+    text = " ".join(app.window.panes.deltas.toPlainText().split())
     assert all(words in text for words in ("first differ at action 2", "levels 1 3 +2", "$1.00 $2.50 +$1.50"))
     app.press("E")
     screen = pixels_of(app.canvas.grab().toImage())
@@ -75,19 +75,22 @@ def test_two_attempts_are_stepped_with_their_clicks_on_the_grid(app):
 
 def test_entries_of_any_tier_are_judged_but_not_a_tainted_one(app, path, runbox):
     app.click_row("g1/cheap/g1__search", slot=0)
-    app.click(app.window.verdict.choices["b"])
+    app.click(app.window.panes.verdict.choices["b"])
     runbox.project = path
     assert [run["run_id"] for run in runbox("preferred")["runs"]] == ["g1__two"]
     app.click_row("g1/agent/g1__dirty")
-    assert ("is tainted" in app.window.verdict.status.text(), app.window.verdict.choices["b"].isEnabled()) == (
+    assert (
+        "is tainted" in app.window.panes.verdict.status.text(),
+        app.window.panes.verdict.choices["b"].isEnabled(),
+    ) == (
         True,
         False,
     )
-    assert "read its notes" in app.window.card.toPlainText()
+    assert "read its notes" in app.window.panes.drawer.card.toPlainText()
 
 
 def test_a_file_opens_as_text_and_a_missing_one_is_named(app):
-    card = app.window.card
+    card = app.window.panes.drawer.card
     assert "missing: gone.json" in card.toPlainText()
     card.anchorClicked.emit(QUrl(card.document().find("prompt.md").charFormat().anchorHref()))
     assert app.window.findChild(QDialog).findChild(QPlainTextEdit).toPlainText() == "<b>Solve it</b>"

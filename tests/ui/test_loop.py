@@ -48,7 +48,7 @@ def app(launch, project, clips):
 
 
 def asked(app):
-    app.until(lambda: app.window.desk.current)
+    app.until(lambda: app.window.panes.desk.current)
     app.settle()
 
 
@@ -59,10 +59,10 @@ def test_record_check_ask_answer_and_read_the_answer(launch, project, runbox, as
     assert runbox("check", "--strict") == {"findings": []}
     result = ask("floaty", "stock", "--question", "Which <b>jump</b> feels better?")
     asked(app)
-    box = app.window.verdict.question
+    box = app.window.panes.verdict.question
     assert (app.labels, box.text.text()) == (["floaty", "stock"], "Which <b>jump</b> feels better?")
     qtbot.keyClicks(box.reason, "more air")
-    app.click(app.window.verdict.choices["a"])
+    app.click(app.window.panes.verdict.choices["a"])
     (winner,) = runbox("preferred")["runs"]
     assert winner["label"] == "floaty"
     assert result() == (0, {"answer": "a", "winner": winner["key"], "note": "more air", "reason": None})
@@ -73,7 +73,7 @@ def test_the_answer_is_in_the_sides_that_were_asked(app, ask):
     asked(app)
     if app.labels[0] == "stock":
         app.press("S")
-    app.click(app.window.verdict.choices["a"])
+    app.click(app.window.panes.verdict.choices["a"])
     assert result()[1].items() >= {"answer": "b", "winner": "g/s/poppy"}.items()
     assert app.session.verdicts.choices[0].blind
 
@@ -83,9 +83,9 @@ def test_a_choice_between_other_runs_is_no_answer(app, ask, project):
     result = ask("stock", "poppy")
     asked(app)
     app.click_row("g/s/other")
-    app.click(app.window.verdict.choices["b"])
-    app.click(app.window.verdict.question.back)
-    app.click(app.window.verdict.choices["tie"])
+    app.click(app.window.panes.verdict.choices["b"])
+    app.click(app.window.panes.verdict.question.back)
+    app.click(app.window.panes.verdict.choices["tie"])
     assert result()[1].items() >= {"answer": "tie", "winner": None}.items()
 
 
@@ -94,7 +94,7 @@ def test_no_answer_is_null_and_exit_1(app, ask, ending):
     result = ask("stock", "poppy", *["--timeout", "0.5"] * (ending == "timeout"))
     if ending != "timeout":
         asked(app)
-        app.close() if ending == "close" else app.click(app.window.verdict.question.decline)
+        app.close() if ending == "close" else app.click(app.window.panes.verdict.question.decline)
     code, reply = result()
     assert (code, reply["answer"], reply["winner"], app.session.verdicts.choices) == (1, None, None, [])
 
@@ -103,7 +103,7 @@ def test_a_question_is_withdrawn_when_its_asker_dies(app, ask):
     result = ask("stock", "poppy")
     asked(app)
     result.process.kill()
-    app.until(lambda: not app.window.verdict.question.isVisible())
+    app.until(lambda: not app.window.panes.verdict.question.isVisible())
 
 
 def test_without_an_open_window_one_is_opened(project, ask):
@@ -115,7 +115,7 @@ def test_without_an_open_window_one_is_opened(project, ask):
 
 def test_the_window_finds_what_check_finds(app, runbox):
     app.press("F7")
-    table = app.window.drawer.findings.table
+    table = app.window.panes.drawer.findings.table
     app.until(lambda: table.rows)
     assert [each._asdict() for each in table.rows] == runbox("check")["findings"]
 
@@ -169,5 +169,5 @@ def test_a_cancelled_export_leaves_the_old_file(app, monkeypatch, tmp_path):
     app.until(lambda: len(list(path.parent.iterdir())) == 2)
     next(each for each in app.window.findChildren(QPushButton) if each.text() == "Cancel" and each.isVisible()).click()
     clicked.set()
-    app.until(lambda: app.window.sharing.jobs.idle)
+    app.until(lambda: app.window.panes.sharing.jobs.idle)
     assert [each.read_text() for each in path.parent.iterdir()] == ["old"]

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from runbox_desktop.media import playable
+from runbox_desktop.media.colours import first_picture
+from runbox_desktop.media.probe import probe
 from runbox_desktop.media.stills import Stills
 from runbox_desktop.playback import decoder
 from runbox_desktop.ui.bay.stage import status_of
@@ -70,7 +72,18 @@ def test_a_rotated_clip_stands_upright_and_wide_pixels_are_stretched(launch, pro
 @pytest.mark.parametrize("name", [name for name in RECIPES if name.startswith("green")])
 def test_colours_are_true(launch, project, clips, name):
     pair(project, clips, name)
-    assert launch().frames()[1][40, 40].tolist() == pytest.approx(GREEN, abs=3)
+    assert list(first_picture(probe(clips(name))).tolist()[40][40]) == pytest.approx(GREEN, abs=3)
+    app = launch()
+    app.until(lambda: app.bay.full)
+    assert app.frames()[1][40, 40].tolist() == pytest.approx(GREEN, abs=3)
+
+
+@pytest.mark.parametrize("name", [name for name in RECIPES if not name.startswith(("green", "rotated"))])
+def test_the_picture_that_comes_with_the_probe_is_picture_0(clips, name):
+    ready = playable.prepare(str(clips(name)))
+    first = np.asarray(first_picture(ready.clip))
+    with closing(Stills(ready)) as stills:
+        assert (number_in(first), np.abs(first.astype(int) - stills.at(0)).mean() < 1) == (0, True)
 
 
 def test_a_slot_says_when_its_picture_is_not_of_the_tick(launch, project, clips):

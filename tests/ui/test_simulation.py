@@ -49,8 +49,8 @@ def simulate(runbox, label, **how):
 
 
 def click_game(app, number):
-    tabs = app.window.drawer.batches
-    app.window.drawer.setCurrentWidget(tabs.pages["Games"])
+    tabs = app.window.panes.drawer.batches
+    app.window.panes.drawer.setCurrentWidget(tabs.pages["Games"])
     index = tabs.games.model().index([each.number for each in tabs.games.rows].index(number), 0)
     tabs.games.scrollTo(index)
     app.click(tabs.games.viewport(), tabs.games.visualRect(index).center())
@@ -72,9 +72,11 @@ def test_a_batch_is_started_watched_cancelled_and_resumed(launch, project):
     (project / "hold").touch()
     app = launch()
     app.press("Ctrl+R")
-    dialog, tabs = app.window.findChild(StartDialog), app.window.drawer.batches
+    dialog = app.window.findChild(StartDialog)
     assert ("adapter.py 0" in dialog.about.text(), (project / "ran").exists()) == (True, False)
     app.click(dialog.ok)
+    app.until(lambda: app.window.panes.drawer.batches)
+    tabs = app.window.panes.drawer.batches
     app.until(lambda: tabs.cancel.isVisible() and "1 failed" in tabs.tally.text())
     app.click(tabs.cancel)
     app.until(tabs.resume.isVisible)
@@ -85,10 +87,10 @@ def test_a_batch_is_started_watched_cancelled_and_resumed(launch, project):
 
 
 def test_two_batches_are_compared_by_seed_and_judged_without_running_anything(pair, project, runbox):
-    found = {each.name: each for each in pair.window.drawer.batches.differences.rows}
+    found = {each.name: each for each in pair.window.panes.drawer.batches.differences.rows}
     assert (found["gold"].estimate, found["gold"].pairs, found["luck"].reading) == ((2, 2, 2), 12, "within the noise")
-    assert "noise" in pair.window.deltas.toPlainText()
-    pair.click(pair.window.verdict.choices["b"])
+    assert "noise" in pair.window.panes.deltas.toPlainText()
+    pair.click(pair.window.panes.verdict.choices["b"])
     assert [(each["label"], each["run"]) for each in runbox("verdict", "list")["verdicts"]] == [("after", "present")]
     assert not (project / "ran").exists()
 
@@ -98,8 +100,8 @@ def test_two_episodes_are_stepped_to_their_first_divergence(pair):
     pair.until(lambda: pair.labels == ["plain 3 · before", "plain 3 · after"])
     pair.canvas.setFocus()
     pair.press("E")
-    assert (pair.bay.showing.tick, "first differ at step 3" in pair.window.deltas.toPlainText()) == (3, True)
-    pair.click(pair.window.drawer.batches.back)
+    assert (pair.bay.showing.tick, "first differ at step 3" in pair.window.panes.deltas.toPlainText()) == (3, True)
+    pair.click(pair.window.panes.drawer.batches.back)
     assert pair.labels == ["before", "after"]
 
 
@@ -124,7 +126,7 @@ def test_quitting_during_a_batch_leaves_it_resumable(launch, project):
     app = launch()
     app.press("Ctrl+R")
     app.click(app.window.findChild(StartDialog).ok)
-    app.until(app.window.drawer.batches.cancel.isVisible)
+    app.until(lambda: (tabs := app.window.panes.drawer.batches) and tabs.cancel.isVisible())
     app.close()
     again = launch()
     again.until(lambda: [run.status for run in again.session.catalog.runs.values()] == ["interrupted"])

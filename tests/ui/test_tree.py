@@ -91,14 +91,14 @@ def test_the_card_shows_a_run_or_a_problem_as_text(launch, project):
     write_run(project, "g/s/odd", checks=checks, tuning={"gravity": 9.8}, engine="<i>x</i>")
     write_run(project, "g/s/bad", events=None)
     app = launch()
-    card = " ".join(app.window.card.toPlainText().split())
+    card = " ".join(app.window.panes.drawer.card.toPlainText().split())
     for words in ("✗ alive <b>died</b>", "gravity 9.8", "22–53 138.67", "engine <i>x</i>", "passed-with-failed-check"):
         assert words in card
     app.click(
         app.tree.view.viewport(),
         app.tree.view.visualRect(app.tree.model.index(0, 0, app.tree.model.index(0, 0))).center(),
     )
-    assert 'lacks "events"' in app.window.card.toPlainText()
+    assert 'lacks "events"' in app.window.panes.drawer.card.toPlainText()
 
 
 def test_a_dropped_folder_opens_and_is_remembered_with_the_layout(launch, project):

@@ -24,20 +24,20 @@ def files_in(folder):
 
 
 def write_note(app, slot, text):
-    app.click(app.window.verdict.notes[slot].viewport())
+    app.click(app.window.panes.verdict.notes[slot].viewport())
     app.qtbot.keyClicks(app.window.focusWidget(), text)
 
 
 def test_a_click_survives_a_restart_and_the_deletion_of_all_output(app, launch, project, runbox):
     before = files_in(project)
-    app.click(app.window.verdict.choices["b"])
-    assert app.window.verdict.status.text() == "Saved: “poppy” over “stock”."
+    app.click(app.window.panes.verdict.choices["b"])
+    assert app.window.panes.verdict.status.text() == "Saved: “poppy” over “stock”."
     write_note(app, 1, "snappier 123")
     app.close()
     assert files_in(project) == before
     again = launch()
-    again.until(again.window.verdict.choices["b"].isChecked)
-    assert again.window.verdict.notes[1].toPlainText() == "snappier 123"
+    again.until(again.window.panes.verdict.choices["b"].isChecked)
+    assert again.window.panes.verdict.notes[1].toPlainText() == "snappier 123"
     again.close()
     shutil.rmtree(project / ".harness-out")
     stored = runbox("verdict", "list")
@@ -48,7 +48,7 @@ def test_a_click_survives_a_restart_and_the_deletion_of_all_output(app, launch, 
 
 
 def test_like_reject_and_undo(app):
-    panel = app.window.verdict
+    panel = app.window.panes.verdict
     app.click(panel.buttons["reject-a"])
     app.click(panel.choices["tie"])
     app.click(panel.choices["a"])
@@ -62,7 +62,7 @@ def test_like_reject_and_undo(app):
 
 def test_a_choice_follows_its_runs_through_a_swap(app):
     app.press("3", "S")
-    assert [answer for answer, each in app.window.verdict.choices.items() if each.isChecked()] == ["a"]
+    assert [answer for answer, each in app.window.panes.verdict.choices.items() if each.isChecked()] == ["a"]
 
 
 def test_a_note_stays_with_its_run_when_the_slot_changes(app):
@@ -70,7 +70,7 @@ def test_a_note_stays_with_its_run_when_the_slot_changes(app):
     app.slots.swap()
     app.settle()
     assert marks(app) == {"poppy": (None, "for poppy")}
-    assert [box.toPlainText() for box in app.window.verdict.notes] == ["for poppy", ""]
+    assert [box.toPlainText() for box in app.window.panes.verdict.notes] == ["for poppy", ""]
 
 
 def test_a_failed_run_cannot_be_judged_and_the_panel_says_why(app):
@@ -78,20 +78,20 @@ def test_a_failed_run_cannot_be_judged_and_the_panel_says_why(app):
     app.canvas.setFocus()
     app.press("1", "2", "3", "6", "7")
     assert app.session.verdicts.standing == ()
-    assert "failed (no_deaths)" in app.window.verdict.status.text()
+    assert "failed (no_deaths)" in app.window.panes.verdict.status.text()
 
 
 def test_a_verdict_from_the_command_line_appears_and_is_not_undone(app, runbox):
     runbox("verdict", "set", "stock", "liked")
-    app.until(app.window.verdict.buttons["like-a"].isChecked)
-    assert not app.window.verdict.buttons["undo"].isEnabled()
+    app.until(app.window.panes.verdict.buttons["like-a"].isChecked)
+    assert not app.window.panes.verdict.buttons["undo"].isEnabled()
 
 
 def test_a_failed_write_never_says_saved_and_keeps_the_note(app, monkeypatch):
     def full(*_, **__):
         raise Refusal("Not saved: the disk is full.")
 
-    panel = app.window.verdict
+    panel = app.window.panes.verdict
     with monkeypatch.context() as patch:
         patch.setattr(Store, "append", full)
         write_note(app, 0, "keep me")

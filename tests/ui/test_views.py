@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import MENUS, Spec
-from runbox_desktop.ui.shortcuts import Sheet
+from runbox_desktop.ui.help import Sheet
 from runbox_desktop.ui.storage_dialog import StorageDialog
 from tests.kit import jump, number_in, numbered, write_clip, write_run
 
@@ -124,7 +124,7 @@ def test_full_colour_resolution_survives_in_a_444_clip(launch, project):
     two_clips(project, stripes, stripes, 3, pix_fmt="yuv444p", options=LOSSLESS)
     app = launch()
     app.press("Ctrl+=")
-    app.until(lambda: app.bay.showing.shots[0].pixels.shape[1] == 168)
+    app.until(lambda: app.bay.full and app.bay.showing.shots[0].pixels.shape[1] == 168)
     assert np.abs(app.bay.showing.shots[0].pixels.astype(int) - stripes(0)).max() <= 3
 
 
@@ -235,8 +235,8 @@ def test_the_timeline_zooms_about_the_playhead_and_follows_it(app):
 
 
 def test_matched_events_show_their_differences_and_a_click_goes_there(app):
-    table = app.window.drawer.matches
-    app.window.drawer.setCurrentWidget(table)
+    table = app.window.panes.drawer.matches
+    app.window.panes.drawer.setCurrentWidget(table)
     assert [(each.name, each.a, each.b, each.ticks) for each in table.rows] == [
         ("land 1", 9, 9, 0),
         ("jump 1", 22, 30, 8),

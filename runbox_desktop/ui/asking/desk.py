@@ -42,6 +42,7 @@ class Desk(QObject):
         self._line.called.connect(self._on_called)
         session.opened.connect(self.listen)
         session.leaving.connect(self._on_leaving)
+        self.listen()
 
     @property
     def on_screen(self) -> bool:

@@ -31,7 +31,7 @@ from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.look import ZOOMS, Arrangement, Look, View, arrange
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.bay.stage import Caption, Stage, wall_badge
-from runbox_desktop.ui.tree.model import RUN_MIME, key_in
+from runbox_desktop.ui.dragging import RUN_MIME, key_in
 from runbox_desktop.ui.widgets import CENTER, draw_paragraph, draw_text, tip
 
 _RESIZE_REST_MS = 150
@@ -140,8 +140,11 @@ class Canvas(QWidget):
         dirty = QRegion()
         for place in self.arrangement.places:
             dirty += place.frame.united(place.footer).toAlignedRect()
-        # At once, so that the pictures do not wait for the timeline and the tick to be painted.
-        self.repaint(dirty)
+        if any(shot and shot.waiting for shot in self._bay.showing.shots):
+            self.update(dirty)
+        else:
+            # At once, so that the pictures do not wait for the timeline and the tick to be painted.
+            self.repaint(dirty)
 
     def _on_moved(self) -> None:
         if self._bay.transport.tick == self._bay.showing.tick:

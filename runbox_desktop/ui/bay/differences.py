@@ -8,10 +8,10 @@ from contextlib import closing
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.media.footage import Footage
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.priority import lower_this_thread
-from runbox_desktop.services.seeing import Footage, picture_differences
 from runbox_desktop.ui.notices import Notice
 
 _QUIET_MS = 400
@@ -85,6 +85,8 @@ class Differences(QObject):
             lower_this_thread()
             free.wait()
             job.breathe()
+            from runbox_desktop.services.seeing import picture_differences
+
             with closing(picture_differences(*pair)) as differences:
                 for each in differences:
                     found.append(each)

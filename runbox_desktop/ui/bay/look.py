@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from runbox_desktop.media.convert import Size, fitted
+from runbox_desktop.media.pixels import Size, fitted
 
 HEADER, FOOTER, GAP = 28, 22, 8
 ZOOMS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)

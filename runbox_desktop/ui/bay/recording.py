@@ -12,7 +12,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.media.encode import ClipWriter, Pixels
+from runbox_desktop.media.encode import ClipWriter
+from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import Stills
 from runbox_desktop.playback.bay import Bay, Showing
 from runbox_desktop.ui import theme

@@ -1,6 +1,5 @@
 """Drawing one tick of all slots. It needs no widget, so an export draws exactly what the window does."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,21 +9,19 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from runbox_desktop.core.markers import Markers
-from runbox_desktop.core.palette import DARK, LEFTWARD, RIGHTWARD
-from runbox_desktop.media.difference import amplified
-from runbox_desktop.media.encode import Pixels
-from runbox_desktop.playback.bay import SMOOTH_BELOW, Shot, Showing
+from runbox_desktop.core.palette import DARK
+from runbox_desktop.media.pixels import Pixels, size_of
+from runbox_desktop.playback.bay import Shot, Showing
 from runbox_desktop.ui import theme
+from runbox_desktop.ui.bay.blitting import ON_PICTURE, draw_difference, draw_pixels, draw_wipe
 from runbox_desktop.ui.bay.drawings import Drawing, drawing_of
 from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.look import Arrangement, Look, Place, View
-from runbox_desktop.ui.pictures import as_image
 from runbox_desktop.ui.widgets import RIGHT, draw_badge, draw_paragraph, draw_text
 
 STRIP = 16
 _STRIP_INSET = 8
-_ON_PICTURE = "#0b0c10"
 
 
 class Caption(NamedTuple):
@@ -125,7 +122,7 @@ class Stage:
                 colors.dim,
             )
         elif shot.pixels is not None:
-            _draw_pixels(painter, place, shot.pixels, crisp=self.look.zoom is not None)
+            draw_pixels(painter, place, shot.pixels, crisp=self.look.zoom is not None)
         elif shot.run.clip is None and (markers := self.markers[slot]):
             if slot not in self._sketches:
                 self._sketches[slot] = drawing_of(
@@ -147,7 +144,7 @@ class Stage:
             if isinstance(self.still, str):
                 _draw_message(painter, frame, self.still, dim)
             else:
-                _draw_pixels(painter, places[0], self.still, crisp=crisp)
+                draw_pixels(painter, places[0], self.still, crisp=crisp)
         elif a is None or b is None:
             _draw_message(painter, frame, "Opening the clips…", dim)
         elif look.view is View.DIFFERENCE:
@@ -160,35 +157,19 @@ class Stage:
                     f"The clips are {both}, so their pixels can't be subtracted. Try Wipe or Ghost.",
                     dim,
                 )
-            elif any(pixels.shape[1::-1] != sizes[0] for pixels in (a, b)):
+            elif any(size_of(pixels) != sizes[0] for pixels in (a, b)):
                 _draw_message(painter, frame, "Decoding the original pixels…", dim)
             else:
-                _draw_difference(painter, places[0], a, b, look.gain)
+                draw_difference(painter, places[0], a, b, look.gain)
         elif look.view is View.FLIP:
-            _draw_pixels(painter, places[look.flipped_to], (a, b)[look.flipped_to], crisp=crisp)
+            draw_pixels(painter, places[look.flipped_to], (a, b)[look.flipped_to], crisp=crisp)
         elif look.view is View.GHOST:
-            _draw_pixels(painter, places[0], a, crisp=crisp)
+            draw_pixels(painter, places[0], a, crisp=crisp)
             painter.setOpacity(look.opacity)
-            _draw_pixels(painter, places[1], b, crisp=crisp)
+            draw_pixels(painter, places[1], b, crisp=crisp)
             painter.setOpacity(1)
         else:
-            self._paint_wipe(painter, places, a, b)
-
-    def _paint_wipe(self, painter: QPainter, places: Sequence[Place], a: Pixels, b: Pixels) -> None:
-        frame, colors = places[0].frame, DARK
-        edge = round(frame.left() + frame.width() * self.look.edge)
-        halves = (frame.adjusted(0, 0, edge - frame.right(), 0), frame.adjusted(edge - frame.left(), 0, 0, 0))
-        for place, half, pixels in zip(places, halves, (a, b), strict=True):
-            _draw_pixels(painter, place._replace(frame=half), pixels, crisp=self.look.zoom is not None)
-        for slot in (0, 1):
-            painter.fillRect(QRectF(edge - 1 + slot, frame.top(), 1, frame.height()), QColor(colors.slot(slot)))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        middle = QPointF(edge, frame.center().y())
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.faded(_ON_PICTURE, 0.8))
-        painter.drawEllipse(middle, 12, 12)
-        for slot, (shape, shift) in enumerate(((LEFTWARD, -5), (RIGHTWARD, 5))):
-            draw_marker(painter, middle + QPointF(shift, 0), shape, QColor(colors.slot(slot)), 3.5, None)
+            draw_wipe(painter, places, a, b, look.edge, crisp=crisp)
 
     def _paint_header(self, painter: QPainter, box: QRectF, slot: int) -> None:
         colors, caption = theme.colors(), self.captions[slot] or Caption("", badge=slot)
@@ -231,11 +212,11 @@ class Stage:
         if slot not in self._strips or self._strips[slot][0] != (whole, ratio):
             image = QImage((whole.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
             image.setDevicePixelRatio(ratio)
-            image.fill(theme.faded(_ON_PICTURE, 0.6))
+            image.fill(theme.faded(ON_PICTURE, 0.6))
             badge = caption.badge if (caption := self.captions[slot]) else None
             with QPainter(image) as inner:
                 inner.translate(-whole.topLeft())
-                lane.paint(inner, DARK.text if badge is None else DARK.slot(badge), _ON_PICTURE, on_picture=True)
+                lane.paint(inner, DARK.text if badge is None else DARK.slot(badge), ON_PICTURE, on_picture=True)
             self._strips[slot] = (whole, ratio), image
         painter.drawImage(whole.topLeft(), self._strips[slot][1])
         x = lane.x_of(min(max(shot.tick, 0), shot.run.frames))
@@ -245,43 +226,3 @@ class Stage:
 def _draw_message(painter: QPainter, frame: QRectF, text: str, color: str) -> None:
     painter.fillRect(frame, QColor(theme.colors().panel))
     draw_paragraph(painter, frame.adjusted(16, 0, -16, 0), text, color)
-
-
-def _visible_part(place: Place, width: int, height: int) -> tuple[slice, slice, QRectF]:
-    """The rows and columns that can be seen, and where they go."""
-    whole, seen = place.picture, place.frame.intersected(place.picture)
-    across, down = whole.width() / width, whole.height() / height
-    left, top = max(int((seen.left() - whole.left()) / across), 0), max(int((seen.top() - whole.top()) / down), 0)
-    right = min(math.ceil((seen.right() - whole.left()) / across), width)
-    bottom = min(math.ceil((seen.bottom() - whole.top()) / down), height)
-    target = QRectF(
-        whole.left() + left * across, whole.top() + top * down, (right - left) * across, (bottom - top) * down
-    )
-    return slice(top, bottom), slice(left, right), target
-
-
-def _draw_pixels(painter: QPainter, place: Place, pixels: Pixels, *, crisp: bool) -> None:
-    if place.frame.isEmpty():
-        return
-    scale = place.picture.width() * painter.device().devicePixelRatioF() / pixels.shape[1]
-    image = as_image(pixels)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setClipRect(place.frame, Qt.ClipOperation.IntersectClip)
-    if abs(scale - 1) < 1e-6:
-        image.setDevicePixelRatio(painter.device().devicePixelRatioF())
-        painter.drawImage(place.picture.topLeft(), image)
-    else:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < (1 if crisp else SMOOTH_BELOW))
-        rows, columns, target = _visible_part(place, *pixels.shape[1::-1])
-        # Qt scales 32-bit pixels several times faster than 24-bit ones.
-        part = image.copy(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)
-        painter.drawImage(target, part.convertToFormat(QImage.Format.Format_RGB32))
-    painter.restore()
-
-
-def _draw_difference(painter: QPainter, place: Place, a: Pixels, b: Pixels, gain: int) -> None:
-    rows, columns, target = _visible_part(place, *a.shape[1::-1])
-    shrink = math.ceil(a.shape[1] / (place.picture.width() * painter.device().devicePixelRatioF()) - 1e-6)
-    pixels = amplified(a[rows, columns], b[rows, columns], gain, max(shrink, 1))
-    _draw_pixels(painter, place._replace(picture=target), pixels, crisp=True)

@@ -4,10 +4,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor
 
 from runbox_desktop.core.palette import DARK
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.services.seeing import strobe_of
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.look import View
 
@@ -39,6 +38,8 @@ class Strobing(QObject):
         if not same_runs:
             self._canvas.stage.still = "Making the strobe…"
         if asked:
+            from runbox_desktop.services.seeing import strobe_of
+
             colors = [(each.red(), each.green(), each.blue()) for each in map(QColor, (DARK.a, DARK.b))]
             sides, every = list(zip(footage, stretches, colors, strict=True)), look.every
             own = [(first - each.offset, last - each.offset) for each, (first, last), _ in sides]

@@ -22,6 +22,7 @@ class Deltas(Page):
         slots.changed.connect(self.refresh)
         slots.bay.loaded.connect(self.refresh)
         self.followed.connect(lambda tick: slots.bay.go(int(tick)))
+        self.refresh()
 
     def compose(self) -> str:
         page = paragraph(Cell("B − A", "dim", bold=True), above=0)

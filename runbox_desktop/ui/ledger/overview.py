@@ -56,8 +56,6 @@ def _value(at: int, cells: Cells) -> Any:
 
 
 class Overview(Panel):
-    """Two tabs' worth: itself, and `experiments`."""
-
     def __init__(self, session: Session, slots: Slots) -> None:
         super().__init__()
         self._session, self._slots = session, slots
@@ -71,9 +69,8 @@ class Overview(Panel):
         )
         self.setups: Table[Cells] = Table("Experiments", sortable=True)
         about = "Levels are what each would bank alone. Tainted attempts count for cost, and not for levels or solves."
-        self.experiments = Panel(
-            column(self.setups, row(label(about, "dim", wrap=True), margins=(10, 4, 10, 6)), spacing=0)
-        )
+        experiments = Panel(column(self.setups, row(label(about, "dim", wrap=True), margins=(10, 4, 10, 6)), spacing=0))
+        self.pages = {"Overview": self, "Experiments": experiments}
         self.which = QComboBox()
         self.which.addItems(["The bank over time", "Levels against cost"])
         self.which.setAccessibleName("Plot")
@@ -92,6 +89,8 @@ class Overview(Panel):
         self.which.activated.connect(self._draw)
         session.scanned.connect(self._refresh)
         session.configured.connect(self._draw)
+        if session.is_scanned:
+            self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from runbox_desktop.core.display import NONE, amount
+from runbox_desktop.core.run import Run
 from runbox_desktop.simulation.figures import shown
 from runbox_desktop.simulation.listing import BatchDetail, EpisodeDetail
 from runbox_desktop.ui import theme
@@ -137,3 +138,10 @@ class MetricChart:
         painter.setBrush(QColor(color))
         for point in points([at]):
             painter.drawEllipse(point, 2.5, 2.5)
+
+
+def chart_of(run: Run, loaded: Sequence[Run]) -> ShareChart | MetricChart:
+    if isinstance(run.detail, BatchDetail):
+        return ShareChart(run.detail)
+    assert isinstance(run.detail, EpisodeDetail)
+    return MetricChart(run.detail, [each.detail for each in loaded if isinstance(each.detail, EpisodeDetail)])

@@ -111,7 +111,7 @@ class BatchTabs(QObject):
         self.games.chosen.connect(self._on_game)
         self.search.textChanged.connect(self._list_games)
         for signal in (slots.changed, session.scanned):
-            signal.connect(self._refresh)
+            signal.connect(self.refresh)
 
     @property
     def _batch(self) -> BatchDetail | None:
@@ -127,7 +127,7 @@ class BatchTabs(QObject):
     def _back(self) -> None:
         self._slots.set_pair(*self._runs())
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         pair = self._slots.pair
         in_games = any(run and isinstance(run.detail, EpisodeDetail) for run in pair)
         if not in_games:

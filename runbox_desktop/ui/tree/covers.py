@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPixmap
 
 from runbox_desktop.core.run import ClipFile, Run
-from runbox_desktop.media.encode import Pixels
+from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import cover
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.ui.pictures import as_image

@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QObject, 
 
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
+from runbox_desktop.ui.dragging import RUN_MIME, dragged
 from runbox_desktop.ui.tree.outline import Group, Item, More, identity
 
-RUN_MIME = "application/x-runbox-run"
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROW = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -31,10 +31,6 @@ class _Node:
             items = self.item.children if isinstance(self.item, Group) else ()
             self.built = [_Node(item, self, row) for row, item in enumerate(items)]
         return self.built
-
-
-def key_in(mime: QMimeData) -> str:
-    return bytes(mime.data(RUN_MIME).data()).decode("utf-8", "surrogatepass")
 
 
 class RunTreeModel(QAbstractItemModel):
@@ -147,10 +143,8 @@ class RunTreeModel(QAbstractItemModel):
         return [RUN_MIME]
 
     def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
-        mime = QMimeData()
-        if run := next((item for item in map(self.item, indexes) if isinstance(item, Run)), None):
-            mime.setData(RUN_MIME, run.key.encode("utf-8", "surrogatepass"))
-        return mime
+        run = next((item for item in map(self.item, indexes) if isinstance(item, Run)), None)
+        return dragged(run.key) if run else QMimeData()
 
 
 def _renumber(rows: list[_Node]) -> None:

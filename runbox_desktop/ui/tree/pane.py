@@ -116,7 +116,7 @@ class TreePane(Panel):
         view.clicked.connect(self._on_clicked)
         view.customContextMenuRequested.connect(self._on_menu)
         view.selectionModel().currentChanged.connect(self._on_current)
-        view.selectionModel().selectionChanged.connect(self._on_selection)
+        view.selectionModel().selectionChanged.connect(lambda: self.runs_selected.emit(self.selected_runs))
         self.filter.textChanged.connect(self.refresh)
         self.filter.returnPressed.connect(view.setFocus)
         session.opened.connect(self._on_opened)
@@ -133,6 +133,14 @@ class TreePane(Panel):
                 "load-b": lambda: self._load_current(B),
             }
         )
+        self._on_opened()
+        if session.is_scanned:
+            self.refresh()
+            self._reveal_loaded()
+
+    @property
+    def selected_runs(self) -> list[Run]:
+        return [item for item in map(self.model.item, self.view.selectedIndexes()) if isinstance(item, Run)]
 
     @property
     def current(self) -> Item | None:
@@ -224,10 +232,6 @@ class TreePane(Panel):
     def _on_current(self) -> None:
         if not self._applying:
             self.selected.emit(self.current)
-
-    def _on_selection(self) -> None:
-        items = map(self.model.item, self.view.selectedIndexes())
-        self.runs_selected.emit([item for item in items if isinstance(item, Run)])
 
     def _on_clicked(self, index: QModelIndex) -> None:
         item = self.model.item(index)

@@ -100,6 +100,8 @@ class VerdictPane(Panel):
         slots.filled_unasked.connect(self._start_guard)
         for signal in (slots.changed, session.judged, picking.changed, desk.changed, self._guard.timeout):
             signal.connect(self.refresh)
+        if any(slots.pair):
+            self._guard.start(GUARD_MS)
         self.refresh()
 
     @property

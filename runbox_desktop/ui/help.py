@@ -1,10 +1,12 @@
-"""The sheet of shortcuts, made from the table of actions."""
+"""The Help menu: the sheet of shortcuts, made from the table of actions, and About."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
+from runbox_desktop import __version__
 from runbox_desktop.ui.actions import MENUS, Spec, key_text
 from runbox_desktop.ui.details.page import Cell, Page, columns, heading, table
+from runbox_desktop.ui.theme import TITLE
 from runbox_desktop.ui.widgets import column
 
 _MOUSE = (
@@ -41,3 +43,7 @@ def show_shortcuts(parent: QWidget) -> None:
     dialog.resize(min(1080, parent.width() - 40), min(700, parent.height() - 40))
     sheet.refresh()
     dialog.show()
+
+
+def show_about(parent: QWidget) -> None:
+    QMessageBox.about(parent, TITLE, f"{TITLE} {__version__}\n\nEverything stays on this computer.")

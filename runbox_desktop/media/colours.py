@@ -1,0 +1,45 @@
+"""From decoded samples to RGB, in the clip's own colours."""
+
+import av
+from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
+
+from runbox_desktop.media.pixels import Size
+from runbox_desktop.media.probe import Clip
+
+# By H.273 code. An untagged clip is BT.601, which is what FFmpeg makes of PNG files unless it is told otherwise.
+_MATRICES: dict[int, int] = {1: Colorspace.ITU709, 4: Colorspace.FCC, 7: Colorspace.SMPTE240M, 9: 9, 10: 9}
+
+
+class Colours:
+    """For one thread at a time."""
+
+    def __init__(self, clip: Clip) -> None:
+        self._clip = clip
+        self._to_rgb, self._to_packed = VideoReformatter(), VideoReformatter()
+
+    def to_rgb(self, picture: av.VideoFrame, size: Size | None = None) -> av.VideoFrame:
+        width, height = size or (picture.width, picture.height)
+        scaled = (width, height) != (picture.width, picture.height)
+        # swscale scales to planes with SIMD and to packed RGB without, so two steps take half the time of one.
+        rgb = self._to_rgb.reformat(
+            picture,
+            width,
+            height,
+            "gbrp" if scaled else "rgb24",
+            src_colorspace=_MATRICES.get(self._clip.colorspace, Colorspace.ITU601),
+            src_color_range=ColorRange.JPEG if self._clip.full_range else ColorRange.MPEG,
+            dst_color_range=ColorRange.JPEG,
+            interpolation=Interpolation.BILINEAR if width > picture.width else Interpolation.AREA,
+            threads=1,
+        )
+        return self._to_packed.reformat(rgb, format="rgb24", threads=1) if scaled else rgb
+
+
+def first_picture(clip: Clip) -> memoryview | None:
+    """Picture 0, which probing has decoded already. It needs neither NumPy nor a player."""
+    if clip.first is None or clip.quarter_turns:
+        return None
+    (width, height), plane = clip.size, Colours(clip).to_rgb(clip.first, clip.size).planes[0]
+    samples = memoryview(plane)
+    rows = (samples[start : start + width * 3] for start in range(0, height * plane.line_size, plane.line_size))
+    return memoryview(b"".join(rows)).cast("B", (height, width, 3))

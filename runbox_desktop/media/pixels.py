@@ -1,0 +1,37 @@
+"""What a picture is, without importing NumPy for it."""
+
+from enum import Enum
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Pixels: TypeAlias = NDArray[np.uint8]
+    """A picture as rows × columns × (red, green, blue)."""
+    Paintable: TypeAlias = Pixels | memoryview
+    """A clip's first picture is a plain buffer of that shape."""
+else:
+    Pixels = Paintable = Any
+
+Size = tuple[int, int]
+
+
+class Layout(Enum):
+    """How the player hands a picture over."""
+
+    YUV420 = "yuv420p"
+    RGB = "rgba"
+    YUV444_AS_RGB = "yuv444p"
+    """Y, U and V in the places of green, blue and red."""
+
+
+def size_of(pixels: Paintable) -> Size:
+    height, width, _ = pixels.shape or ()
+    return width, height
+
+
+def fitted(size: Size, box: Size, most: float = 1) -> Size:
+    """The largest size of the same shape that fits the box, and is at most so many times what it was."""
+    scale = min(box[0] / size[0], box[1] / size[1], most)
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
