@@ -22,5 +22,10 @@ def keep_collections_short() -> None:
     """
     if _after_a_slow_one not in gc.callbacks:
         gc.freeze()
-        gc.set_threshold(5000, 4, 2)
+        gc.set_threshold(2500, 3, 1)
         gc.callbacks.append(_after_a_slow_one)
+
+
+def leave_out_what_is_here() -> None:
+    if _after_a_slow_one in gc.callbacks:
+        gc.freeze()

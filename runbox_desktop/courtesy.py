@@ -1,17 +1,33 @@
 """Letting the GUI thread finish what it is doing.
 
-It takes Python's lock anew for each of the thousands of calls in a repaint, and would wait each time behind a
-busy worker. So a worker that computes for long gives way while the GUI thread is awake.
+It takes Python's lock anew for each of the thousands of calls in a repaint, and would wait each time behind a busy
+worker. So the GUI thread says when it begins such work, and a worker that computes for long gives way meanwhile.
+
+Qt's own `awake` can't say it: with GLib, events are handled between `aboutToBlock` and `awake`.
 """
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _LONGEST_WAIT, _TURN = 0.1, 0.01
 _turn_ends = 0.0
 
 gui_rests = threading.Event()
 gui_rests.set()
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """For the GUI thread."""
+    outermost = gui_rests.is_set()
+    gui_rests.clear()
+    try:
+        yield
+    finally:
+        if outermost:
+            gui_rests.set()
 
 
 def give_way() -> None:

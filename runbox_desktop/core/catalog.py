@@ -55,8 +55,7 @@ class Catalog:
 
     def earlier(self, run: Run) -> Iterator[Run]:
         """The runs of the same scenario before this one, the nearest first."""
-        runs = self.scenarios.get(run.group, ())
-        return (runs[index] for index in range(bisect_left(runs, age(run), key=age) - 1, -1, -1))
+        return _before(run, self.scenarios.get(run.group, ()))
 
     def previous(self, run: Run) -> Run | None:
         return next(self.earlier(run), None)
@@ -69,8 +68,9 @@ class Catalog:
         """In any scenario of its arena, as a ledger's tiers are of one game."""
         if not run.detail:
             return next((each for each in self.earlier(run) if each.passed), None)
-        rivals = (each for runs in self.scenarios.values() if runs[0].arena == run.arena for each in runs)
-        return max((each for each in rivals if _worth_opening(each) and age(each) < age(run)), key=age, default=None)
+        rivals = (runs for runs in self.scenarios.values() if runs[0].arena == run.arena)
+        nearest = (next(filter(_worth_opening, _before(run, runs)), None) for runs in rivals)
+        return max(filter(None, nearest), key=age, default=None)
 
     def newest_passed(self) -> Run | None:
         passed = (next(filter(_worth_opening, reversed(runs)), None) for runs in self.scenarios.values())
@@ -92,6 +92,10 @@ class Catalog:
             if key in (problem.key, problem.key.rpartition("/")[2]):
                 raise Refusal(f"{problem.path}: {problem.message}")
         raise Refusal(f"No run has the key, label or id “{name}”. `runbox list` shows them all.")
+
+
+def _before(run: Run, runs: tuple[Run, ...]) -> Iterator[Run]:
+    return (runs[index] for index in range(bisect_left(runs, age(run), key=age) - 1, -1, -1))
 
 
 def _worth_opening(run: Run) -> bool:

@@ -61,7 +61,7 @@ def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] =
         before = os.fstat(file.fileno())
         # Named by content, so that an overwritten clip can never be served from an old copy.
         digest = hashlib.file_digest(file, lambda: hashlib.sha256(_RECIPE)).hexdigest()[:32]
-        clip = probe_file(file)
+        clip = probe_file(file, breathe)
         layout = None if transcode else _layout_as_it_is(clip)
         if layout:
             hidden = sum(stamp < clip.first_stamp for stamp in clip.packet_stamps)

@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -82,10 +82,11 @@ def probe(path: str | os.PathLike[str]) -> Clip:
         return probe_file(file)
 
 
-def probe_file(file: BufferedReader) -> Clip:
+def probe_file(file: BufferedReader, breathe: Callable[[], None] = lambda: None) -> Clip:
     with video_of(file) as (container, stream):
         packets, stamps, keys, first, end = [], [], [], None, 0
         for packet in container.demux(stream):
+            breathe()
             if first is None:
                 first = next(iter(packet.decode()), None)
             if not packet.size:

@@ -99,14 +99,15 @@ class Stills:
         return self._decoded.popleft()
 
 
-def cover(path: str, share: float, box: Size) -> Pixels:
+def cover(path: str, share: float, box: Size, breathe: Callable[[], None]) -> Pixels:
     """A picture from about this share of the way through a run's own clip."""
     with opened(path) as file:
-        clip = probe_file(file)
+        clip = probe_file(file, breathe)
         index = min(int(clip.count * share), clip.count - 1, _COVER_PIXELS // (clip.size[0] * clip.size[1]))
         with video_of(file) as (container, stream):
             stream.codec_context.thread_count = 1
             for picture in container.decode(stream):
+                breathe()
                 if (picture.pts or 0) >= clip.first_stamp + clip.timing.stamps[index]:
                     return Converter(clip).pixels(picture, fitted(clip.size, box))
     raise BrokenClip(f"picture {index} can't be decoded")

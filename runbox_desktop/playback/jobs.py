@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.courtesy import give_way, right_of_way
 
 T = TypeVar("T")
 
@@ -32,6 +33,11 @@ class Job:
 
     def breathe(self) -> None:
         """For the work to call often."""
+        self.check()
+        give_way()
+
+    def check(self) -> None:
+        """In place of `breathe`, for work that the operator is waiting for."""
         if self.cancellation.is_set():
             raise Cancelled
 
@@ -69,7 +75,7 @@ class Jobs(QObject):
             callback: Callable[[Any], object] | None
             outcome: object
             try:
-                job.breathe()
+                job.check()
                 callback, outcome = done, work(job)
             except Cancelled:
                 callback, outcome = None, None
@@ -98,7 +104,8 @@ class Jobs(QObject):
 
     def _deliver(self, call: Callable[[], object]) -> None:
         if not self._closed:
-            call()
+            with right_of_way():
+                call()
 
 
 def _report(error: Exception) -> None:

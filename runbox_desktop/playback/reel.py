@@ -1,6 +1,8 @@
 """One loaded run: its clip made playable, its timebase, and the decoder that keeps its cache filled."""
 
+import sys
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +19,7 @@ from runbox_desktop.playback.cache import PictureCache
 from runbox_desktop.playback.checks import Checks
 from runbox_desktop.playback.imports import after_importing_arrays
 from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.playback.turns import in_turn
 
 if TYPE_CHECKING:
     from runbox_desktop.playback.decoder import Decoder
@@ -33,7 +36,7 @@ class Reel(QObject):
 
     def __init__(self, run: Run, setting: GameSetting, jobs: Jobs, checks: Checks, parent: QObject) -> None:
         super().__init__(parent)
-        self.run, self._setting, self._jobs, self._checks = run, setting, jobs, checks
+        self.run, self.setting, self._jobs, self._checks = run, setting, jobs, checks
         self.playable: Playable | None = None
         self.cache: PictureCache | None = None
         self.fault: Refusal | None = None
@@ -58,7 +61,7 @@ class Reel(QObject):
 
     def update(self, run: Run, setting: GameSetting) -> None:
         """Take a new reading of the same run, with the same clip."""
-        self.run, self._setting = run, setting
+        self.run, self.setting = run, setting
         self.timebase = Timebase.of(run, self.playable.clip.timing if self.playable else None, setting)
 
     def aim(self, tick: int, direction: int, size: Size, budget: int, loop: tuple[int, int] | None) -> None:
@@ -99,14 +102,22 @@ class Reel(QObject):
         if first is not None:
             self.cache.stand_in(0, first)
         self._job = self._checks.start(playable, self._broken)
-        self.update(self.run, self._setting)
+        self.update(self.run, self.setting)
         self.changed.emit()
 
     def _broken(self, fault: Refusal) -> None:
         self._release()
         self.fault = fault
-        self.update(self.run, self._setting)
+        self.update(self.run, self.setting)
         self.changed.emit()
+
+    def _import_player(self) -> None:
+        for name in ("PySide6.QtMultimedia", "runbox_desktop.playback.decoder"):
+            if name not in sys.modules:
+                import_module(name)
+                in_turn(self, self._import_player, self._starting)
+                return
+        self._start_decoding()
 
     def _start_decoding(self) -> None:
         from runbox_desktop.playback.decoder import Decoder
@@ -127,7 +138,7 @@ class Reel(QObject):
         if not (decoder and scout and cache):
             # Starting would hold up the other slots' first pictures.
             if cache and self._starting is None and not (self._yielding and cache.get(cache.at) is not None):
-                self._starting = after_importing_arrays(self._jobs, self._start_decoding)
+                self._starting = after_importing_arrays(self._jobs, self._import_player)
             return
         if scout.brings(cache.at, cache.size):
             return

@@ -41,7 +41,7 @@ class Scout(QObject):
         def work(job: Job) -> None:
             lower_this_thread()
             self._stills = self._stills or Stills(self._playable)
-            for at, pixels in self._stills.back_from(index, before, size, job.breathe, alone=not before):
+            for at, pixels in self._stills.back_from(index, before, size, job.check, alone=not before):
                 self._jobs.post(self.arrived.emit, [(at, pixels)])
             # Only an errand that was called off leaves its decoder open, for the next of a burst to go on with.
             self._stills.close()

@@ -3,7 +3,6 @@
 import heapq
 import os
 from contextlib import suppress
-from pathlib import Path
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.runs.scanner import Scanner
@@ -24,14 +23,13 @@ def _touched(entry: os.DirEntry[str]) -> float:
     return 0
 
 
-def glance(output: Path) -> Catalog | None:
+def glance(scanner: Scanner) -> Catalog | None:
     """The latest few runs of the scenario that was last written to. None for an output that is read in no time."""
-    scenarios = [(game.name, scenario) for game in _folders(str(output)) for scenario in _folders(game.path)]
+    scenarios = [(game.name, scenario) for game in _folders(str(scanner.output)) for scenario in _folders(game.path)]
     count = 0
     if not any((count := count + len(_folders(scenario.path))) > _LARGE for _, scenario in scenarios):
         return None
     game, scenario = max(scenarios, key=lambda each: _touched(each[1]))
     latest = heapq.nlargest(_MOST_READ, _folders(scenario.path), key=lambda entry: (_touched(entry), entry.name))
-    scanner = Scanner(output)
     scanner.scan((game, scenario.name, run.name) for run in latest)
     return scanner.catalog

@@ -98,7 +98,7 @@ class Watcher:
 
     def _follow(self) -> None:
         scanner = Scanner(self._locate(), self._breathe)
-        if guess := glance(scanner.output):
+        if guess := glance(scanner):
             self._on_glance(guess)
         self._glanced.set()
         if guess:

@@ -74,7 +74,7 @@ def relink(project: Project, old_folder: Path) -> int:
 
     def take_games(stored: settings.Settings) -> None:
         if old in stored.projects:
-            then, now = stored.projects[old], stored.of(project)
+            then, now = stored.projects[old], stored.own(project)
             now.games = then.games | now.games
             stored.set_launch(project, now.launch or then.launch, now.games_folder or then.games_folder)
 

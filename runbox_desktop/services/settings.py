@@ -70,6 +70,10 @@ class Settings(_Stored):
     projects: dict[str, ProjectFields] = field(default_factory=dict)
 
     def of(self, project: Project) -> ProjectFields:
+        return self.projects.get(project.id) or ProjectFields()
+
+    def own(self, project: Project) -> ProjectFields:
+        """`of`, to be changed."""
         return self.projects.setdefault(project.id, ProjectFields())
 
     def game(self, project: Project, game: str) -> GameSetting:
@@ -77,10 +81,10 @@ class Settings(_Stored):
         return GameSetting(fields.tick_rate, fields.capture_start)
 
     def set_game(self, project: Project, game: str, setting: GameSetting) -> None:
-        self.of(project).games[game] = GameFields(tick_rate=setting.tick_rate, capture_start=setting.capture_start)
+        self.own(project).games[game] = GameFields(tick_rate=setting.tick_rate, capture_start=setting.capture_start)
 
     def set_launch(self, project: Project, template: str | None, games: str | None) -> None:
-        self.of(project).launch, self.of(project).games_folder = template, games
+        self.own(project).launch, self.own(project).games_folder = template, games
 
     def remember(self, project: Project) -> None:
         latest = Recent(folder=str(project.folder), out=str(project.out) if project.out else None)

@@ -34,9 +34,8 @@ def start_qt() -> QApplication:
     sys.setswitchinterval(0.0003)
     keep_collections_short()
     app = QApplication(["runbox"])
-    dispatcher = QAbstractEventDispatcher.instance()
-    dispatcher.awake.connect(gui_rests.clear)
-    dispatcher.aboutToBlock.connect(gui_rests.set)
+    # A dialog may run its own event loop in the middle of work that has the right of way.
+    QAbstractEventDispatcher.instance().aboutToBlock.connect(gui_rests.set)
     app.setApplicationName(TITLE)
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("runbox-desktop")

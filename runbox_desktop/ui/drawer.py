@@ -1,6 +1,6 @@
 """The tabs under the bay, and which of them a selection brings forward."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -30,13 +30,10 @@ if TYPE_CHECKING:
 class Drawer(QTabWidget):
     grew = Signal()
 
-    def __init__(self, session: Session, slots: Slots, picking: Picking, running: Running, actions: Actions) -> None:
+    def __init__(self, session: Session, slots: Slots, picking: Picking, running: Running) -> None:
         super().__init__()
         self._session, self._slots, self._picking, self._running = session, slots, picking, running
         self._item: str | None = None
-        self.card, self.matches = Card(session, slots), Matches(slots)
-        self.history, self.log = HistoryPane(session, slots, actions), LogPane(session, slots, actions)
-        self.findings, self.standings = Findings(session), Standings(session, slots)
         # These are built for the first ledger and the first batch. Their readers take a while to import.
         self.overview: Overview | None = None
         self.batches: BatchTabs | None = None
@@ -44,18 +41,24 @@ class Drawer(QTabWidget):
         self.setFocusProxy(None)  # type: ignore[arg-type]
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabBar().setAccessibleName("Details")
-        tabs = {
-            "Run": self.card,
-            "Matched Events": self.matches,
-            "History": self.history,
-            "Verdicts": self.log,
-            "Check": self.findings,
-            "Standings": self.standings,
-        }
-        self._add_first(tabs)
-        for name, tab in (("history", self.history), ("log", self.log), ("check", self.findings)):
-            actions.bind({name: partial(self.setCurrentWidget, tab)})
-        picking.finished.connect(self._show_pick)
+
+    def build(self, actions: Actions) -> Iterator[None]:
+        """It yields wherever the event loop may have a turn."""
+        session, slots = self._session, self._slots
+        self.card = Card(session, slots)
+        self.addTab(self.card, "Run")
+        yield
+        self.matches, self.history = Matches(slots), HistoryPane(session, slots, actions)
+        self.addTab(self.matches, "Matched Events")
+        self.addTab(self.history, "History")
+        yield
+        self.log = LogPane(session, slots, actions)
+        self.findings, self.standings = Findings(session), Standings(session, slots)
+        for title, tab in (("Verdicts", self.log), ("Check", self.findings), ("Standings", self.standings)):
+            self.addTab(tab, title)
+        for name, page in (("history", self.history), ("log", self.log), ("check", self.findings)):
+            actions.bind({name: partial(self.setCurrentWidget, page)})
+        self._picking.finished.connect(self._show_pick)
         self.log.pick_chosen.connect(self._show_pick)
         session.opened.connect(self._on_opened)
         slots.changed.connect(self._on_loaded)

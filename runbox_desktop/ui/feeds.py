@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.courtesy import right_of_way
 from runbox_desktop.runs.watcher import Watcher
 from runbox_desktop.services.polling import Poller, Source
 from runbox_desktop.services.project import Project
@@ -63,4 +64,5 @@ class Feeds(QObject):
 
     def _pass_on(self, name: str, news: Catalog | str) -> None:
         if not self._stopped:
-            getattr(self, name).emit(news)
+            with right_of_way():
+                getattr(self, name).emit(news)

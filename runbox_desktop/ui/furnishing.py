@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
+from runbox_desktop.collector import leave_out_what_is_here
 from runbox_desktop.playback.imports import after_importing_arrays
-from runbox_desktop.playback.jobs import Jobs
+from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.playback.turns import in_turn
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.pane import BayPane
 from runbox_desktop.ui.frame import Frame
@@ -21,7 +23,18 @@ if TYPE_CHECKING:
 
 _PATIENCE_MS = 400
 # All of `panes` at once would take too long.
-_IMPORTED_ONE_BY_ONE = ("tree.rows", "tree.pane", "verdict.pane", "details.table", "simulation.running", "drawer")
+_IMPORTED_ONE_BY_ONE = (
+    *(
+        "ui.tree.rows",
+        "ui.tree.view",
+        "ui.tree.pane",
+        "ui.asking.desk",
+        "ui.verdict.pane",
+        "ui.details.table",
+        "simulation.listing",
+    ),
+    *("ui.simulation.running", "ui.drawer"),
+)
 
 
 class Furnishing(QObject):
@@ -34,7 +47,7 @@ class Furnishing(QObject):
 
         def steps() -> Generator[None, None, "Panes"]:
             for name in _IMPORTED_ONE_BY_ONE:
-                import_module(f"runbox_desktop.ui.{name}")
+                import_module(f"runbox_desktop.{name}")
                 yield
             from runbox_desktop.ui.panes import Panes
 
@@ -43,10 +56,10 @@ class Furnishing(QObject):
             return panes
 
         self._steps = steps()
-        self.begun = self._importing = self._stopped = False
+        self.begun = False
         self._jobs = Jobs("imports", 1, self)
-        self._next, self._patience = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
-        self._next.timeout.connect(self._step)
+        self._job: Job | None = None
+        self._patience = QTimer(self, singleShot=True)
         self._patience.timeout.connect(self._begin)
         self._patience.start(0)
         session.opened.connect(lambda: self._patience.start(_PATIENCE_MS))
@@ -59,27 +72,26 @@ class Furnishing(QObject):
         return self.panes
 
     def stop(self) -> None:
-        self._stopped = True
-        self._next.stop()
+        self._job = self._job or Job()
+        self._job.cancel()
 
     def _begin(self) -> None:
-        if not self._importing:
-            self._importing = True
-            after_importing_arrays(self._jobs, self._go_on)
+        self._job = self._job or after_importing_arrays(self._jobs, self._go_on)
 
     def _go_on(self) -> None:
-        if self.panes is None and not self._stopped:
-            self._next.start(0)
+        if self.panes is None:
+            self._step()
+            in_turn(self, self._go_on, self._job)
 
     def _step(self) -> None:
         self.begun = True
-        self._next.stop()
         try:
             next(self._steps)
         except StopIteration as done:
             if done.value is None:
                 raise RuntimeError("The window could not be built.") from None
             self.panes = done.value
+            # Modules and panes last as long as the app, so no collection need go over them.
+            leave_out_what_is_here()
             # For timing a real launch from outside.
             sys.audit("runbox_desktop.furnished")
-        self._go_on()

@@ -52,6 +52,7 @@ class Panes:
         yield
         self.picking = Picking(session, slots)
         self.desk = Desk(session, slots, lambda: self._occupied() or slots.bay.transport.playing)
+        yield
         self.verdict = VerdictPane(session, slots, self.picking, self.desk, actions)
         yield
         frame.verdict.hold(self.verdict)
@@ -61,14 +62,16 @@ class Panes:
         yield
         running = Running(session, actions, window)
         running.started.connect(lambda name: slots.expect(batch_key(name)))
-        self.drawer = Drawer(session, slots, self.picking, running, actions)
-        yield
+        self.drawer = Drawer(session, slots, self.picking, running)
         frame.drawer.hold(self.drawer)
+        yield
+        yield from self.drawer.build(actions)
         yield
         self.deciding = Deciding(session, slots, self.picking, actions, window)
         self.follow = Follow(session, slots, actions, lambda: self._occupied() or bool(self.desk.current))
         self.sharing = Sharing(session, slots, self._bay.canvas, actions, window)
         Launcher(session, actions, self._game, window)
+        yield
         frame.order_tabs()
         self._connect()
 

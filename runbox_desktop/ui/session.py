@@ -98,8 +98,8 @@ class Session(QObject):
         feeds.found_runs.connect(self._on_runs)
         feeds.found_batches.connect(self._on_batches)
         feeds.warned.connect(lambda text: self.tell(Notice(text, topic="watch", stays=True)))
-        feeds.start()
         self._look()
+        feeds.start()
         self.configure(lambda stored: stored.remember(project))
         self._poll.start()
 

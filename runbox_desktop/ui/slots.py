@@ -167,12 +167,16 @@ class Slots(QObject):
     def _on_configured(self) -> None:
         settings = self._session.settings
         self.bay.set_budgets(settings.memory_cache_mib * _MIB, settings.disk_cache_mib * _MIB)
-        self._load(*self.pair)
+        if any(reel and reel.setting != self._session.game_setting(reel.run.game) for reel in self.bay.reels):
+            self._load(*self.pair)
 
     def _on_glanced(self, few: Catalog) -> None:
         """Most likely the opening pair. The whole catalog puts it right, unless the operator has begun on it."""
         if self.opening == Opening(self._session.project) and (b := few.newest_passed()):
-            self._load(few.passed_before(b), b)
+            # A baseline always has a kept copy, which is known before the runs are.
+            pinned = self._session.verdicts.baseline_for(b)
+            baseline = next((each.run for each in self._session.kept.copies if each.run.key == pinned != b.key), None)
+            self._load(baseline or few.passed_before(b), b)
 
     def _on_scanned(self) -> None:
         if self.opening and self.b and not self.opening.b and (self.bay.transport.tick or self.bay.transport.playing):
@@ -214,7 +218,10 @@ class Slots(QObject):
         if b and not opening.a:
             a = self._partner(b)
         if a or b:
-            self.set_pair(a, b)
+            if a is self.a and b is self.b:
+                self.opening = None
+            else:
+                self.set_pair(a, b)
             self.bay.go(opening.tick or 0)
             if opening.tick is not None and opening.tick != self.bay.transport.tick:
                 message = f"There is no tick {opening.tick}: these runs end at {self.bay.transport.last}."

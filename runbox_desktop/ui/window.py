@@ -1,5 +1,6 @@
 """The main window. It starts as the bay alone in its frame, and shuts everything down in order."""
 
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, cast, get_args
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
+from runbox_desktop.courtesy import right_of_way
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.services.opening import Opening
 from runbox_desktop.services.settings import Theme
@@ -76,6 +78,11 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{self.session.project.name} – {TITLE}" if self.session.project else TITLE)
         self._pages.setCurrentIndex(1)
         self.bay.canvas.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        # All that has changed in the window is painted in this one event.
+        with right_of_way() if event.type() == QEvent.Type.UpdateRequest else nullcontext():
+            return super().event(event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from runbox_desktop.core.palette import DARK
 from runbox_desktop.core.run import Run
+from runbox_desktop.courtesy import right_of_way
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.gestures import Wheel
@@ -60,7 +61,7 @@ class Canvas(QWidget):
         self._wheel = Wheel()
         self._drop_slot: int | None = None
         self._drag: tuple[str, QPointF, int, QPointF] | None = None
-        self._late = self._has_shown = False
+        self._late = self._has_shown = self._restyled = False
         self.arrangement = self._arrange()
         self._rested = QTimer(self, singleShot=True, interval=_RESIZE_REST_MS)
         self._rested.timeout.connect(self._ask_for_pictures)
@@ -82,6 +83,7 @@ class Canvas(QWidget):
         self.stage.markers = self._marking.all
         self.stage.captions = [self.caption(slot, run) if run else None for slot, run in enumerate(self._bay.runs)]
         self.stage.forget()
+        self._restyled = True
         self.relayout()
 
     def relayout(self) -> None:
@@ -140,11 +142,13 @@ class Canvas(QWidget):
         dirty = QRegion()
         for place in self.arrangement.places:
             dirty += place.frame.united(place.footer).toAlignedRect()
-        if any(shot and shot.waiting for shot in self._bay.showing.shots):
+        if self._restyled:
+            # Other panes are changing too, and would be painted now and again when they are done.
             self.update(dirty)
         else:
             # At once, so that the pictures do not wait for the timeline and the tick to be painted.
-            self.repaint(dirty)
+            with right_of_way():
+                self.repaint(dirty)
 
     def _on_moved(self) -> None:
         if self._bay.transport.tick == self._bay.showing.tick:
@@ -165,7 +169,7 @@ class Canvas(QWidget):
         self._rested.start(_RESIZE_REST_MS if any(self._bay.reels) else 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colors, showing = theme.colors(), self._bay.showing
+        colors, showing, self._restyled = theme.colors(), self._bay.showing, False
         with QPainter(self) as painter:
             # What a picture will cover is not filled first.
             ground = QRegion(event.region())

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import groupby, pairwise
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
@@ -210,11 +211,16 @@ class Timeline(QWidget):
         draw_text(painter, QRectF(10, self._lanes_end, 18, _STRIP), "Δ", colors.dim, theme.font(0.85), CENTER)
         known = self._between(ticks[0], ticks[-1] + 1, bottom, 1)
         painter.fillRect(known, QColor(colors.line))
-        for x in range(math.ceil(known.left()), math.floor(known.right())):
-            low, high = (bisect_right(ticks, self.tick_at(each)) for each in (x, x + 1))
-            if level := max((level for _, level in self._levels[max(low - 1, 0) : high]), default=0):
-                height = 2 + level * (_STRIP - 3)
-                painter.fillRect(QRectF(x, bottom - height, 1, height), theme.faded(colors.dim, 0.55))
+        (first, last), left, right = self.in_view, math.ceil(known.left()), math.floor(known.right())
+        pace = (last - first) / self._width
+        edges = [bisect_right(ticks, first + (x - _LEFT) * pace) for x in range(left, right + 1)]
+        heights = [level and 2 + level * (_STRIP - 3) for _, level in self._levels]
+        columns = (round(max(heights[max(low - 1, 0) : high], default=0)) for low, high in pairwise(edges))
+        color = theme.faded(colors.dim, 0.55)
+        for height, alike in groupby(columns):
+            width = len(list(alike))
+            painter.fillRect(left, bottom - height, width, height, color)
+            left += width
 
     def _lane_at(self, y: float) -> tuple[int, Lane] | None:
         slot = math.floor((y - _RULER) / self._lane_height)

@@ -51,7 +51,7 @@ class Covers(QObject):
             clip, share = self._waiting.popitem(last=False)
             self._busy = True
             self._jobs.start(
-                lambda _: cover(clip.path, share, _BOX),
+                lambda job: cover(clip.path, share, _BOX, job.breathe),
                 lambda pixels: self._keep(clip, pixels),
                 lambda _: self._keep(clip, None),
             )

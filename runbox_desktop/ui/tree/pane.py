@@ -1,31 +1,30 @@
 """The pane of runs: the filter, the tree, and what clicks in it mean."""
 
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QRectF, Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QGuiApplication, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QToolTip, QTreeView
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
+from PySide6.QtWidgets import QMenu
 
 from runbox_desktop.core.display import count_of, megabytes
-from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import A, B
 from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.ui import theme
+from runbox_desktop.playback.turns import in_turn
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
 from runbox_desktop.ui.tree.filter import Filter
+from runbox_desktop.ui.tree.menu import row_menu
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.outline import Group, Item, More, identity, outline, scenario_of
 from runbox_desktop.ui.tree.rows import Rows, badge_at
+from runbox_desktop.ui.tree.view import TreeView
 from runbox_desktop.ui.widgets import (
     ElidedLabel,
     Panel,
     button,
     column,
-    draw_paragraph,
     row,
     tip,
     tool,
@@ -33,31 +32,6 @@ from runbox_desktop.ui.widgets import (
 
 _MOST_ROWS_OPENED = 100
 _ARROW_WIDTH = 36
-
-
-class _View(QTreeView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.if_empty = ""
-        self.released_at = QPoint()
-        self.modifiers = Qt.KeyboardModifier.NoModifier
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.released_at, self.modifiers = event.position().toPoint(), event.modifiers()
-        super().mouseReleaseEvent(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.released_at, self.modifiers = QPoint(), event.modifiers()
-            self.clicked.emit(self.currentIndex())
-        else:
-            super().keyPressEvent(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.model().rowCount():
-            with QPainter(self.viewport()) as painter:
-                draw_paragraph(painter, QRectF(16, 16, self.width() - 32, 120), self.if_empty, theme.colors().dim)
 
 
 class TreePane(Panel):
@@ -82,19 +56,7 @@ class TreePane(Panel):
         self.rows = Rows(self.model, session, slots, self.covers, self)
         self._title = ElidedLabel("title")
         self.filter = Filter(session)
-        self.view = view = _View()
-        view.setAccessibleName("Runs")
-        view.setModel(self.model)
-        view.setItemDelegate(self.rows)
-        view.setHeaderHidden(True)
-        view.setIndentation(0)
-        view.setExpandsOnDoubleClick(False)
-        view.setMouseTracking(True)
-        view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        view.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
-        view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.viewport().installEventFilter(self)
+        self.view = view = TreeView(self.model, self.rows)
         self.kept = button("Kept runs", actions["kept"].trigger, "foot")
         self.kept.hide()
         heading = row(
@@ -161,14 +123,10 @@ class TreePane(Panel):
             return outline(catalog, verdicts, query, pages)
 
         self._working, self._stale = True, False
-        self._jobs.start(work, self._show, lambda _: setattr(self, "_working", False))
+        self._jobs.start(work, partial(self._in_turn, session.project), lambda _: setattr(self, "_working", False))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            text = self.rows.tooltip(self.model.item(self.view.indexAt(event.pos())))
-            QToolTip.showText(event.globalPos(), tip(text), self.view)
-            return True
-        return False
+    def _in_turn(self, project: object, top: Group) -> None:
+        in_turn(self, partial(self._show, top) if project is self._session.project else self._settle)
 
     def _show(self, top: Group) -> None:
         before = self.current
@@ -180,18 +138,23 @@ class TreePane(Panel):
         self._applying = False
         self._open_groups(QModelIndex(), top, _MOST_ROWS_OPENED)
         self.view.if_empty = "No run matches the filter." if self._session.catalog.runs else "No runs yet."
+        self.view.filling = True
         self.view.viewport().update()
         kept = self._session.kept
         self.kept.setText(f"{count_of(len(kept.copies), 'kept run')} · {megabytes(kept.size)}")
         self.kept.setVisible(bool(kept.copies))
+        if self.current is not before:
+            self.selected.emit(self.current)
+        in_turn(self, self._settle)
+
+    def _settle(self) -> None:
         self._working = False
         if self._stale:
             self.refresh()
         elif self._to_reveal:
+            self.view.filling = True
             self.select(self._to_reveal)
             self._to_reveal = None
-        if self.current is not before:
-            self.selected.emit(self.current)
 
     def _open_groups(self, parent: QModelIndex, group: Group, room: int) -> int:
         """Groups start open, newest first, while there is room. What the operator opened, closed or is in stays so."""
@@ -256,28 +219,8 @@ class TreePane(Panel):
             self._slots.put(slot, run)
 
     def menu_for(self, item: Item | None) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if isinstance(item, Run):
-            menu.addAction("Load in A", lambda: self._slots.put(A, item))
-            menu.addAction("Load in B", lambda: self._slots.put(B, item))
-            before = self._session.catalog.previous(item)
-            menu.addAction("Compare with the Run Before", lambda: self._slots.set_pair(before, item)).setEnabled(
-                bool(before)
-            )
-            pinned = self._session.verdicts.baseline_for(item) == item.key
-            menu.addAction("Unpin the Baseline" if pinned else "Pin as the Baseline", lambda: self.pin_asked.emit(item))
-        if scenario_of(item):
-            menu.addSeparator()
-            menu.addActions([self._actions["wall"], self._actions["pick"]])
-            menu.addSeparator()
-        if isinstance(item, Run):
-            menu.addAction("Copy Key", lambda: QGuiApplication.clipboard().setText(item.key))
-        if isinstance(item, Run | Problem):
-            folder = item.folder if isinstance(item, Run) else str(Path(item.path).parent)
-            menu.addAction("Show Folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
-        if isinstance(item, Run) and not item.detail:
-            menu.addAction("Game Timing…", lambda: self.game_asked.emit(item.game))
+        menu = row_menu(item, self._session, self._slots, self._actions, self.pin_asked.emit, self.game_asked.emit)
+        menu.setParent(self, menu.windowFlags())
         return menu
 
     def _on_menu(self, point: QPoint) -> None:

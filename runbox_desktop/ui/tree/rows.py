@@ -1,9 +1,11 @@
 """How the tree's rows are drawn."""
 
+import math
 import re
+import time
 
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from runbox_desktop.core.comparison import delta
@@ -17,11 +19,19 @@ from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
 from runbox_desktop.ui.tree.model import Index, RunTreeModel
-from runbox_desktop.ui.tree.outline import PROBLEMS, Group, Item, More
+from runbox_desktop.ui.tree.outline import PROBLEMS, Group, Item, More, identity
 from runbox_desktop.ui.widgets import CENTER, RIGHT, draw_badge, draw_text
 
 _BADGE = 18
 _COVER = (56, 34)
+_MOST_DRAWN = 120
+_HURRIED_SECONDS = 0.008
+_SELECTED, _HOVERED, _OPEN = (
+    each.value
+    for each in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver, QStyle.StateFlag.State_Open)
+)
+_STATES = _SELECTED | _HOVERED | _OPEN
+_SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
 def badge_box(row: QRect, slot: int) -> QRectF:
@@ -36,6 +46,8 @@ class Rows(QStyledItemDelegate):
     def __init__(self, model: RunTreeModel, session: Session, slots: Slots, covers: Covers, parent: QObject) -> None:
         super().__init__(parent)
         self._model, self._session, self._slots, self._covers = model, session, slots, covers
+        self._drawn: dict[str, tuple[object, QPixmap]] = {}
+        self.begin_paint(hurried=False)
         line = QFontMetrics(theme.font()).height()
         self._one_line, self._two_lines = QSize(0, line + 11), QSize(0, max(2 * line + 14, 46))
 
@@ -66,23 +78,53 @@ class Rows(QStyledItemDelegate):
         lines += [each.message for each in item.warnings + self._session.verdicts.warnings_for(item)]
         return "\n".join(filter(None, [*lines, self._session.verdicts.note_of(item.key)]))
 
+    def begin_paint(self, *, hurried: bool) -> None:
+        self._deadline, self.left_some_out = time.monotonic() + (_HURRIED_SECONDS if hurried else math.inf), False
+        self._has_drawn = False
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colors, item, state = theme.colors(), self._model.item(index), option.state
-        box = QRectF(option.rect).adjusted(4, 1, -4, -1)
-        selected, hovered = (
-            bool(state & each) for each in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver)
-        )
-        painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.fillRect(option.rect, QColor(colors.panel))
-        if selected or hovered:
+        item, rect, state = self._model.item(index), option.rect, option.state.value & _STATES
+        ratio = painter.device().devicePixelRatioF()
+        look = (theme.colors(), rect.width(), rect.height(), ratio, state, *self._looks_of(item))
+        # Drawing a row takes about a millisecond, and new runs move every row on screen many times a second.
+        drawn = self._drawn.pop(name := identity(item) if item else "", None)
+        if drawn is None and time.monotonic() > self._deadline and self._has_drawn:
+            self.left_some_out = True
+            return
+        if drawn is None or drawn[0] != look:
+            self._has_drawn = True
+            pixmap = QPixmap(rect.size() * ratio)
+            pixmap.setDevicePixelRatio(ratio)
+            pixmap.fill(QColor(theme.colors().panel))
+            with QPainter(pixmap) as inner:
+                self._draw(inner, QRect(QPoint(), rect.size()), item, index, state)
+            drawn = look, pixmap
+        self._drawn[name] = drawn
+        if len(self._drawn) > _MOST_DRAWN:
+            del self._drawn[next(iter(self._drawn))]
+        painter.drawPixmap(rect.topLeft(), drawn[1])
+
+    def _looks_of(self, item: Item | None) -> tuple[object, ...]:
+        """All that a row's drawing depends on."""
+        if isinstance(item, Group):
+            return (item.count,)
+        if not isinstance(item, Run):
+            return (item,)
+        cover = self._covers.of(item)
+        own = (item, short_time(item.run_at), self.numbers(item), self._slots.slots_of(item.key))
+        return *own, self._session.verdicts, cover and cover.cacheKey(), self._covers.is_broken(item)
+
+    def _draw(self, painter: QPainter, row: QRect, item: Item | None, index: Index, state: int) -> None:
+        colors, box = theme.colors(), QRectF(row).adjusted(4, 1, -4, -1)
+        painter.setRenderHints(_SMOOTH)
+        if active := bool(state & (_SELECTED | _HOVERED)):
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colors.selected if selected else colors.raised))
+            painter.setBrush(QColor(colors.selected if state & _SELECTED else colors.raised))
             painter.drawRoundedRect(box, 6, 6)
         if isinstance(item, Run):
-            self._paint_run(painter, box, option.rect, item, selected or hovered)
+            self._paint_run(painter, box, row, item, active)
         elif isinstance(item, Group):
-            _paint_group(painter, box, item, index.parent().isValid(), bool(state & QStyle.StateFlag.State_Open))
+            _paint_group(painter, box, item, index.parent().isValid(), bool(state & _OPEN))
         elif isinstance(item, Problem):
             theme.draw_icon(painter, "warning", colors.bad, QRectF(box.left() + 14, box.center().y() - 9, 18, 18))
             upper, lower = _lines(box.adjusted(40, 0, -6, 0))
@@ -90,7 +132,6 @@ class Rows(QStyledItemDelegate):
             draw_text(painter, lower, item.key or item.path, colors.dim, theme.font(0.9))
         else:
             draw_text(painter, box, index.data(), colors.a, theme.font(), CENTER)
-        painter.restore()
 
     def _paint_run(self, painter: QPainter, box: QRectF, row: QRect, run: Run, active: bool) -> None:
         colors, verdicts = theme.colors(), self._session.verdicts

@@ -1,0 +1,63 @@
+"""The tree's widget."""
+
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QToolTip, QTreeView
+
+from runbox_desktop.playback.turns import in_turn
+from runbox_desktop.ui import theme
+from runbox_desktop.ui.tree.model import RunTreeModel
+from runbox_desktop.ui.tree.rows import Rows
+from runbox_desktop.ui.widgets import draw_paragraph, tip
+
+_SELECTION = QAbstractItemView.SelectionMode.ExtendedSelection
+
+
+class TreeView(QTreeView):
+    def __init__(self, model: RunTreeModel, rows: Rows) -> None:
+        super().__init__()
+        self.if_empty = ""
+        self.released_at = QPoint()
+        self.modifiers = Qt.KeyboardModifier.NoModifier
+        self.filling = False
+        """Many rows are new. They are drawn over several paints, which is not done while scrolling."""
+        self._model, self._rows = model, rows
+        self.setAccessibleName("Runs")
+        self.setModel(model)
+        self.setItemDelegate(rows)
+        self.setHeaderHidden(True)
+        self.setIndentation(0)
+        self.setExpandsOnDoubleClick(False)
+        self.setMouseTracking(True)
+        self.setSelectionMode(_SELECTION)
+        self.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            text = self._rows.tooltip(self._model.item(self.indexAt(event.pos())))
+            QToolTip.showText(event.globalPos(), tip(text), self)
+            return True
+        return super().viewportEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released_at, self.modifiers = event.position().toPoint(), event.modifiers()
+        super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.released_at, self.modifiers = QPoint(), event.modifiers()
+            self.clicked.emit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._rows.begin_paint(hurried=self.filling)
+        super().paintEvent(event)
+        self.filling = self._rows.left_some_out
+        if self.filling:
+            in_turn(self, self.viewport().update)
+        if not self._model.rowCount():
+            with QPainter(self.viewport()) as painter:
+                draw_paragraph(painter, QRectF(16, 16, self.width() - 32, 120), self.if_empty, theme.colors().dim)
