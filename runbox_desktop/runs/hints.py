@@ -1,5 +1,6 @@
 """watchdog's events, as the places to scan again. It is imported once the first catalog is out."""
 
+import logging
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +22,10 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     events.DirCreatedEvent,
     events.DirDeletedEvent,
     events.DirMovedEvent,
+    events.EventsLostEvent,
 ]
+# It warns of lost events, which are made up for by a scan. With no handler at all, Python prints that.
+logging.getLogger("watchdog").addHandler(logging.NullHandler())
 
 
 class _Hints(events.FileSystemEventHandler):

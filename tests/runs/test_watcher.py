@@ -2,8 +2,10 @@ import errno
 import random
 import shutil
 import threading
+import time
 
 import pytest
+from watchdog.events import EventsLostEvent
 
 from runbox_desktop.runs import hints, watcher
 from runbox_desktop.runs.scanner import scan
@@ -126,3 +128,18 @@ def test_a_drive_without_events_is_found_out_and_polled(project, live, monkeypat
         live.catches_up()
     assert live.until(lambda: live.notices)
     assert "polled" in live.notices[0]
+
+
+def test_events_that_the_system_drops_are_made_up_for(project, live, monkeypatch):
+    live.watcher.start()
+    write_run(project, "g/gap/1")
+    live.catches_up()
+    while not (live.watcher._observer and live.watcher._observer.is_alive()):
+        time.sleep(0.01)
+    hear = hints._Hints.on_any_event
+    monkeypatch.setattr(hints._Hints, "on_any_event", lambda self, e: e.event_type == "events_lost" and hear(self, e))
+    time.sleep(0.5)
+    write_run(project, "g/gap/unheard")
+    (emitter,) = live.watcher._observer.emitters
+    emitter.queue_event(EventsLostEvent(emitter.watch.path, is_directory=True))
+    live.catches_up()
