@@ -78,7 +78,7 @@ def _window(path: str) -> object:
     stalls = Stalls(window)
     while not window.session.is_scanned:
         rest(0.05)
-    while not ((overview := window.panes.drawer.overview) and overview.plot and window.panes.tree.up_to_date):
+    while not ((overview := window.panes.drawer.overview) and overview.chart.plot and window.panes.tree.up_to_date):
         rest(0.05)
     rest(0.3)
     reading = stalls.take()

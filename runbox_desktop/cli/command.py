@@ -2,10 +2,12 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from runbox_desktop.cli.output import complain, plain, print_json
+from runbox_desktop.core.fields import MAX_RATE, MIN_RATE
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.review import Review
 
@@ -32,6 +34,13 @@ def add_command(
     if json:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
+
+
+def tick_rate(text: str) -> float:
+    with suppress(ValueError):
+        if MIN_RATE <= float(text) <= MAX_RATE:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number from {MIN_RATE} to {MAX_RATE}")
 
 
 def project_of(arguments: Arguments) -> Project:

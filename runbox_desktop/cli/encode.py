@@ -2,12 +2,12 @@
 
 import argparse
 import os
-from contextlib import suppress
 from pathlib import Path
 
-from runbox_desktop.cli.command import Arguments, Commands, add_command, answer, project_of
+from runbox_desktop.cli.command import Arguments, Commands, add_command, answer, project_of, tick_rate
 from runbox_desktop.cli.output import complain
 from runbox_desktop.cli.progress import progress_bar
+from runbox_desktop.cli.reports import warning_reports
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.fields import MAX_TICK
 from runbox_desktop.core.timebase import GameSetting
@@ -18,16 +18,9 @@ from runbox_desktop.services.project import Project
 def declare(commands: Commands) -> None:
     encode = add_command(commands, "encode", _encode, "turn a run folder's numbered PNG files into its clip")
     encode.add_argument("folder", type=Path, metavar="RUN_DIR")
-    encode.add_argument("--tick-rate", type=_rate, metavar="N", help="ticks a second, if result.json does not say")
+    encode.add_argument("--tick-rate", type=tick_rate, metavar="N", help="ticks a second, if result.json does not say")
     encode.add_argument("--stride", type=_stride, metavar="N", help="ticks a picture, if result.json does not say")
     encode.add_argument("--force", action="store_true", help="replace a clip that is there")
-
-
-def _rate(text: str) -> float:
-    with suppress(ValueError):
-        if 0.001 <= float(text) <= 1e6:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0.001 to 1000000")
 
 
 def _stride(text: str) -> int:
@@ -66,7 +59,7 @@ def _encode(arguments: Arguments) -> None:
         "tick_rate": done.tick_rate,
         "tick_rate_assumed": done.tick_rate_assumed,
         "capture_stride": done.stride,
-        "warnings": [{"code": each.code, "message": each.message} for each in done.warnings],
+        "warnings": warning_reports(done.warnings),
     }
     answer(arguments, report, f"Wrote {done.clip}: {done.pictures} pictures, {float(done.rate):g} a second.")
     if not arguments.json:

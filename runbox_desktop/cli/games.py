@@ -3,7 +3,7 @@
 import argparse
 from typing import Literal
 
-from runbox_desktop.cli.command import Arguments, Commands, add_command, project_of
+from runbox_desktop.cli.command import Arguments, Commands, add_command, project_of, tick_rate
 from runbox_desktop.cli.output import print_json, print_table
 from runbox_desktop.core.display import scalar
 from runbox_desktop.core.fields import MAX_TICK
@@ -25,12 +25,7 @@ def declare(commands: Commands) -> None:
 
 
 def _rate(text: str) -> float | None:
-    try:
-        if text == "auto" or 0.001 <= float(text) <= 1e6:
-            return None if text == "auto" else float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0, or auto")
+    return None if text == "auto" else tick_rate(text)
 
 
 def _start(text: str) -> int | Literal["stride"] | None:

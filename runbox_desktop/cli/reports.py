@@ -1,9 +1,10 @@
 """The JSON objects that commands print. Programs depend on these keys: add, and never rename or remove."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from runbox_desktop.core.comparison import Comparison, cautions, delta
-from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.comparison import Comparison, cautions, measured_since
+from runbox_desktop.core.findings import Problem, RunWarning
 from runbox_desktop.core.moments import iso
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.schema import RULE_KEYS
@@ -13,6 +14,10 @@ from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services.review import Review
 
 Json = dict[str, Any]
+
+
+def warning_reports(warnings: Iterable[RunWarning]) -> list[Json]:
+    return [{"code": each.code, "message": each.message} for each in warnings]
 
 
 def run_report(review: Review, run: Run, timebase: Timebase | None = None) -> Json:
@@ -35,13 +40,13 @@ def run_report(review: Review, run: Run, timebase: Timebase | None = None) -> Js
         "drift": run.drift,
         "drift_pct": run.drift_pct,
         "previous": previous.key if previous else None,
-        "delta_measured": delta(previous.measured, run.measured) if previous else None,
+        "delta_measured": measured_since(previous, run),
         "verdict": review.verdicts.mark_of(run.key),
         "note": review.verdicts.note_of(run.key) or None,
         "kept": run.kept,
-        "baseline": review.verdicts.baseline_for(run) == run.key,
+        "baseline": review.verdicts.is_baseline(run),
         "tuning": run.tuning or {},
-        "warnings": [{"code": each.code, "message": each.message} for each in warnings],
+        "warnings": warning_reports(warnings),
     }
 
 
@@ -73,9 +78,7 @@ def comparison_report(review: Review, comparison: Comparison) -> Json:
     return {
         "a": run_report(review, comparison.a, a),
         "b": run_report(review, comparison.b, b),
-        "cautions": [
-            {"code": each.code, "message": each.message} for each in cautions(comparison, (a.known_rate, b.known_rate))
-        ],
+        "cautions": warning_reports(cautions(comparison, (a.known_rate, b.known_rate))),
         "delta": {
             "measured": comparison.measured.delta,
             "claimed": comparison.claimed.delta,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from runbox_desktop.cli import reports
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, review_of
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
-from runbox_desktop.core.comparison import Comparison, cautions, delta
+from runbox_desktop.core.comparison import Comparison, cautions, measured_since
 from runbox_desktop.core.display import NONE, amount, full_time, percent, scalar
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.wording import change_rows, run_facts, span_text
@@ -39,7 +39,7 @@ def _print_runs(review: Review, runs: Sequence[Run], as_json: bool, if_none: str
             full_time(run.run_at),
             "pass" if run.passed else "FAIL",
             amount(run.measured),
-            amount(delta(previous.measured, run.measured) if previous else None, signed=True),
+            amount(measured_since(previous, run), signed=True),
             amount(run.claimed),
             percent(run.drift_pct),
             " ".join(filter(None, (review.verdicts.mark_of(run.key), "(kept)" * run.kept))),

@@ -89,7 +89,7 @@ def _note(arguments: Arguments) -> None:
 def _pin(arguments: Arguments) -> None:
     review = review_of(arguments, verdicts=True)
     run = review.catalog.find(arguments.run)
-    if not arguments.pinned and review.verdicts.baseline_for(run) != run.key:
+    if not arguments.pinned and not review.verdicts.is_baseline(run):
         raise Refusal(f"“{run.label}” is not the baseline of its scenario.")
     _saved(arguments, review, review.judge.pin(run, arguments.pinned), {"key": run.key, "baseline": arguments.pinned})
 

@@ -19,6 +19,10 @@ def delta(a: float | None, b: float | None) -> float | None:
     return None if a is None or b is None else b - a
 
 
+def measured_since(previous: Run | None, run: Run) -> float | None:
+    return delta(previous.measured, run.measured) if previous else None
+
+
 class Change(NamedTuple):
     name: str
     a: Any

@@ -7,7 +7,6 @@ from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
 from operator import itemgetter
-from types import MappingProxyType
 from typing import Any
 
 from runbox_desktop.core import loose_json, schema
@@ -16,7 +15,7 @@ from runbox_desktop.core.fields import excerpt
 from runbox_desktop.core.findings import FIXES, RunWarning, Unreadable
 from runbox_desktop.core.measure import MeasureRule, measure
 from runbox_desktop.core.moments import from_epoch, read_moment
-from runbox_desktop.core.run import Check, ClipFile, Run
+from runbox_desktop.core.run import NOTHING, Check, ClipFile, Run
 from runbox_desktop.core.scalars import unquote
 
 OUTPUT_NAME = ".harness-out"
@@ -25,7 +24,6 @@ CLIP_NAMES = ("clip.mp4", "clip.webm")
 MAX_BYTES = 64 * 1024 * 1024
 MAX_EVENTS = 1_000_000
 
-_NOTHING: Mapping[str, Any] = MappingProxyType({})
 _DEFAULT_RULE = MeasureRule()
 
 
@@ -48,7 +46,7 @@ def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, cl
     _check_event_count(len(fields["events"]))
 
     events = [
-        Event(each.pop("frame"), each.pop("name"), each.pop("x", None), each.pop("y", None), each or _NOTHING)
+        Event(each.pop("frame"), each.pop("name"), each.pop("x", None), each.pop("y", None), each or NOTHING)
         for each in fields["events"]
     ]
     events.sort(key=itemgetter(0))
@@ -70,7 +68,7 @@ def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, cl
         message = f"The {rule.start} at tick {measurement.overlap_at} came while a span was open, and starts none."
         warnings.append(RunWarning("spans-overlap", message))
 
-    claims = get("claims") or _NOTHING
+    claims = get("claims") or NOTHING
     return Run(
         key=key,
         game=game,
@@ -97,14 +95,14 @@ def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, cl
         claims=claims,
         counts=_unquoted(get("counts")),
         tuning=_unquoted(get("tuning")),
-        unknown=unknown or _NOTHING,
+        unknown=unknown or NOTHING,
         warnings=tuple(warnings),
     )
 
 
 def _unquoted(values: dict[str, Any] | None) -> Mapping[str, Any]:
     if not values:
-        return _NOTHING
+        return NOTHING
     if str not in map(type, values.values()):
         return values
     return {name: unquote(value) for name, value in values.items()}

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 NONE = "—"
+SLOT_NAMES = "AB"
 
 
 def amount(value: float | None, *, signed: bool = False, decimals: int = 3, even: bool = False) -> str:

@@ -12,7 +12,7 @@ from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.measure import Measurement, MeasureRule
 
-_NOTHING: Mapping[str, Any] = MappingProxyType({})
+NOTHING: Mapping[str, Any] = MappingProxyType({})
 _NO_RULE = MeasureRule("", "", "")
 _NO_SPANS = Measurement(None, None, None, (), None)
 
@@ -80,7 +80,7 @@ class Run:
         frames: int = 0,
         events: Sequence[Event] = (),
         measured: float | None = None,
-        tuning: Mapping[str, Any] = _NOTHING,
+        tuning: Mapping[str, Any] = NOTHING,
         tick_rate: Fraction | None = None,
         seed: Any = None,
         warnings: tuple[RunWarning, ...] = (),
@@ -109,10 +109,10 @@ class Run:
             seed=seed,
             reason=None,
             checks=(),
-            claims=_NOTHING,
-            counts=_NOTHING,
+            claims=NOTHING,
+            counts=NOTHING,
             tuning=tuning,
-            unknown=_NOTHING,
+            unknown=NOTHING,
             warnings=warnings,
             detail=detail,
         )

@@ -121,6 +121,9 @@ class Verdicts:
         pin = self.pins.get(f"{run.game}/{run.scenario}") if self.pins else None
         return self.key_of(pin.runs[0]) if pin else None
 
+    def is_baseline(self, run: Run) -> bool:
+        return self.baseline_for(run) == run.key
+
     def answer_for(self, a: Run, b: Run) -> Answer | None:
         """The latest choice between these two runs, whichever sides they had then."""
         for choice in reversed(self.choices):

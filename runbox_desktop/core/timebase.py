@@ -51,6 +51,10 @@ class Timebase:
     def known_rate(self) -> Fraction | None:
         return self.tick_rate if self.rate_known else None
 
+    @property
+    def out_of_sync(self) -> bool:
+        return any(each.code == "clip-out-of-sync" for each in self.warnings)
+
     @classmethod
     def of(cls, run: Run, clip: ClipTiming | None, setting: GameSetting) -> "Timebase":
         stated_rate = run.tick_rate or (Fraction(str(setting.tick_rate)) if setting.tick_rate else None)

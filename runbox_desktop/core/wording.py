@@ -32,6 +32,15 @@ def run_facts(run: Run, timebase: Timebase | None) -> list[tuple[str, str]]:
     return facts + ([] if run.seed is None else [("Seed", scalar(run.seed))])
 
 
+def picture_remarks(timebase: Timebase, tick: int, picture: int | None) -> list[str]:
+    """What must be said when what is shown is not simply of the run's own tick."""
+    shown = None if picture is None else timebase.tick_of(picture)
+    words = [f"ended at {timebase.frames}"] if tick > timebase.frames else ["not begun"] if tick < 0 else []
+    if shown is not None and shown != tick and not (words and shown == timebase.frames):
+        words.append(f"picture of tick {shown}")
+    return words
+
+
 def span_text(span: Span, rule: MeasureRule) -> tuple[str, str]:
     """Its ticks, and what came of it."""
     ticks = f"{span.start}–{'' if span.end is None else span.end}"

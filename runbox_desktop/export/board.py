@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from runbox_desktop.core.comparison import Comparison
-from runbox_desktop.core.display import amount
+from runbox_desktop.core.display import SLOT_NAMES, amount
 from runbox_desktop.core.markers import Markers
 from runbox_desktop.core.palette import DARK, Mark, marks_of
 from runbox_desktop.core.wording import measured_text, span_text
 from runbox_desktop.export.lettering import shortened, width_of, write
-from runbox_desktop.export.sides import NAMES, Side, timeline_of
+from runbox_desktop.export.sides import Side, timeline_of
 from runbox_desktop.media.pixels import Pixels, fitted
 
 _WINDOW, _STAGE, _RAISED, _TEXT, _DIM, _WARN = DARK.window, DARK.stage, DARK.raised, DARK.text, DARK.dim, DARK.warn
@@ -83,9 +83,9 @@ class Board:
     def _draw_slot(self, draw: ImageDraw.ImageDraw, slot: int, side: Side) -> None:
         left, run, bottom = self._left(slot), side.run, _HEAD + self._height
         draw.rounded_rectangle((left, 16, left + 28, 44), 6, _SLOTS[slot])
-        write(draw, left + 14 - width_of(NAMES[slot], 18) / 2, 37, NAMES[slot], 18, _STAGE)
+        write(draw, left + 14 - width_of(SLOT_NAMES[slot], 18) / 2, 37, SLOT_NAMES[slot], 18, _STAGE)
         doubts = ["failed"] * (not run.passed)
-        doubts += ["clip out of sync" for each in side.timebase.warnings if each.code == "clip-out-of-sync"]
+        doubts += ["clip out of sync"] * side.timebase.out_of_sync
         doubt = " · ".join(doubts)
         start = left + self._width - width_of(doubt, _SMALL)
         write(draw, start, 37, doubt, _SMALL, _WARN)
@@ -103,7 +103,7 @@ class Board:
     def _draw_lane(self, draw: ImageDraw.ImageDraw, slot: int, side: Side) -> None:
         top, run = self._lanes + slot * _LANE, side.run
         bottom = top + _LANE - 6
-        write(draw, _GAP, top + 20, NAMES[slot], _SMALL, _SLOTS[slot])
+        write(draw, _GAP, top + 20, SLOT_NAMES[slot], _SMALL, _SLOTS[slot])
         draw.rounded_rectangle((self._x(side.offset), top, self._x(side.offset + run.frames), bottom), 4, _RAISED)
         if (span := run.measurement.span) and span.end is not None:
             start, end = self._x(span.start + side.offset), self._x(span.end + side.offset)

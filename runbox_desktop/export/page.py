@@ -4,6 +4,7 @@ import hashlib
 import json
 from base64 import b64encode
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from html import escape
 from pathlib import Path
 from string import Template
@@ -11,13 +12,14 @@ from typing import Any
 
 from runbox_desktop import disk
 from runbox_desktop.core.comparison import Comparison, cautions
+from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.markers import Markers
-from runbox_desktop.core.palette import marks_of
+from runbox_desktop.core.palette import DARK, LIGHT, Colors, marks_of
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.wording import change_rows, event_text, run_facts, span_text
 from runbox_desktop.export.reel import write_reel
-from runbox_desktop.export.sides import NAMES, Side, every_tick, timeline_of
+from runbox_desktop.export.sides import Side, every_tick, timeline_of
 from runbox_desktop.export.target import export_file
 
 # A browser limits the length of one string, so the clip comes in pieces.
@@ -48,9 +50,15 @@ def export_html(a: Side, b: Side, verdicts: Verdicts, path: Path, progress: Call
         progress(1)
 
 
+def _variables(colors: Colors) -> str:
+    named = asdict(colors) | {"A": colors.a, "B": colors.b}
+    return f":root {{ {' '.join(f'--{name}: {color};' for name, color in named.items())} }}"
+
+
 def _markup(title: str, data: dict[str, Any]) -> list[str]:
     """What comes before the clip, and what comes after."""
     page, style, script = (disk.resource(f"export.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    style = f"{_variables(LIGHT)}\n@media (prefers-color-scheme: dark) {{ {_variables(DARK)} }}\n{style}"
     values = {
         "title": escape(title),
         "data": json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
@@ -65,7 +73,7 @@ def _markup(title: str, data: dict[str, Any]) -> list[str]:
 def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> dict[str, Any]:
     a, b = sides
     timeline, answer = timeline_of(sides), verdicts.answer_for(a.run, b.run)
-    noted = any(side.run.key in verdicts.tick_notes for side in sides)
+    noted = any(verdicts.tick_notes_of(side.run) for side in sides)
     marks = marks_of([a.run, b.run], [NOTE] * noted)
     ticks = every_tick(timeline) if a.playable or b.playable else range(0)
     tick = comparison.first_divergence
@@ -81,14 +89,14 @@ def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> 
         "cautions": [each.message for each in cautions(comparison, (a.timebase.known_rate, b.timebase.known_rate))],
         "changes": list(change_rows(comparison).items()),
         "marks": [{"kind": kind, **mark._asdict()} for kind, mark in marks.items()],
-        "sides": [_side(name, side, ticks, verdicts) for name, side in zip(NAMES, sides, strict=True)],
+        "sides": [_side(name, side, ticks, verdicts) for name, side in zip(SLOT_NAMES, sides, strict=True)],
         "reel": None,
     }
 
 
 def _side(name: str, side: Side, ticks: range, verdicts: Verdicts) -> dict[str, Any]:
     run, span = side.run, side.run.measurement.span
-    notes = sorted((each.tick or 0, each.note or "") for each in verdicts.tick_notes.get(run.key, ()))
+    notes = [(each.tick or 0, each.note or "") for each in verdicts.tick_notes_of(run)]
     markers = Markers(run, notes).between(float("-inf"), float("inf"))
     warnings = run.warnings + side.timebase.warnings + verdicts.warnings_for(run)
     return {

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.comparison import delta
+from runbox_desktop.core.comparison import measured_since
+from runbox_desktop.core.moments import iso
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.export.target import export_file
@@ -34,17 +35,13 @@ def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Run], 
         before = catalog.previous(run)
         return before.key if before else None
 
-    def delta_measured(run: Run) -> float | None:
-        before = catalog.previous(run)
-        return delta(before.measured, run.measured) if before else None
-
     return {
         "key": lambda run: run.key,
         "game": lambda run: run.game,
         "scenario": lambda run: run.scenario,
         "run_id": lambda run: run.run_id,
         "label": lambda run: run.label,
-        "run_at": lambda run: run.run_at.isoformat().replace("+00:00", "Z"),
+        "run_at": lambda run: iso(run.run_at),
         "frames": lambda run: run.frames,
         "passed": lambda run: run.passed,
         "has_clip": lambda run: run.clip is not None,
@@ -54,7 +51,7 @@ def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Run], 
         "drift": lambda run: run.drift,
         "drift_pct": lambda run: run.drift_pct,
         "previous": previous,
-        "delta_measured": delta_measured,
+        "delta_measured": lambda run: measured_since(catalog.previous(run), run),
         "verdict": lambda run: verdicts.mark_of(run.key),
         "note": lambda run: verdicts.note_of(run.key),
         "seed": lambda run: run.seed,

@@ -8,13 +8,13 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.transport import Transport
+from runbox_desktop.core.wording import picture_remarks
 from runbox_desktop.media.damage import check_pictures
 from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable
 from runbox_desktop.media.probe import BrokenClip
 from runbox_desktop.media.stills import Stills
 
-NAMES = "AB"
 TICK_BITS = 20
 
 
@@ -37,9 +37,7 @@ class Side(NamedTuple):
         """What must be said when the picture is not simply of this timeline tick."""
         own = tick - self.offset
         words = [f"its tick {own}"] if self.offset and 0 <= own <= self.run.frames else []
-        words += [f"ended at {self.run.frames}"] if own > self.run.frames else ["not begun"] if own < 0 else []
-        if self.playable and (shown := self.timebase.tick_of(self.picture_at(tick))) != own:
-            words.append(f"picture of tick {shown}")
+        words += picture_remarks(self.timebase, own, self.picture_at(tick) if self.playable else None)
         return " · ".join(words)
 
     def checked(self, breathe: Callable[[], None]) -> "Side":

@@ -12,11 +12,11 @@ from typing import Any, overload
 
 from runbox_desktop.core.comparison import Change, first_divergence
 from runbox_desktop.core.detail import Changes, Detail, Fact
-from runbox_desktop.core.display import NONE, amount, dollars, duration, scalar
+from runbox_desktop.core.display import NONE, SLOT_NAMES, amount, dollars, duration, scalar
 from runbox_desktop.core.events import Event
 from runbox_desktop.core.findings import RunWarning, Unreadable
 from runbox_desktop.core.moments import from_epoch, read_moment
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.run import NOTHING, Run
 from runbox_desktop.core.scalars import number, unquote
 from runbox_desktop.ledger.facts import entry_facts
 from runbox_desktop.ledger.row import parse, read_row
@@ -24,7 +24,6 @@ from runbox_desktop.ledger.row import parse, read_row
 CLICK = 6
 GRID = 64
 _ACTIONS_A_SECOND = Fraction(10)
-_NOTHING: Mapping[str, Any] = {}
 
 
 def digest_of(line: bytes) -> str:
@@ -70,8 +69,8 @@ class Entry(Detail):
         """Raises Unreadable."""
         row = read_row(line)
         get = row.get
-        outcome, model = get("outcome") or _NOTHING, get("model_config") or _NOTHING
-        transcript, summary = get("transcript") or _NOTHING, get("transcript_summary") or _NOTHING
+        outcome, model = get("outcome") or NOTHING, get("model_config") or NOTHING
+        transcript, summary = get("transcript") or NOTHING, get("transcript_summary") or NOTHING
         started, ended, trip = _moment(get("started_at")), _moment(get("ended_at")), outcome.get("openworld_roundtrip")
         took, actions, reported = (
             (transcript or summary).get("duration_ms"),
@@ -102,12 +101,12 @@ class Entry(Detail):
             win=outcome.get("win"),
             action_count=None if actions is None else len(actions),
             tainted=bool(get("memory_tainted")),
-            audit=(outcome.get("audit") or _NOTHING).get("clean"),
-            knowledge_audit=(get("knowledge_audit") or _NOTHING).get("clean"),
+            audit=(outcome.get("audit") or NOTHING).get("clean"),
+            knowledge_audit=(get("knowledge_audit") or NOTHING).get("clean"),
             replay=outcome.get("replay_verified"),
             round_trip=None if trip is None else type(trip) is dict and trip.get("pass") is True,
             says_full=outcome.get("full_solve", outcome.get("full")),
-            tokens=((transcript or summary).get("tokens") or _NOTHING).get("total"),
+            tokens=((transcript or summary).get("tokens") or NOTHING).get("total"),
             reported=reported,
             estimated=transcript.get("cost_usd_estimated") if reported is None else None,
             summarised=None if transcript else summary.get("cost_usd"),
@@ -198,7 +197,7 @@ class Entry(Detail):
     @property
     def events(self) -> tuple[Event, ...]:
         if self._events is None and (row := self.row()):
-            actions = (row.get("outcome") or _NOTHING).get("actions") or ()
+            actions = (row.get("outcome") or NOTHING).get("actions") or ()
             self._events = tuple(_event(at, action) for at, action in enumerate(actions, 1))
         return self._events or ()
 
@@ -220,7 +219,7 @@ class Entry(Detail):
         known = [each for each in costs if each[1:3] != (NONE, NONE)]
         remarks = [
             f"{side}'s actions were not recorded."
-            for side, each in zip("AB", (self, b), strict=True)
+            for side, each in zip(SLOT_NAMES, (self, b), strict=True)
             if each.action_count is None
         ]
         if len(known) == 2:
@@ -255,8 +254,8 @@ def _event(tick: int, action: Any) -> Event:
     code, *place = (action or [None]) if isinstance(action, list) else [action]
     if unquote(code) == CLICK:
         x, y = map(number, place) if len(place) == 2 else (None, None)
-        return Event(tick, "click", x, y, _NOTHING)
-    return Event(tick, f"key {scalar(unquote(code))}", None, None, _NOTHING)
+        return Event(tick, "click", x, y, NOTHING)
+    return Event(tick, f"key {scalar(unquote(code))}", None, None, NOTHING)
 
 
 def _moment(value: Any) -> datetime | None:

@@ -95,6 +95,19 @@ class Jobs(QObject):
         """From any thread: call this on the GUI thread."""
         self._posted.emit(lambda: callback(*arguments))
 
+    def progress(self, job: Job, tell: Callable[[int], object]) -> Callable[[float], None]:
+        """For the work to call often with the share that is done. `tell` hears each new percent on the GUI thread."""
+        told = -1
+
+        def report(share: float) -> None:
+            nonlocal told
+            job.breathe()
+            if int(share * 100) > told:
+                told = int(share * 100)
+                self.post(lambda percent: None if job.cancelled else tell(percent), told)
+
+        return report
+
     def close(self, *, finish: bool = False) -> None:
         """Wait for the threads. With `finish` all work is done first, and without it cancelled."""
         self._closed = True

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from runbox_desktop import disk
-from runbox_desktop.core import loose_json
-from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Problem, Unreadable
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.standing import Owners, Verdicts
@@ -98,31 +95,3 @@ class Judge:
         verdict = Verdict(source=self._source, **fields)
         self.store.append(self.project.id, [verdict])
         return verdict
-
-    def import_gallery(self, catalog: Catalog) -> Problem | None:
-        """Take in each entry of runbox's own verdict file that was not taken in before."""
-        path = self.project.folder / GALLERY_FILE
-        try:
-            entries = loose_json.loads(loose_json.decode(path.read_bytes(), GALLERY_FILE, []), GALLERY_FILE, [])
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError as error:
-            return Problem(GALLERY_FILE, str(path), "path-unreadable", f"{error.strerror}.", "Correct its permissions.")
-        except Unreadable as error:
-            return Problem(
-                GALLERY_FILE, str(path), "verdicts-unreadable", error.cause, "Correct it to have it imported."
-            )
-        known, new, odd = self.read().ids, [], []
-        for key, mark in entries.items() if isinstance(entries, dict) else ():
-            run = catalog.runs.get(key)
-            if mark not in ("liked", "rejected", None) or not key.isprintable() or not key:
-                odd.append(key)
-            elif mark and (identity := f"gallery:{mark}:{key}") not in known and (run is None or run.passed):
-                judged = Judged.of(run) if run else Judged(key=key, label=key)
-                new.append(Verdict(id=identity, source="import", kind="mark", runs=(judged,), mark=mark))
-        if new:
-            self.store.append(self.project.id, new)
-        if odd or not (isinstance(entries, dict) or entries == []):
-            cause = f"In {GALLERY_FILE}, {f'the entry {odd[0]!r}' if odd else 'the content'} is not a verdict."
-            return Problem(GALLERY_FILE, str(path), "verdicts-unreadable", cause, 'Write {"<key>": "liked"}.')
-        return None

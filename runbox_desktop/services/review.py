@@ -13,6 +13,7 @@ from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.runs.scanner import scan
 from runbox_desktop.services import settings
+from runbox_desktop.services.gallery import import_gallery
 from runbox_desktop.services.judging import Judge
 from runbox_desktop.services.keeping import keep_all
 from runbox_desktop.services.project import Project
@@ -49,7 +50,7 @@ class Review:
             catalog = catalog.joined(listing.catalog)
         judge = Judge(project, "command line", owners)
         try:
-            if problem := judge.import_gallery(live):
+            if problem := import_gallery(judge, live):
                 catalog = catalog.changed({problem.key: problem})
             return cls(project, live, kept, catalog, judge, judge.read())
         except Refusal as fault:

@@ -12,7 +12,7 @@ from pathlib import Path
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import Change
 from runbox_desktop.core.detail import ChangeRow, Changes, Detail, Fact
-from runbox_desktop.core.display import NONE, amount, count_of, full_time, scalar
+from runbox_desktop.core.display import NONE, SLOT_NAMES, amount, count_of, full_time, scalar
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.events import Event
 from runbox_desktop.core.findings import Problem
@@ -104,7 +104,7 @@ class BatchDetail(Detail):
             )
         remarks = [
             f"{side}: {each.tally}."
-            for side, each in zip("AB", (self, b), strict=True)
+            for side, each in zip(SLOT_NAMES, (self, b), strict=True)
             if each.counts["completed"] < each.batch.runs
         ]
         ours, theirs = (
@@ -196,7 +196,9 @@ class EpisodeDetail(Detail):
             *((each.name, amount(each.a), amount(each.b), amount(each.delta, signed=True)) for each in changes),
         ]
         remarks = [
-            f"{side}: {remark[:300]}" for side, each in zip("AB", (self, b), strict=True) for remark in each._remarks
+            f"{side}: {remark[:300]}"
+            for side, each in zip(SLOT_NAMES, (self, b), strict=True)
+            for remark in each._remarks
         ]
         divergence = next((at for at, (one, other) in enumerate(zip_longest(*traces)) if one != other), None)
         return Changes(None, {"": rows}, remarks, divergence)

@@ -46,7 +46,7 @@ class Deciding(QObject):
 
     def toggle_pin(self, run: Run | None) -> None:
         if run:
-            pinned = self._session.verdicts.baseline_for(run) != run.key
+            pinned = not self._session.verdicts.is_baseline(run)
             self._session.judge(
                 lambda judge: judge.pin(run, pinned), lambda _: self._slots.put(A, run) if pinned else None
             )
@@ -73,7 +73,7 @@ class Deciding(QObject):
         TickNoteDialog(self._session, self._slots, self._window).open()
 
     def _offer(self, title: str, allowed: range, usual: int, *, judged: bool) -> tuple[list[Run], set[str]] | None:
-        loaded = self._slots.b or self._slots.a
+        loaded = self._slots.foremost
         group = self.scenario or (loaded.group if loaded else ("", ""))
         runs = [
             run

@@ -1,13 +1,12 @@
 """The Help menu: the sheet of shortcuts, made from the table of actions, and About."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from runbox_desktop import __version__
 from runbox_desktop.ui.actions import MENUS, Spec, key_text
 from runbox_desktop.ui.details.page import Cell, Page, columns, heading, table
 from runbox_desktop.ui.theme import TITLE
-from runbox_desktop.ui.widgets import column
+from runbox_desktop.ui.widgets import show_sheet
 
 _MOUSE = (
     ("Click a run", "Load it in B"),
@@ -36,13 +35,9 @@ class Sheet(Page):
 
 
 def show_shortcuts(parent: QWidget) -> None:
-    dialog, sheet = QDialog(parent), Sheet("Shortcuts")
-    dialog.setWindowTitle("Shortcuts")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setLayout(column(sheet))
-    dialog.resize(min(1080, parent.width() - 40), min(700, parent.height() - 40))
+    sheet = Sheet("Shortcuts")
     sheet.refresh()
-    dialog.show()
+    show_sheet("Shortcuts", sheet, parent, (1080, 700))
 
 
 def show_about(parent: QWidget) -> None:

@@ -1,8 +1,8 @@
-"""A plot of points that can be clicked. Import this only when one is shown: pyqtgraph takes a while to load."""
+"""A plot of points that can be clicked. Panes reach it through `plot_place`."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,25 +11,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from runbox_desktop.ui import theme
+from runbox_desktop.ui.plot_place import Series
 from runbox_desktop.ui.widgets import column, tip
-
-
-class Point(NamedTuple):
-    x: float
-    y: float | None
-    """None is a gap."""
-    about: str
-    item: object = None
-
-
-class Series(NamedTuple):
-    name: str
-    points: Sequence[Point]
-    color: str
-    """One of the theme's."""
-    symbol: str = "o"
-    line: str = ""
-    """solid, dashed or steps."""
 
 
 class Plot(QWidget):
@@ -45,7 +28,6 @@ class Plot(QWidget):
         self.setLayout(column(self.view, margins=(0, 4, 6, 2)))
 
     def draw(self, series: Sequence[Series], *, dated: bool = False, names: Sequence[str] = ()) -> None:
-        """`dated` takes x as epoch seconds, and `names` are for x = 0, 1, 2 and so on."""
         colors, plot = theme.colors(), self.view.getPlotItem()
         self.view.setBackground(colors.panel)
         plot.clear()

@@ -10,11 +10,14 @@ from runbox_desktop import disk
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timebase import GameSetting
+from runbox_desktop.core.verdict import Judged
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.services import settings
+from runbox_desktop.services.gallery import import_gallery
 from runbox_desktop.services.judging import Judge
 from runbox_desktop.services.keeping import keep_all, unkept
 from runbox_desktop.services.project import Project
@@ -70,6 +73,10 @@ class Session(QObject):
         except Refusal as refusal:
             self.tell(Notice(f"{refusal} The defaults are in use.", error=True, topic="settings"))
         self.configured.emit()
+
+    def listed(self, judged: Judged) -> Run | None:
+        """What stands in the catalog in the place of a run that was judged."""
+        return self.catalog.runs.get(self.verdicts.key_of(judged))
 
     def game_setting(self, game: str) -> GameSetting:
         return self.settings.game(self.project, game) if self.project else GameSetting()
@@ -221,7 +228,7 @@ class Session(QObject):
                 return
             problem = verdicts = None
             try:
-                problem = judge.import_gallery(live) if live else None
+                problem = import_gallery(judge, live) if live else None
                 verdicts = judge.read()
             finally:
                 self._writes.post(seen, stamps, problem, verdicts, shelf.read())

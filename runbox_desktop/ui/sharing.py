@@ -100,24 +100,13 @@ class Sharing(QObject):
             self._session.tell(Notice(f"Cancelled. {path.name} was not written.", topic=topic))
 
         def tell(percent: int) -> None:
-            if not job.cancelled:
-                self._session.tell(
-                    Notice(f"Exporting {path.name}… {percent} %", topic=topic, offer=("Cancel", cancel), stays=True)
-                )
+            text = f"Exporting {path.name}… {percent} %"
+            self._session.tell(Notice(text, topic=topic, offer=("Cancel", cancel), stays=True))
 
         def work(job: Job) -> None:
-            told = 0
-
-            def progress(share: float) -> None:
-                nonlocal told
-                job.breathe()
-                if int(share * 100) > told:
-                    told = int(share * 100)
-                    self.jobs.post(tell, told)
-
             lower_this_thread()
             refuse_run_files(path, runs)
-            export(path, progress)
+            export(path, self.jobs.progress(job, tell))
 
         job = self.jobs.start(
             work,

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import Comparison, why_incomparable
+from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.matching import Alignment
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.verdict import Judged
@@ -14,7 +15,6 @@ from runbox_desktop.playback.bay import A, B, Bay
 from runbox_desktop.services.opening import Opening
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.theme import SLOT_NAMES
 
 WALL_SIZES = range(3, 10)
 _MIB = 1 << 20
@@ -48,6 +48,11 @@ class Slots(QObject):
     def pair(self) -> tuple[Run | None, Run | None]:
         return self.a, self.b
 
+    @property
+    def foremost(self) -> Run | None:
+        """The run that the other panes are about when none is selected."""
+        return self.b or self.a
+
     def slots_of(self, key: str) -> list[int]:
         return [slot for slot, run in enumerate(self.pair) if run and run.key == key]
 
@@ -57,6 +62,10 @@ class Slots(QObject):
     def go_in(self, slot: int, tick: int) -> None:
         """Go to a tick of this slot's own run."""
         self.bay.go(tick + self.bay.offsets[slot])
+
+    def go_to(self, run: Run, tick: int) -> None:
+        self.pick(run)
+        self.go_in(next(iter(self.slots_of(run.key)), B), tick)
 
     def pick(self, run: Run) -> None:
         """A plain click: the run goes in B, beside A if they can be compared."""

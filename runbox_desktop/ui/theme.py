@@ -14,7 +14,6 @@ from runbox_desktop import disk
 from runbox_desktop.core.palette import DARK, LIGHT, Colors
 
 TITLE = "Runbox Desktop"
-SLOT_NAMES = "AB"
 _current = DARK
 
 

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.palette import DARK
 from runbox_desktop.ui import theme
 
@@ -185,9 +186,7 @@ def draw_badge(painter: QPainter, box: QRectF, slot: int, *, filled: bool = True
     painter.setPen(QColor(color) if filled else theme.faded(color, 0.55))
     painter.setBrush(QColor(color) if filled else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-    draw_text(
-        painter, box, theme.SLOT_NAMES[slot], colors.panel if filled else color, theme.font(0.9, bold=True), CENTER
-    )
+    draw_text(painter, box, SLOT_NAMES[slot], colors.panel if filled else color, theme.font(0.9, bold=True), CENTER)
     painter.restore()
 
 
@@ -225,3 +224,13 @@ class Dialog(QDialog):
 def is_typing(event: QKeyEvent) -> bool:
     command = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
     return bool(event.text()) and event.text().isprintable() and not event.modifiers() & command
+
+
+def show_sheet(title: str, content: QWidget, parent: QWidget, size: tuple[int, int], margin: int = 0) -> None:
+    """Something to read, which blocks nothing."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(content, margins=(margin, margin, margin, margin)))
+    dialog.resize(min(size[0], parent.width() - 40), min(size[1], parent.height() - 40))
+    dialog.show()

@@ -80,6 +80,13 @@ def test_each_entry_of_the_gallery_file_is_imported_once(runbox, project):
     assert path.read_text() == later
 
 
+def test_a_mind_that_changes_back_in_the_gallery_is_followed(runbox, project):
+    for mark in ("liked", "rejected", "liked", "liked", "rejected"):
+        (project / ".harness-verdicts.json").write_text(f'{{"g/gap/stock": "{mark}"}}')
+        assert marks(runbox) == {"stock": (mark, None)}
+    assert runbox("verdict", "export", "-o", project / "all.json")["verdicts"] == 4
+
+
 def test_a_broken_gallery_file_is_a_problem_and_hides_no_run(runbox, project):
     (project / ".harness-verdicts.json").write_text("{oops")
     listed = runbox("list")

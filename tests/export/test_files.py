@@ -96,3 +96,14 @@ def test_cancelling_leaves_no_file(clips, tmp_path, kind):
     with pytest.raises(KeyboardInterrupt):
         exports[kind]()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_page_leaves_out_a_tick_note_on_a_run_that_was_written_over(runbox, pair, project, tmp_path):
+    def page():
+        runbox("export", "html", "a", "b", "-o", tmp_path / "out.html")
+        return (tmp_path / "out.html").read_text("utf-8")
+
+    runbox("verdict", "note", "a", 53, "lands late")
+    assert "lands late" in page()
+    kit.write_run(project, "game/gap/a", events=kit.jump(99))
+    assert "lands late" not in page()

@@ -14,6 +14,7 @@ from runbox_desktop.ledger.bank import Totals, by_setup, growth_of
 from runbox_desktop.ledger.reader import entries_of, read_ledger
 from runbox_desktop.runs.folder import look
 from runbox_desktop.services import moving, settings
+from runbox_desktop.services.gallery import import_gallery
 from runbox_desktop.services.judging import GALLERY_FILE, Judge
 from runbox_desktop.services.project import Project
 from runbox_desktop.simulation.config import load_plan
@@ -146,7 +147,7 @@ def test_a_verdict_import_adds_all_or_nothing(mutate, project, runbox, tmp_path)
 def test_the_gallery_s_verdicts(mutate, project):
     judge = Judge(Project.at(project), "window")
     document = {"g/s/a": "liked", "g/s/b": "rejected"}
-    mutate(document, project / GALLERY_FILE, lambda: judge.import_gallery(Catalog()) is None and judge.read().log)
+    mutate(document, project / GALLERY_FILE, lambda: import_gallery(judge, Catalog()) is None and judge.read().log)
 
 
 def test_settings_can_be_read_or_refused_and_then_changed(mutate, project):

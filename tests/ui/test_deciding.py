@@ -146,12 +146,12 @@ def test_history_sorts_with_nulls_last_leaves_gaps_and_loads_a_point(app):
     for order in (["ash", "elm", "fir", "cedar", "birch"], ["cedar", "fir", "elm", "ash", "birch"]):
         app.click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 20, 8))
         assert [run.label for run in history.table.rows] == order
-    assert history.plot.lines["measured"].getData()[1].tolist() == pytest.approx(
+    assert history.chart.plot.lines["measured"].getData()[1].tolist() == pytest.approx(
         [40, float("nan"), 200, 120, 160], nan_ok=True
     )
     history.against.setCurrentIndex(1)
     history.against.activated.emit(1)
-    view = history.plot.view
+    view = history.chart.plot.view
     view.grab()
     app.click(view.viewport(), view.mapFromScene(view.getViewBox().mapViewToScene(QPointF(3, 200))))
     assert app.labels == ["elm", "cedar"]

@@ -42,7 +42,7 @@ def test_the_tree_the_overview_and_a_new_line(app, path):
     with path.open("ab") as file:
         file.write(lines(row("late", "g2", 2, 7, minute=9)))
     app.until(lambda: overview.headline.text() == "Bank: 5 of 10 levels, 1 full game" and "late" in app.listed())
-    assert overview.plot.lines["bank"].getData()[1].tolist() == [1, 1, 3, 3, 5]
+    assert overview.chart.plot.lines["bank"].getData()[1].tolist() == [1, 1, 3, 3, 5]
 
 
 @pytest.mark.parametrize(

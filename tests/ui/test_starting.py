@@ -23,7 +23,7 @@ def watch(event, arguments):
         from PySide6.QtWidgets import QApplication
         window = next(each for each in QApplication.topLevelWidgets() if hasattr(each, "furnishing"))
         window.commands["history"].trigger()
-        print(json.dumps(list(window.panes.drawer.history.plot.lines)), flush=True)
+        print(json.dumps(list(window.panes.drawer.history.chart.plot.lines)), flush=True)
         os._exit(0)
 sys.addaudithook(watch)
 import runbox_desktop.ui.furnishing

@@ -91,7 +91,7 @@ class Desk(QObject):
             self._end(asked, CLOSED)
 
     def _find(self, question: Question) -> tuple[Run, Run] | None:
-        a, b = (self._session.catalog.runs.get(self._session.verdicts.key_of(run)) for run in (question.a, question.b))
+        a, b = (self._session.listed(run) for run in (question.a, question.b))
         return (a, b) if a and b and (a.digest, b.digest) == (question.a.digest, question.b.digest) else None
 
     def _attend(self) -> None:

@@ -290,11 +290,7 @@ class Canvas(QWidget):
             self.slot_clicked.emit(self._slot_at(drag[1]), 1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        notches = self._wheel.notches(event)
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom_by(-notches, event.position())
-        elif notches:
-            self._bay.step(notches * (10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1))
+        self._wheel.turn(event, lambda steps: self.zoom_by(steps, event.position()), self._bay.step)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasFormat(RUN_MIME) and len(self._bay.reels) == 2)

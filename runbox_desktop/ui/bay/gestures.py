@@ -1,5 +1,8 @@
 """What the pictures and the timeline do alike with the mouse."""
 
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 
 _NOTCH = 120
@@ -11,7 +14,14 @@ class Wheel:
     def __init__(self) -> None:
         self._turned = 0
 
-    def notches(self, event: QWheelEvent) -> int:
+    def turn(self, event: QWheelEvent, zoom: Callable[[int], None], step: Callable[[int], None]) -> None:
+        notches, held = self._notches(event), event.modifiers()
+        if held & Qt.KeyboardModifier.ControlModifier:
+            zoom(-notches)
+        elif notches:
+            step(notches * (10 if held & Qt.KeyboardModifier.ShiftModifier else 1))
+
+    def _notches(self, event: QWheelEvent) -> int:
         """Positive towards the operator, or to the right."""
         delta = event.angleDelta()
         self._turned -= delta.y() if abs(delta.y()) >= abs(delta.x()) else delta.x()

@@ -87,7 +87,7 @@ class BayPane(Panel):
     def _caption(self, slot: int, run: Run) -> Caption:
         if self._slots.blind:
             return Caption("", badge=slot)
-        listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.baseline_for(run) == run.key
+        listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.is_baseline(run)
         details = ["baseline"] * pinned + ["kept"] * bool(listed and listed.kept)
         details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
         alarms = [run.status] * run.alarming + ["deleted"] * (

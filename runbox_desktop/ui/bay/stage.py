@@ -8,8 +8,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.markers import Markers
 from runbox_desktop.core.palette import DARK
+from runbox_desktop.core.wording import picture_remarks
 from runbox_desktop.media.pixels import Pixels, size_of
 from runbox_desktop.playback.bay import Shot, Showing
 from runbox_desktop.ui import theme
@@ -34,14 +36,8 @@ class Caption(NamedTuple):
 
 
 def status_of(shot: Shot) -> str:
-    """What the operator must know when the picture is not of this very tick."""
-    shown = None if shot.picture is None else shot.timebase.tick_of(shot.picture)
-    words = [f"ended at {shot.run.frames}"] if shot.tick > shot.run.frames else ["not begun"] if shot.tick < 0 else []
-    if shown is not None and shown != shot.tick and not (words and shown == shot.run.frames):
-        words.append(f"picture of tick {shown}")
-    if any(each.code == "clip-out-of-sync" for each in shot.timebase.warnings):
-        words.append("clip out of sync")
-    return ", ".join(words)
+    words = picture_remarks(shot.timebase, shot.tick, shot.picture)
+    return ", ".join(words + ["clip out of sync"] * shot.timebase.out_of_sync)
 
 
 def wall_badge(header: QRectF, side: int) -> QRectF:
@@ -114,7 +110,7 @@ class Stage:
             painter.setPen(QPen(QColor(colors.faint), 1, Qt.PenStyle.DashLine))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(place.frame.adjusted(0.5, 0.5, -1, -1))
-            name = theme.SLOT_NAMES[slot]
+            name = SLOT_NAMES[slot]
             draw_paragraph(
                 painter,
                 place.frame.adjusted(16, 0, -16, 0),

@@ -270,8 +270,4 @@ class Timeline(QWidget):
         self._pressed = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        notches = self._wheel.notches(event)
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom_by(-notches, self.tick_at(event.position().x()))
-        elif notches:
-            self._bay.step(notches * (10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1))
+        self._wheel.turn(event, lambda steps: self.zoom_by(steps, self.tick_at(event.position().x())), self._bay.step)

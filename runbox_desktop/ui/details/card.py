@@ -13,7 +13,6 @@ from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.wording import event_text, run_facts, span_text
-from runbox_desktop.playback.bay import B
 from runbox_desktop.ui.details.page import Cell, Page, columns, heading, paragraph, table
 from runbox_desktop.ui.details.viewer import show_text_file
 from runbox_desktop.ui.session import Session
@@ -38,7 +37,7 @@ class Card(Page):
     @property
     def run(self) -> Run | None:
         """The selected run, or else the one in the bay."""
-        loaded = self._slots.b or self._slots.a
+        loaded = self._slots.foremost
         if loaded and loaded.detail and not loaded.detail.listed:
             return loaded
         return self._item if isinstance(self._item, Run) else loaded
@@ -142,6 +141,4 @@ class Card(Page):
         elif link == "timing":
             self.timing_asked.emit()
         elif run := self.run:
-            self._slots.pick(run)
-            slot = next(iter(self._slots.slots_of(run.key)), B)
-            self._slots.go_in(slot, int(link))
+            self._slots.go_to(run, int(link))

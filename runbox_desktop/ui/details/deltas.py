@@ -2,13 +2,12 @@
 
 from runbox_desktop.core.comparison import cautions
 from runbox_desktop.core.detail import ChangeRow
-from runbox_desktop.core.display import NONE, amount
+from runbox_desktop.core.display import NONE, SLOT_NAMES, amount
 from runbox_desktop.core.matching import aligned_divergence
 from runbox_desktop.core.wording import change_rows
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.details.page import Cell, Page, paragraph, table
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.theme import SLOT_NAMES
 
 _MOST_ROWS = 200
 _UNCHANGED = ("0", "0.0", "0.00", "$0.00", "—", "noise")

@@ -45,15 +45,9 @@ class Findings(Panel):
         settings = {game: session.game_setting(game) for game, _ in catalog.scenarios}
 
         def work(job: Job) -> list[Finding]:
-            said = -1
-
-            def progress(share: float) -> None:
-                nonlocal said
-                job.breathe()
-                if int(share * 100) > said:
-                    said = int(share * 100)
-                    self._jobs.post(self.detail.setText, f"Checking every run and clip… {said} %")
-
+            progress = self._jobs.progress(
+                job, lambda done: self.detail.setText(f"Checking every run and clip… {done} %")
+            )
             lower_this_thread()
             return self._checker.check(catalog, verdicts, settings.__getitem__, progress)
 

@@ -2,12 +2,11 @@
 
 import os
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from runbox_desktop.core.display import megabytes
-from runbox_desktop.ui.widgets import column
+from runbox_desktop.ui.widgets import show_sheet
 
 _MOST_BYTES = 2 << 20
 
@@ -20,12 +19,8 @@ def show_text_file(path: str, parent: QWidget) -> None:
             text = f"This is the first {megabytes(_MOST_BYTES)} of {megabytes(size)}. The whole is in {path}\n\n{text}"
     except OSError as error:
         text = f"{path} can't be read: {error.strerror}."
-    dialog, view = QDialog(parent), QPlainTextEdit(readOnly=True)
+    view = QPlainTextEdit(readOnly=True)
     view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     view.setAccessibleName(os.path.basename(path))
     view.setPlainText(text)
-    dialog.setWindowTitle(os.path.basename(path))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setLayout(column(view, margins=(8, 8, 8, 8)))
-    dialog.resize(860, 600)
-    dialog.show()
+    show_sheet(os.path.basename(path), view, parent, (860, 600), margin=8)

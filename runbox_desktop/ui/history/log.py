@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QWidget
 
 from runbox_desktop.core.display import count_of, full_time
 from runbox_desktop.core.verdict import Verdict
-from runbox_desktop.playback.bay import B
 from runbox_desktop.services import moving
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.details.table import Column, Table
@@ -96,7 +95,7 @@ class LogPane(Panel):
         self.table.show_rows(columns, list(filter(matches, newest)) if words else newest)
 
     def _load(self, verdict: Verdict) -> None:
-        runs = [self._session.catalog.runs.get(self._session.verdicts.key_of(run)) for run in verdict.runs]
+        runs = [self._session.listed(run) for run in verdict.runs]
         pick = self._session.verdicts.picks.get(verdict.pick or verdict.id)
         if pick and (verdict.kind == "pick" or not pick.finished):
             self.pick_chosen.emit(pick.start.id)
@@ -104,10 +103,10 @@ class LogPane(Panel):
             self._session.tell(Notice(f"{verdict.runs[0].key} is gone, and no copy of it is kept.", topic="slots"))
         elif len(runs) == 2:
             self._slots.set_pair(*runs)
-        elif run := runs[0]:
+        elif (run := runs[0]) and verdict.tick is not None:
+            self._slots.go_to(run, verdict.tick)
+        elif run:
             self._slots.pick(run)
-            if verdict.tick is not None:
-                self._slots.go_in(next(iter(self._slots.slots_of(run.key)), B), verdict.tick)
 
     def _export(self) -> None:
         if name := QFileDialog.getSaveFileName(self, "Export Verdicts", str(Path.home() / "verdicts.json"), _FILES)[0]:

@@ -1,11 +1,11 @@
 """A scenario's history: every run with its tuning and its numbers. It ranks nothing."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QSplitter
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
 from runbox_desktop.core.display import amount, percent, scalar, short_time
 from runbox_desktop.core.run import Run
@@ -13,12 +13,10 @@ from runbox_desktop.core.scalars import number
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.details.table import Column, Table
+from runbox_desktop.ui.plot_place import PlotPlace, Point, Series
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.widgets import STRETCH, Panel, button, column, label, one_line, row
-
-if TYPE_CHECKING:
-    from runbox_desktop.ui.plot import Plot
 
 _MOST_TUNING = 60
 
@@ -36,7 +34,6 @@ class HistoryPane(Panel):
         self._session, self._slots = session, slots
         self._scenario: tuple[str, str] | None = None
         self._shown: object = None
-        self.plot: Plot | None = None
         self.table: Table[Run] = Table("History", sortable=True, color=lambda run: "text" if run.passed else "bad")
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.if_empty = "Select a scenario to see its runs."
@@ -47,15 +44,11 @@ class HistoryPane(Panel):
             name: button(text, actions[name].trigger, "small")
             for name, text in (("wall", "Wall…"), ("pick", "Pick the Best…"))
         }
-        self._right = column(row(self.against, self._key, STRETCH, margins=(8, 5, 8, 0)), spacing=0)
+        self.chart = PlotPlace("Plot of the scenario", self.against, self._key, STRETCH)
         left = column(self.table, row(*self.buttons.values(), STRETCH, margins=(8, 3, 8, 5)), spacing=0)
-        splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
-        for share, side in ((3, left), (2, self._right)):
-            splitter.addWidget(Panel(side))
-            splitter.setStretchFactor(splitter.count() - 1, share)
-        splitter.setSizes([600, 400])
-        self.setLayout(column(splitter))
+        self.setLayout(column(self.chart.beside(Panel(left), 0.6)))
 
+        self.chart.chosen.connect(slots.pick)
         self.table.chosen.connect(self._on_chosen)
         self.table.selectionModel().selectionChanged.connect(lambda: self.selected.emit(self.table.selection))
         self.against.activated.connect(self._draw)
@@ -64,7 +57,7 @@ class HistoryPane(Panel):
 
     @property
     def runs(self) -> tuple[Run, ...]:
-        loaded = self._slots.b or self._slots.a
+        loaded = self._slots.foremost
         return self._session.catalog.scenarios.get(self._scenario or (loaded.group if loaded else ("", "")), ())
 
     def show_scenario(self, scenario: tuple[str, str] | None) -> None:
@@ -96,7 +89,7 @@ class HistoryPane(Panel):
             words = (
                 verdicts.mark_of(run.key),
                 run.status * (not run.passed),
-                "baseline" * (verdicts.baseline_for(run) == run.key),
+                "baseline" * (verdicts.is_baseline(run)),
             )
             return ", ".join(filter(None, (*words, "kept" * run.kept)))
 
@@ -125,13 +118,6 @@ class HistoryPane(Panel):
         self._draw()
 
     def _draw(self) -> None:
-        from runbox_desktop.ui.plot import Plot, Point, Series
-
-        if self.plot is None:
-            self.plot = Plot("Plot of the scenario")
-            self.plot.chosen.connect(self._slots.pick)
-            self._right.addWidget(self.plot, 1)
-            self.plot.show()
 
         def point(run: Run, x: float, what: str) -> Point:
             return Point(x, getattr(run, what), f"{run.label}: {what} {amount(getattr(run, what))}", run)
@@ -142,7 +128,7 @@ class HistoryPane(Panel):
             claimed, measured = (
                 [point(run, run.run_at.timestamp(), what) for run in self.runs] for what in ("claimed", "measured")
             )
-            self.plot.draw(
+            self.chart.draw(
                 [
                     Series("claimed", claimed, "faint", "d", "dashed"),
                     Series("measured", measured, "text", "o", "solid"),
@@ -160,4 +146,4 @@ class HistoryPane(Panel):
         points = [
             point(run, names.index(scalar(value)) if names else number(value) or 0, "measured") for run, value in tuned
         ]
-        self.plot.draw([Series("measured", points, "text")], names=names)
+        self.chart.draw([Series("measured", points, "text")], names=names)

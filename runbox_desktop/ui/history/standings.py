@@ -43,5 +43,5 @@ class Standings(Page):
 
     def _load(self, link: str) -> None:
         verdicts = self._session.verdicts
-        if run := self._session.catalog.runs.get(verdicts.key_of(verdicts.picks[self._pick].start.runs[int(link)])):
+        if run := self._session.listed(verdicts.picks[self._pick].start.runs[int(link)]):
             self._slots.pick(run)

@@ -1,11 +1,10 @@
 """A whole ledger: its bank, its experiments and their cost."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QSplitter
+from PySide6.QtWidgets import QComboBox
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.display import dollars
@@ -15,12 +14,10 @@ from runbox_desktop.ledger.entry import Entry
 from runbox_desktop.ledger.reader import entries_of
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.ui.details.table import Column, Table
+from runbox_desktop.ui.plot_place import PlotPlace, Point, Series
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.widgets import ElidedLabel, Panel, column, label, row
-
-if TYPE_CHECKING:
-    from runbox_desktop.ui.plot import Plot
 
 Cells = list[tuple[str, object]]
 _MOST_POINTS = 1500
@@ -62,7 +59,6 @@ class Overview(Panel):
         self._jobs = Jobs("overview", 1, self)
         self._asked: Catalog | None = None
         self._figures: Figures | None = None
-        self.plot: Plot | None = None
         self.headline, self.counts, self.cost = ElidedLabel("title"), ElidedLabel("dim"), ElidedLabel("dim")
         self.bank: Table[Banked] = Table(
             "The bank", sortable=True, color=lambda each: "warn" if each.unverified else "text" if each.entry else "dim"
@@ -75,11 +71,9 @@ class Overview(Panel):
         self.which.addItems(["The bank over time", "Levels against cost"])
         self.which.setAccessibleName("Plot")
         self._key = ElidedLabel("dim")
-        self._right = column(row(self.which, self._key, margins=(8, 5, 8, 0)), spacing=0)
-        splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
-        splitter.addWidget(self.bank)
-        splitter.addWidget(Panel(self._right))
-        splitter.setSizes([500, 500])
+        self.chart = PlotPlace("Plot of the ledger", self.which, self._key)
+        self.chart.chosen.connect(self._load)
+        splitter = self.chart.beside(self.bank, 0.5)
         layout = column(
             column(self.headline, self.counts, self.cost, margins=(11, 7, 8, 3), spacing=1), splitter, spacing=0
         )
@@ -132,13 +126,6 @@ class Overview(Panel):
     def _draw(self) -> None:
         if self._figures is None or not self.isVisible():
             return
-        from runbox_desktop.ui.plot import Plot, Point, Series
-
-        if self.plot is None:
-            self.plot = Plot("Plot of the ledger")
-            self.plot.chosen.connect(self._load)
-            self._right.addWidget(self.plot, 1)
-            self.plot.show()
         figures = self._figures
         if self.which.currentIndex() == 0:
             points = [
@@ -147,7 +134,7 @@ class Overview(Panel):
                 if each.started
             ]
             self._key.setText("")
-            self.plot.draw([Series("bank", points, "text", "o", "steps")], dated=True)
+            self.chart.draw([Series("bank", points, "text", "o", "steps")], dated=True)
             return
 
         def series(kind: str, color: str, symbol: str) -> Series:
@@ -166,4 +153,4 @@ class Overview(Panel):
 
         cut = f", the last {len(figures.costed):,}" if figures.costed_count > len(figures.costed) else ""
         self._key.setText(f"$ ● reported ◆ estimated{cut}")
-        self.plot.draw([series("reported", "text", "o"), series("estimated", "warn", "d")])
+        self.chart.draw([series("reported", "text", "o"), series("estimated", "warn", "d")])

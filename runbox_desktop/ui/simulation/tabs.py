@@ -1,11 +1,10 @@
 """The drawer's tabs for batches: one batch's figures, its games, and B − A."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QSplitter
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from runbox_desktop.core.display import NONE, amount, scalar
 from runbox_desktop.core.run import Run
@@ -15,14 +14,11 @@ from runbox_desktop.simulation.listing import BatchDetail, EpisodeDetail, differ
 from runbox_desktop.simulation.records import Episode
 from runbox_desktop.ui.details.table import Column, Table
 from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.simulation.distribution import Distribution
 from runbox_desktop.ui.simulation.running import Running
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.widgets import ElidedLabel, Panel, button, column, label, row, set_role
 
-if TYPE_CHECKING:
-    from runbox_desktop.ui.plot import Plot
-
-_BINS = 30
 _MOST_METRIC_COLUMNS = 8
 
 
@@ -71,21 +67,16 @@ class BatchTabs(QObject):
         self._keys: list[str | None] = [None, None]
         """The batches that were last in A and B. They are remembered while their games are in the bay."""
         self._shown: list[BatchDetail | None] = [None, None]
-        self._metric: str | None = None
-        self.plot: Plot | None = None
 
-        self.tally, self._plotted = ElidedLabel("title"), ElidedLabel("dim")
+        self.tally = ElidedLabel("title")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(160)
         self.progress.setAccessibleName("Games played")
         self.cancel = button("Cancel", lambda: self._act(running.cancel), "small")
         self.resume = button("Resume", lambda: self._act(running.resume), "small")
         self.figures: Table[Figure] = Table("Figures of the batch", sortable=True)
-        self._right = column(row(self._plotted, margins=(8, 5, 8, 0)), spacing=0)
-        splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
-        splitter.addWidget(self.figures)
-        splitter.addWidget(Panel(self._right))
-        splitter.setSizes([620, 380])
+        self.chart = Distribution()
+        splitter = self.chart.beside(self.figures, 0.62)
         layout = column(
             row(self.tally, self.progress, self.cancel, self.resume, margins=(11, 6, 8, 3)), splitter, spacing=0
         )
@@ -152,7 +143,7 @@ class BatchTabs(QObject):
         self.figures.show_rows(_FIGURES, detail.figures)
         self.differences.show_rows(_DIFFERENCES, differences_between(a, b) if a and b else [])
         self._list_games()
-        self._draw(detail)
+        self.chart.show_batches(self._shown)
 
     def _list_games(self) -> None:
         if self._batch is None:
@@ -208,45 +199,5 @@ class BatchTabs(QObject):
         self._slots.set_pair(*((game, other) if slot == A else (other, game)))
 
     def _on_figure(self, figure: Figure) -> None:
-        if figure.values and self._batch:
-            self._metric = f"{figure.strategy}: {figure.name}"
-            self._draw(self._batch)
-
-    def _draw(self, detail: BatchDetail) -> None:
-        """One metric's distribution, with that of the other batch over it."""
-        from runbox_desktop.ui.plot import Plot, Point, Series
-
-        def metrics(each: BatchDetail | None) -> dict[str, Figure]:
-            return {
-                f"{figure.strategy}: {figure.name}": figure
-                for figure in (each.figures if each else ())
-                if figure.values
-            }
-
-        if self.plot is None:
-            self.plot = Plot("Distribution")
-            self._right.addWidget(self.plot, 1)
-        name = self._metric if self._metric in metrics(detail) else next(iter(metrics(detail)), "")
-        sides = {
-            side: figure.values or ()
-            for side, each in zip("ab", self._shown, strict=True)
-            if (figure := metrics(each).get(name))
-        }
-        low, high = (end((value for values in sides.values() for value in values), default=0) for end in (min, max))
-        # Values that are all alike, or differ only by a float's rounding, have no range to cut into bins.
-        margin = max(abs(high) * 1e-3, 0.5) * (high - low <= abs(high) * 1e-9)
-        edges = np.linspace(low - margin, high + margin, _BINS + 1)
-        series = []
-        for side, values in sides.items():
-            shares = np.histogram(values, edges)[0] / len(values) * 100
-            series.append(
-                Series(
-                    side,
-                    [Point(x, y, "") for x, y in zip([edges[0], *edges], [0, *shares, 0], strict=True)],
-                    side,
-                    "",
-                    "steps",
-                )
-            )
-        self._plotted.setText(f"{name}, % of games" if name else "This batch has no metrics.")
-        self.plot.draw(series)
+        if figure.values:
+            self.chart.show_batches(self._shown, figure)

@@ -27,7 +27,7 @@ def row_menu(
     menu = QMenu()
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if isinstance(item, Run):
-        before, pinned = session.catalog.previous(item), session.verdicts.baseline_for(item) == item.key
+        before, pinned = session.catalog.previous(item), session.verdicts.is_baseline(item)
         menu.addAction("Load in A", lambda: slots.put(A, item))
         menu.addAction("Load in B", lambda: slots.put(B, item))
         menu.addAction("Compare with the Run Before", lambda: slots.set_pair(before, item)).setEnabled(bool(before))

@@ -179,7 +179,7 @@ class TreePane(Panel):
             self.view.scrollTo(index)
 
     def _reveal_loaded(self) -> None:
-        if not self._slots.blind and (run := self._slots.b or self._slots.a):
+        if not self._slots.blind and (run := self._slots.foremost):
             self._to_reveal = identity(run)
             self.refresh()
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from runbox_desktop.core.comparison import delta
+from runbox_desktop.core.comparison import measured_since
 from runbox_desktop.core.display import amount, full_time, short_time
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
@@ -59,7 +59,7 @@ class Rows(QStyledItemDelegate):
         if run.detail:
             return run.detail.figure, ""
         previous = self._session.catalog.previous(run)
-        difference = delta(previous.measured, run.measured) if previous else None
+        difference = measured_since(previous, run)
         return amount(run.measured), "" if difference is None else amount(difference, signed=True)
 
     def tooltip(self, item: Item | None) -> str:
@@ -150,7 +150,7 @@ class Rows(QStyledItemDelegate):
         mark = verdicts.mark_of(run.key)
         for name, color, present in (
             (mark or "", colors.like if mark == "liked" else colors.dim, mark is not None),
-            ("pin", colors.a, verdicts.baseline_for(run) == run.key),
+            ("pin", colors.a, verdicts.is_baseline(run)),
             ("note", colors.dim, bool(verdicts.note_of(run.key))),
             ("warning", colors.warn, bool(run.warnings or verdicts.warnings_for(run))),
         ):

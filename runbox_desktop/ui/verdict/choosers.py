@@ -7,12 +7,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 from shiboken6 import isValid
 
-from runbox_desktop.core.display import amount, count_of, scalar, short_time
+from runbox_desktop.core.display import SLOT_NAMES, amount, count_of, scalar, short_time
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.theme import SLOT_NAMES
 from runbox_desktop.ui.widgets import STRETCH, Dialog, button, label, one_line, row
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
+from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.verdict import Answer, Mark, Verdict
@@ -16,7 +17,6 @@ from runbox_desktop.ui.asking.box import QuestionBox
 from runbox_desktop.ui.asking.desk import Desk
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.theme import SLOT_NAMES
 from runbox_desktop.ui.verdict.notes import Drafts, NoteBox
 from runbox_desktop.ui.verdict.picking import Picking
 from runbox_desktop.ui.verdict.undo import History
@@ -233,9 +233,9 @@ class VerdictPane(Panel):
 
     def _saved(self, word: str, verdict: Verdict) -> None:
         text, role = f"{word}." if self._slots.blind else f"{word}: {verdict.summary}.", "good"
-        verdicts, runs = self._session.verdicts, self._session.catalog.runs
+        verdicts = self._session.verdicts
         for judged, at in () if self._slots.blind or not self._session.is_scanned else verdicts.worth_keeping:
-            listed = runs.get(verdicts.key_of(judged))
+            listed = self._session.listed(judged)
             if (
                 judged.identity in verdict.about
                 and at >= verdict.at

@@ -74,7 +74,7 @@ class Picking(QObject):
     def _offer(self, pick: Pick) -> None:
         runs = []
         for judged in pick.left:
-            run = self._session.catalog.runs.get(self._session.verdicts.key_of(judged))
+            run = self._session.listed(judged)
             if run is None or judged.differs_from(run):
                 text = (
                     f"The pick can't go on: “{judged.label}” is gone or has changed. Its choices so far are in the log."

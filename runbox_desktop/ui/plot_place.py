@@ -1,0 +1,61 @@
+"""What a plot shows, and its place in a pane. pyqtgraph takes a while to import, so that waits for the first plot."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from runbox_desktop.ui.widgets import Panel, Part, column, row
+
+if TYPE_CHECKING:
+    from runbox_desktop.ui.plot import Plot
+
+
+class Point(NamedTuple):
+    x: float
+    y: float | None
+    """None is a gap."""
+    about: str
+    item: object = None
+
+
+class Series(NamedTuple):
+    name: str
+    points: Sequence[Point]
+    color: str
+    """One of the theme's."""
+    symbol: str = "o"
+    line: str = ""
+    """solid, dashed or steps."""
+
+
+class PlotPlace(Panel):
+    chosen = Signal(object)
+
+    def __init__(self, name: str, *heading: Part) -> None:
+        self._column = column(row(*heading, margins=(8, 5, 8, 0)), spacing=0)
+        super().__init__(self._column)
+        self._name = name
+        self.plot: Plot | None = None
+
+    def beside(self, left: QWidget, share: float) -> QSplitter:
+        """`share` is the part of the width that the left side starts with."""
+        splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
+        sizes = [round(1000 * share), round(1000 * (1 - share))]
+        for at, (side, size) in enumerate(zip((left, self), sizes, strict=True)):
+            splitter.addWidget(side)
+            splitter.setStretchFactor(at, size // 100)
+        splitter.setSizes(sizes)
+        return splitter
+
+    def draw(self, series: Sequence[Series], *, dated: bool = False, names: Sequence[str] = ()) -> None:
+        """`dated` takes x as epoch seconds, and `names` are for x = 0, 1, 2 and so on."""
+        if self.plot is None:
+            from runbox_desktop.ui.plot import Plot
+
+            self.plot = Plot(self._name)
+            self.plot.chosen.connect(self.chosen)
+            self._column.addWidget(self.plot, 1)
+            self.plot.show()
+        self.plot.draw(series, dated=dated, names=names)

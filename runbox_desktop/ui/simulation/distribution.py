@@ -1,0 +1,57 @@
+"""One metric's distribution in a batch, with that of the other batch over it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from runbox_desktop.playback.bay import A, B
+from runbox_desktop.simulation.figures import Figure
+from runbox_desktop.simulation.listing import BatchDetail
+from runbox_desktop.ui.plot_place import PlotPlace, Point, Series
+from runbox_desktop.ui.widgets import ElidedLabel
+
+_BINS = 30
+
+
+def _name_of(figure: Figure) -> str:
+    return f"{figure.strategy}: {figure.name}"
+
+
+def _metrics(batch: BatchDetail | None) -> dict[str, Figure]:
+    return {_name_of(figure): figure for figure in (batch.figures if batch else ()) if figure.values}
+
+
+class Distribution(PlotPlace):
+    def __init__(self) -> None:
+        self._plotted = ElidedLabel("dim")
+        super().__init__("Distribution", self._plotted)
+        self._metric = ""
+
+    def show_batches(self, batches: Sequence[BatchDetail | None], figure: Figure | None = None) -> None:
+        """A's and B's. Without a figure, the metric stays the one that was last chosen."""
+        self._metric = _name_of(figure) if figure else self._metric
+        offered = _metrics(batches[B] or batches[A])
+        name = self._metric if self._metric in offered else next(iter(offered), "")
+        sides = {
+            side: figure.values or ()
+            for side, each in zip("ab", batches, strict=True)
+            if (figure := _metrics(each).get(name))
+        }
+        low, high = (end((value for values in sides.values() for value in values), default=0) for end in (min, max))
+        # Values that are all alike, or differ only by a float's rounding, have no range to cut into bins.
+        margin = max(abs(high) * 1e-3, 0.5) * (high - low <= abs(high) * 1e-9)
+        edges = np.linspace(low - margin, high + margin, _BINS + 1)
+        series = []
+        for side, values in sides.items():
+            shares = np.histogram(values, edges)[0] / len(values) * 100
+            series.append(
+                Series(
+                    side,
+                    [Point(x, y, "") for x, y in zip([edges[0], *edges], [0, *shares, 0], strict=True)],
+                    side,
+                    "",
+                    "steps",
+                )
+            )
+        self._plotted.setText(f"{name}, % of games" if name else "This batch has no metrics.")
+        self.draw(series)
