@@ -14,6 +14,7 @@ from statistics import median
 
 from benchmarks import harness
 from runbox_desktop.simulation import config, runner
+from runbox_desktop.simulation.plan import Plan
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "simulation"
 # Not python3, which may be a version manager's slow shim, and would flatter both ratios.
@@ -54,7 +55,7 @@ def _batch(games: str, processes: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as project:
         bridge = Path(project) / "bridge.json"
         bridge.write_text(json.dumps({"command": COMMAND[0], "args": COMMAND[1:], "cwd": str(EXAMPLE)}))
-        plan, cancel = config.Plan(settings, config.load_bridge(bridge), bridge), threading.Event()
+        plan, cancel = Plan(settings, config.load_bridge(bridge), bridge), threading.Event()
         began = time.perf_counter()
         summary = runner.play(runner.start(plan, Path(project), None, cancel), cancel, lambda share: None)
         assert summary["completed"] == int(games)

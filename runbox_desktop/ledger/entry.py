@@ -2,27 +2,25 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 from functools import lru_cache
 from sys import intern
-from typing import Any, overload
+from typing import Any
 
 from runbox_desktop.core.comparison import Change, first_divergence
 from runbox_desktop.core.detail import Changes, Detail, Fact
-from runbox_desktop.core.display import NONE, SLOT_NAMES, amount, dollars, duration, scalar
+from runbox_desktop.core.display import NONE, SLOT_NAMES, amount, dollars, duration
 from runbox_desktop.core.events import Event
 from runbox_desktop.core.findings import RunWarning, Unreadable
 from runbox_desktop.core.moments import from_epoch, read_moment
 from runbox_desktop.core.run import NOTHING, Run
-from runbox_desktop.core.scalars import number, unquote
+from runbox_desktop.ledger.actions import Actions, event_of
 from runbox_desktop.ledger.facts import entry_facts
 from runbox_desktop.ledger.row import parse, read_row
 
-CLICK = 6
-GRID = 64
 _ACTIONS_A_SECOND = Fraction(10)
 
 
@@ -123,7 +121,7 @@ class Entry(Detail):
             folder=_folder_of(self.path),
             run_at=self.started or from_epoch(0),
             frames=self.action_count or 0,
-            events=_Actions(self),
+            events=Actions(self),
             measured=self.levels,
             tuning=_shared(*self.setup)[1],
             tick_rate=_ACTIONS_A_SECOND,
@@ -198,7 +196,7 @@ class Entry(Detail):
     def events(self) -> tuple[Event, ...]:
         if self._events is None and (row := self.row()):
             actions = (row.get("outcome") or NOTHING).get("actions") or ()
-            self._events = tuple(_event(at, action) for at, action in enumerate(actions, 1))
+            self._events = tuple(event_of(at, action) for at, action in enumerate(actions, 1))
         return self._events or ()
 
     def facts(self) -> Mapping[str, Sequence[Fact]]:
@@ -226,36 +224,6 @@ class Entry(Detail):
             remarks.append("One cost is reported and the other estimated, so they are not subtracted.")
         divergence = None if None in (self.action_count, b.action_count) else first_divergence(self.events, b.events)
         return Changes((rows[0][3], "levels"), {"": rows + (known or costs[:1])}, remarks, divergence)
-
-
-class _Actions(Sequence[Event]):
-    """An entry's events, read from the file when they are first looked at."""
-
-    __slots__ = ("_entry",)
-
-    def __init__(self, entry: Entry) -> None:
-        self._entry = entry
-
-    def __len__(self) -> int:
-        return len(self._entry.events)
-
-    def __iter__(self) -> Iterator[Event]:
-        return iter(self._entry.events)
-
-    @overload
-    def __getitem__(self, at: int) -> Event: ...
-    @overload
-    def __getitem__(self, at: slice) -> Sequence[Event]: ...
-    def __getitem__(self, at: int | slice) -> Event | Sequence[Event]:
-        return self._entry.events[at]
-
-
-def _event(tick: int, action: Any) -> Event:
-    code, *place = (action or [None]) if isinstance(action, list) else [action]
-    if unquote(code) == CLICK:
-        x, y = map(number, place) if len(place) == 2 else (None, None)
-        return Event(tick, "click", x, y, NOTHING)
-    return Event(tick, f"key {scalar(unquote(code))}", None, None, NOTHING)
 
 
 def _moment(value: Any) -> datetime | None:

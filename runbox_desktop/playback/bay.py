@@ -13,17 +13,13 @@ from runbox_desktop.core.timebase import GameSetting, Timebase
 from runbox_desktop.core.transport import Transport
 from runbox_desktop.media import copies
 from runbox_desktop.media.footage import Footage
-from runbox_desktop.media.pixels import Paintable, Size, fitted
-from runbox_desktop.playback.cache import picture_bytes, share_out
+from runbox_desktop.media.pixels import Paintable, Size
+from runbox_desktop.playback.budget import plan
 from runbox_desktop.playback.checks import Checks
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.playback.reel import Reel
 
 A, B = 0, 1
-SMOOTH_BELOW = 2
-"""A picture that is enlarged this much or more keeps square pixels."""
-# What the decoders of one clip hold is counted against the budget too.
-_PICTURES_IN_DECODERS = 30
 _SHORTEST_WAIT_MS = 4
 _SLOWEST_PAINT_RATE = 120
 
@@ -214,28 +210,10 @@ class Bay(QObject):
         self.shown.emit()
 
     def _replan(self) -> None:
-        clips = [
-            (reel, offset, reel.playable.clip)
-            for reel, offset in zip(self.reels, self.offsets, strict=True)
-            if reel and reel.playable
-        ]
-        sizes = [fitted(clip.size, self._box) if self._box else clip.size for _, _, clip in clips]
-        working = sum(clip.size[0] * clip.size[1] * 3 // 2 * _PICTURES_IN_DECODERS for _, _, clip in clips)
-        budget = max(self._memory_budget - working, self._memory_budget // 4)
-
-        def needs_at(sizes: list[Size]) -> list[int]:
-            return [picture_bytes(size) * clip.count for size, (_, _, clip) in zip(sizes, clips, strict=True)]
-
-        if self._box:
-            # Smoothing a small clip up to its frame is most of a step's time, so it is done ahead when there is room.
-            enlarged = [fitted(clip.size, self._box, most=SMOOTH_BELOW) for _, _, clip in clips]
-            enlarged = [
-                large if large[0] < SMOOTH_BELOW * own[0] else own for large, own in zip(enlarged, sizes, strict=True)
-            ]
-            sizes = enlarged if sum(needs_at(enlarged)) <= budget else sizes
-        weights = [picture_bytes(size) / reel.timebase.stride for size, (reel, _, _) in zip(sizes, clips, strict=True)]
-        shares = share_out(budget, needs_at(sizes), weights)
-        self._plan = [(clip[0], clip[1], size, share) for clip, size, share in zip(clips, sizes, shares, strict=True)]
+        slots = zip(self.reels, self.offsets, strict=True)
+        ready = [(reel, offset, reel.playable.clip) for reel, offset in slots if reel and reel.playable]
+        shares = plan([(clip, reel.timebase.stride) for reel, _, clip in ready], self._box, self._memory_budget)
+        self._plan = [(reel, offset, *share) for (reel, offset, _), share in zip(ready, shares, strict=True)]
         self._moved()
         self.filled.emit()
 

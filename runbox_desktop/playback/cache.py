@@ -144,15 +144,3 @@ class PictureCache:
         if (pixels := self._pictures.pop(index, None)) is not None:
             self.used -= pixels.nbytes
             self._sharp[index] = False
-
-
-def share_out(budget: int, needs: Sequence[int], weights: Sequence[float]) -> list[int]:
-    """Split the budget by weight. What one does not need goes to the others."""
-    shares = [0] * len(needs)
-    left = sorted(range(len(needs)), key=lambda each: needs[each] / weights[each], reverse=True)
-    while left:
-        fair = int(budget * weights[left[-1]] / sum(weights[each] for each in left))
-        taker = left.pop()
-        shares[taker] = min(needs[taker], fair)
-        budget -= shares[taker]
-    return shares

@@ -9,10 +9,11 @@ from contextlib import closing, contextmanager, suppress
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.processes import child_environment
 from runbox_desktop.simulation import limits
-from runbox_desktop.simulation.config import Bridge, find_program
+from runbox_desktop.simulation.config import find_program
 from runbox_desktop.simulation.documents import Json
 from runbox_desktop.simulation.groups import Groups
 from runbox_desktop.simulation.pipes import Pipes
+from runbox_desktop.simulation.plan import Bridge
 from runbox_desktop.simulation.protocol import Fault, Observation, observation_of, request_line, result_of
 
 _GLANCE_SECONDS = 0.05

@@ -4,7 +4,7 @@ from contextlib import closing
 from typing import Literal, NamedTuple
 
 from runbox_desktop.simulation.adapter import Adapter, Launch
-from runbox_desktop.simulation.config import Settings
+from runbox_desktop.simulation.plan import Settings
 from runbox_desktop.simulation.policies import NoMove, choose, seed_of, strategy_of
 from runbox_desktop.simulation.protocol import Fault
 from runbox_desktop.simulation.records import Episode, Step

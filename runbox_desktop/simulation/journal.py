@@ -5,8 +5,9 @@ from datetime import datetime
 from pathlib import Path
 
 from runbox_desktop.core.moments import iso, read_moment
-from runbox_desktop.simulation.config import Bridge, Plan, settings_of
+from runbox_desktop.simulation.config import settings_of
 from runbox_desktop.simulation.documents import stored, write_object
+from runbox_desktop.simulation.plan import Bridge, Plan
 
 NAME = "state.json"
 VERSION = 1

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 
 from runbox_desktop.core.fields import excerpt
-from runbox_desktop.simulation.config import Settings, Strategy
+from runbox_desktop.simulation.plan import Settings, Strategy
 
 
 class NoMove(Exception):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.simulation.adapter import Adapter, Stopped, launching
-from runbox_desktop.simulation.config import Bridge
+from runbox_desktop.simulation.plan import Bridge
 from runbox_desktop.simulation.protocol import Fault
 from runbox_desktop.simulation.traces import Recording, read_recording
 

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.simulation.adapter import Adapter, Launch
-from runbox_desktop.simulation.config import Settings
 from runbox_desktop.simulation.games import Game, play_fresh, play_game
+from runbox_desktop.simulation.plan import Settings
 from runbox_desktop.simulation.records import Episode
 
 _GAMES_A_PROCESS = 1000

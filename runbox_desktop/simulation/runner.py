@@ -14,10 +14,11 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.fields import excerpt
 from runbox_desktop.simulation import limits, locks, results, summary
 from runbox_desktop.simulation.adapter import Launch, Stopped, launching
-from runbox_desktop.simulation.config import Plan, Settings, load_bridge
+from runbox_desktop.simulation.config import load_bridge
 from runbox_desktop.simulation.documents import Json, despite_readers, write_object, writing_in
 from runbox_desktop.simulation.journal import Journal, read_journal, write_journal
 from runbox_desktop.simulation.places import simulations_folder
+from runbox_desktop.simulation.plan import Plan, Settings
 from runbox_desktop.simulation.policies import seed_of, strategy_of
 from runbox_desktop.simulation.protocol import Fault
 from runbox_desktop.simulation.records import Episode

@@ -9,10 +9,10 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.fields import excerpt
 from runbox_desktop.simulation import limits, results
 from runbox_desktop.simulation.adapter import Stopped, launching
-from runbox_desktop.simulation.config import Plan
 from runbox_desktop.simulation.documents import Json, stored, write_object, writing_in
 from runbox_desktop.simulation.games import Failure, Game, play_fresh
 from runbox_desktop.simulation.journal import read_journal
+from runbox_desktop.simulation.plan import Plan
 from runbox_desktop.simulation.protocol import Fault, observation_of
 from runbox_desktop.simulation.records import Episode, Step, Trace
 

@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from runbox_desktop.simulation import limits, results
 from runbox_desktop.simulation.adapter import Launch, Stopped, launching
-from runbox_desktop.simulation.config import Plan
 from runbox_desktop.simulation.games import Game, play_fresh
+from runbox_desktop.simulation.plan import Plan
 from runbox_desktop.simulation.reuse import ReusedAdapter, audit, audited_games, check_reuse
 from runbox_desktop.simulation.traces import write_trace
 

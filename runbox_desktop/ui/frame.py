@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedLayout, QStackedWi
 
 from runbox_desktop.services.settings import Settings
 from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.painting import CENTER
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import CENTER, Panel, column, label
+from runbox_desktop.ui.widgets import Panel, column, label
 
 
 class Bracket(Panel):

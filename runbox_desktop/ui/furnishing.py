@@ -31,7 +31,7 @@ _IMPORTED_ONE_BY_ONE = (
         "ui.asking.desk",
         "ui.verdict.pane",
         "ui.details.table",
-        "simulation.listing",
+        "simulation.config",
     ),
     *("ui.simulation.running", "ui.drawer"),
 )

@@ -4,8 +4,9 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, 
 
 from runbox_desktop.core.fields import MAX_TICK
 from runbox_desktop.core.timebase import GameSetting
+from runbox_desktop.ui.dialogs import Dialog
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import Dialog, label, row
+from runbox_desktop.ui.widgets import label, row
 
 
 class GameDialog(Dialog):

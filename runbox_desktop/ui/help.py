@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from runbox_desktop import __version__
 from runbox_desktop.ui.actions import MENUS, Spec, key_text
 from runbox_desktop.ui.details.page import Cell, Page, columns, heading, table
+from runbox_desktop.ui.dialogs import show_sheet
 from runbox_desktop.ui.theme import TITLE
-from runbox_desktop.ui.widgets import show_sheet
 
 _MOUSE = (
     ("Click a run", "Load it in B"),

@@ -9,9 +9,10 @@ from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.services import launching
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.dialogs import Dialog
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import Dialog, label
+from runbox_desktop.ui.widgets import label
 
 
 class LaunchDialog(Dialog):

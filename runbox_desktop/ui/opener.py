@@ -4,22 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QWidget
 
-from runbox_desktop import disk
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.sample import sample_project
 from runbox_desktop.services.settings import Recent
-from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import STRETCH, Panel, button, column, label, menu_text, row, tip
-
-_MOST_ON_WELCOME = 5
+from runbox_desktop.ui.widgets import menu_text
 
 
 class Opener(QObject):
@@ -69,35 +64,3 @@ class Opener(QObject):
         for recent in self._session.settings.recent:
             self._recent.addAction(menu_text(recent.folder), partial(self.open_recent, recent))
         self._recent.setEnabled(not self._recent.isEmpty())
-
-
-class Welcome(Panel):
-    def __init__(self, session: Session, opener: Opener) -> None:
-        super().__init__()
-        self._session, self._opener = session, opener
-        logo = QLabel()
-        logo.setPixmap(QIcon(str(disk.resource("icon.svg"))).pixmap(64))
-        title = label("Runbox Desktop")
-        title.setFont(theme.font(1.9, bold=True))
-        about = (
-            "Compare two runs of a game tick by tick, and say which feels better.\n\n"
-            "Open or drop a project folder that has a .harness-out, or a runs.jsonl ledger."
-        )
-        self._recent = column(spacing=4)
-        buttons = row(
-            button("Open Project…", opener.ask, "primary"), button("Try the Sample", opener.open_sample), STRETCH
-        )
-        body = column(STRETCH, logo, title, label(about, "dim"), 6, buttons, 10, self._recent, STRETCH, spacing=10)
-        self.setLayout(row(STRETCH, body, STRETCH))
-        session.configured.connect(self._list_recent)
-
-    def _list_recent(self) -> None:
-        while (item := self._recent.takeAt(0)) and (widget := item.widget()):
-            widget.deleteLater()
-        recents = self._session.settings.recent[:_MOST_ON_WELCOME]
-        if recents:
-            self._recent.addWidget(label("Recent", "heading"))
-        for recent in recents:
-            each = button(Path(recent.folder).name or recent.folder, partial(self._opener.open_recent, recent))
-            each.setToolTip(tip(recent.folder))
-            self._recent.addWidget(each, alignment=Qt.AlignmentFlag.AlignLeft)

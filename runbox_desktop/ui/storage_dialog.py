@@ -7,8 +7,9 @@ from runbox_desktop.core.display import megabytes
 from runbox_desktop.media import copies
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.services.settings import LEAST_MEMORY_MIB, Settings
+from runbox_desktop.ui.dialogs import Dialog
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import STRETCH, Dialog, button, label, row
+from runbox_desktop.ui.widgets import STRETCH, button, label, row
 
 
 def _mebibytes(name: str, least: int, value: int) -> QSpinBox:

@@ -4,11 +4,9 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QFontMetricsF, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QDialog,
-    QDialogButtonBox,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -20,13 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.palette import DARK
 from runbox_desktop.ui import theme
+from runbox_desktop.ui.painting import draw_badge, draw_text, one_line
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTER = Qt.AlignmentFlag.AlignCenter
 STRETCH = None
 
 Part = QWidget | QLayout | int | None
@@ -152,44 +147,6 @@ def menu_text(text: str) -> str:
     return one_line(text).replace("&", "&&")
 
 
-def one_line(text: str) -> str:
-    return " ".join(text[:400].split())
-
-
-def draw_text(
-    painter: QPainter, box: QRectF, text: str, color: str, font: QFont, align: Qt.AlignmentFlag = LEFT
-) -> float:
-    """One line, shortened to fit. Returns its width."""
-    metrics = QFontMetricsF(font)
-    text = one_line(text)
-    width = metrics.horizontalAdvance(text)
-    if width > box.width():
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-        width = metrics.horizontalAdvance(text)
-    painter.setFont(font)
-    painter.setPen(QColor(color))
-    painter.drawText(box, align, text)
-    return width
-
-
-def draw_paragraph(painter: QPainter, box: QRectF, text: str, color: str) -> None:
-    painter.setFont(theme.font())
-    painter.setPen(QColor(color))
-    painter.drawText(box, CENTER.value | Qt.TextFlag.TextWordWrap.value, text)
-
-
-def draw_badge(painter: QPainter, box: QRectF, slot: int, *, filled: bool = True) -> None:
-    colors = theme.colors()
-    color = colors.slot(slot)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QColor(color) if filled else theme.faded(color, 0.55))
-    painter.setBrush(QColor(color) if filled else Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-    draw_text(painter, box, SLOT_NAMES[slot], colors.panel if filled else color, theme.font(0.9, bold=True), CENTER)
-    painter.restore()
-
-
 def chip(name: str, clicked: Callable[[], object]) -> QToolButton:
     """Shows a state that is not the usual one. A click ends it."""
     result = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -204,33 +161,6 @@ def chip(name: str, clicked: Callable[[], object]) -> QToolButton:
     return result
 
 
-class Dialog(QDialog):
-    def __init__(self, title: str, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(440)
-        self.buttons = QDialogButtonBox()
-        self.ok = self.buttons.addButton("OK", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.ok.setProperty("role", "primary")
-        self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-
-    def fill(self, *parts: Part) -> None:
-        self.setLayout(column(*parts, self.buttons, margins=(16, 16, 16, 14), spacing=14))
-
-
 def is_typing(event: QKeyEvent) -> bool:
     command = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
     return bool(event.text()) and event.text().isprintable() and not event.modifiers() & command
-
-
-def show_sheet(title: str, content: QWidget, parent: QWidget, size: tuple[int, int], margin: int = 0) -> None:
-    """Something to read, which blocks nothing."""
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setLayout(column(content, margins=(margin, margin, margin, margin)))
-    dialog.resize(min(size[0], parent.width() - 40), min(size[1], parent.height() - 40))
-    dialog.show()

@@ -19,10 +19,11 @@ from runbox_desktop.ui.dragging import path_in
 from runbox_desktop.ui.frame import Frame
 from runbox_desktop.ui.furnishing import Furnishing
 from runbox_desktop.ui.notices import Notices
-from runbox_desktop.ui.opener import Opener, Welcome
+from runbox_desktop.ui.opener import Opener
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.theme import TITLE
+from runbox_desktop.ui.welcome import Welcome
 
 if TYPE_CHECKING:
     from runbox_desktop.ui.panes import Panes

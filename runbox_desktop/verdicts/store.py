@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
@@ -16,6 +15,7 @@ from runbox_desktop.core.display import full_time
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.moments import from_epoch
 from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.verdicts.backups import back_up, backups_of
 from runbox_desktop.verdicts.rows import read_row, row_of
 
 VERSION = 1
@@ -29,10 +29,6 @@ CREATE TABLE verdicts (
     UNIQUE (project, id)
 )"""
 _BUSY_SECONDS = 15
-_BACKUPS_KEPT = 14
-_SMALL_BYTES = 4 << 20
-_LARGE_BACKUP_SECONDS = 600
-_ABANDONED_SECONDS = 3600
 
 
 class DamagedStore(Refusal):
@@ -77,12 +73,12 @@ class Store:
             db.execute("COMMIT")
             # The verdict is saved whether or not the backup can be.
             with suppress(OSError, sqlite3.Error, UnicodeDecodeError):
-                self._back_up(db)
+                back_up(db, self.path)
         return added
 
     def backups(self) -> list[Path]:
         """Newest first."""
-        return sorted((self.path.parent / "backups").glob("verdicts-*.sqlite3"), reverse=True)
+        return backups_of(self.path)
 
     def restore(self) -> str:
         """Set a damaged store aside, put the newest sound backup in its place, and say what was done."""
@@ -181,23 +177,3 @@ class Store:
         if last is None or datetime.fromisoformat(last) < verdict.at:
             return verdict
         return replace(verdict, at=datetime.fromisoformat(last) + timedelta(microseconds=1))
-
-    def _back_up(self, db: sqlite3.Connection) -> None:
-        path = self.path.parent / "backups" / f"verdicts-{datetime.now(UTC):%Y-%m-%d}.sqlite3"
-        # Today's backup follows every write, until the store is so large that this would be felt.
-        large = self.path.stat().st_size > _SMALL_BYTES
-        if large and path.exists() and time.time() - path.stat().st_mtime < _LARGE_BACKUP_SECONDS:
-            return
-        # A sound backup is never replaced by a copy of damage. The check does not look at text, and reading it does.
-        if db.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
-            return
-        db.execute("SELECT body FROM verdicts").fetchall()
-        path.parent.mkdir(exist_ok=True)
-        with disk.replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
-            db.backup(copy)
-        for old in self.backups()[_BACKUPS_KEPT:]:
-            old.unlink()
-        # What a writer that was killed here left behind.
-        for scratch in path.parent.glob(".*.part*"):
-            if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
-                scratch.unlink()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from runbox_desktop.ui.simulation.running import ConsentDialog, StartDialog
+from runbox_desktop.ui.simulation.consent import ConsentDialog, StartDialog
 
 ADAPTER = """
 import json, pathlib, sys, time

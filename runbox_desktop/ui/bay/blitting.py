@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from runbox_desktop.core.palette import DARK, LEFTWARD, RIGHTWARD
 from runbox_desktop.media.pixels import Paintable, size_of
-from runbox_desktop.playback.bay import SMOOTH_BELOW
+from runbox_desktop.playback.budget import SMOOTH_BELOW
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.kinds import draw_marker
 from runbox_desktop.ui.bay.look import Place

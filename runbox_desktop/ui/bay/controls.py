@@ -1,17 +1,16 @@
-"""Play, step, speed, loop and the tick."""
+"""Play, step, speed and loop."""
 
 from fractions import Fraction
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QActionGroup, QKeyEvent, QMouseEvent, QRegularExpressionValidator
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu
 
 from runbox_desktop.core.transport import SPEEDS
 from runbox_desktop.playback.bay import Bay
-from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.marking import Marking
+from runbox_desktop.ui.bay.tick_field import TickField
 from runbox_desktop.ui.widgets import STRETCH, Panel, chip, label, menu_button, row, tool
 
 _MOVES = ("first", "back-10", "back", "play", "forward", "forward-10", "last")
@@ -20,51 +19,6 @@ _MARKERS = ("marker-back", "marker-forward")
 
 def _speed_text(speed: Fraction) -> str:
     return f"{float(speed):g}×"
-
-
-class TickField(QLineEdit):
-    """Shows the tick on screen, and takes one to go to."""
-
-    finished = Signal()
-
-    def __init__(self, bay: Bay) -> None:
-        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
-        self._bay = bay
-        self.setAccessibleName("Tick")
-        self.setFont(theme.font(bold=True))
-        self.setValidator(QRegularExpressionValidator(r"-?[0-9]{0,10}", self))
-        self.editingFinished.connect(self._finish)
-        bay.shown.connect(self.refresh)
-
-    def refresh(self) -> None:
-        if not (self.hasFocus() and self.isModified()):
-            self.setText(str(self._bay.showing.tick))
-
-    def begin(self) -> None:
-        self._bay.pause()
-        self.setFocus()
-        self.selectAll()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.hasSelectedText() or self.isModified():
-            super().mousePressEvent(event)
-        else:
-            self.begin()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.setModified(False)
-        super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.refresh()
-            self.finished.emit()
-
-    def _finish(self) -> None:
-        typed = self.text() if self.isModified() else ""
-        self.setModified(False)
-        if typed.lstrip("-"):
-            self._bay.go(int(typed))
-        self.refresh()
 
 
 class Controls(Panel):

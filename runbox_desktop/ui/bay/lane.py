@@ -13,7 +13,7 @@ from runbox_desktop.core.markers import Markers
 from runbox_desktop.core.wording import event_text, span_text
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
-from runbox_desktop.ui.widgets import CENTER, draw_text
+from runbox_desktop.ui.painting import CENTER, draw_text
 
 _ROOM_FOR_A_SHAPE = 14
 _BAR_WIDTH = 3

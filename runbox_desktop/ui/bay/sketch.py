@@ -11,7 +11,7 @@ from runbox_desktop.core.events import Event
 from runbox_desktop.core.markers import Markers
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
-from runbox_desktop.ui.widgets import CENTER, draw_paragraph, draw_text
+from runbox_desktop.ui.painting import CENTER, draw_paragraph, draw_text
 
 _MOST_DRAWN = 150
 _MARGIN = 44

@@ -20,7 +20,7 @@ from runbox_desktop.ui.bay.drawings import Drawing, drawing_of
 from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.look import Arrangement, Look, Place, View
-from runbox_desktop.ui.widgets import RIGHT, draw_badge, draw_paragraph, draw_text
+from runbox_desktop.ui.painting import RIGHT, draw_badge, draw_paragraph, draw_text
 
 STRIP = 16
 _STRIP_INSET = 8

@@ -16,7 +16,8 @@ from runbox_desktop.ui.bay.gestures import Wheel
 from runbox_desktop.ui.bay.kinds import draw_marker
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.marking import Marking
-from runbox_desktop.ui.widgets import CENTER, draw_badge, draw_text, tip
+from runbox_desktop.ui.painting import CENTER, draw_badge, draw_text
+from runbox_desktop.ui.widgets import tip
 
 _LEFT, _RIGHT = 40, 18
 _RULER, _LANE, _THIN_LANE, _STRIPE, _STRIP = 22, 26, 14, 3, 13

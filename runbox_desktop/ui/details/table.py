@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from runbox_desktop.ui import theme
-from runbox_desktop.ui.widgets import LEFT, RIGHT, draw_paragraph, one_line, tip
+from runbox_desktop.ui.painting import LEFT, RIGHT, draw_paragraph, one_line
+from runbox_desktop.ui.widgets import tip
 
 T = TypeVar("T")
 _Index = QModelIndex | QPersistentModelIndex

@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from runbox_desktop.core.display import megabytes
-from runbox_desktop.ui.widgets import show_sheet
+from runbox_desktop.ui.dialogs import show_sheet
 
 _MOST_BYTES = 2 << 20
 

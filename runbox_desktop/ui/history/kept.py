@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 from runbox_desktop.core.display import count_of, megabytes
 from runbox_desktop.runs.kept import Copy
 from runbox_desktop.ui.details.table import Column, Table
+from runbox_desktop.ui.dialogs import Dialog
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import Dialog, label, set_role
+from runbox_desktop.ui.widgets import label, set_role
 
 
 class KeptDialog(Dialog):

@@ -11,10 +11,11 @@ from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services import moving
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.details.table import Column, Table
+from runbox_desktop.ui.dialogs import Dialog
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import Dialog, Panel, button, column, label, row
+from runbox_desktop.ui.widgets import Panel, button, column, label, row
 
 _FILES = "Verdicts (*.json)"
 

@@ -13,10 +13,11 @@ from runbox_desktop.core.scalars import number
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.details.table import Column, Table
+from runbox_desktop.ui.painting import one_line
 from runbox_desktop.ui.plot_place import PlotPlace, Point, Series
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import STRETCH, Panel, button, column, label, one_line, row
+from runbox_desktop.ui.widgets import STRETCH, Panel, button, column, label, row
 
 _MOST_TUNING = 60
 

@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from runbox_desktop.core.display import scalar
 from runbox_desktop.core.run import Run
-from runbox_desktop.ledger.entry import GRID
+from runbox_desktop.ledger.actions import GRID
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
-from runbox_desktop.ui.widgets import RIGHT, draw_paragraph, draw_text
+from runbox_desktop.ui.painting import RIGHT, draw_paragraph, draw_text
 
 _RULED_EVERY = 8
 _LINE = 18

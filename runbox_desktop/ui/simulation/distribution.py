@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from runbox_desktop.playback.bay import A, B
+from runbox_desktop.simulation.batch_detail import BatchDetail
 from runbox_desktop.simulation.figures import Figure
-from runbox_desktop.simulation.listing import BatchDetail
 from runbox_desktop.ui.plot_place import PlotPlace, Point, Series
 from runbox_desktop.ui.widgets import ElidedLabel
 

@@ -7,11 +7,12 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from runbox_desktop.core.display import NONE, amount
 from runbox_desktop.core.run import Run
+from runbox_desktop.simulation.batch_detail import BatchDetail
+from runbox_desktop.simulation.episode_detail import EpisodeDetail
 from runbox_desktop.simulation.figures import shown
-from runbox_desktop.simulation.listing import BatchDetail, EpisodeDetail
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.kinds import Kinds
-from runbox_desktop.ui.widgets import RIGHT, draw_paragraph, draw_text
+from runbox_desktop.ui.painting import RIGHT, draw_paragraph, draw_text
 
 _LINE, _LEAST_LINE = 20, 13
 _MOST_POINTS = 600

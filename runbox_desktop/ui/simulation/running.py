@@ -1,89 +1,25 @@
 """Starting, cancelling and resuming batches, and recording a game. No adapter runs before its command was shown."""
 
-import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.simulation import config, runner, traces
-from runbox_desktop.simulation.listing import EpisodeDetail
+from runbox_desktop.simulation import runner, traces
+from runbox_desktop.simulation.episode_detail import EpisodeDetail
+from runbox_desktop.simulation.plan import Plan
 from runbox_desktop.simulation.records import Batch, Episode, Trace
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import Dialog, button, label, row, set_role
+from runbox_desktop.ui.simulation.consent import ConsentDialog, StartDialog
 
 _MOST_AT_ONCE = 4
-
-
-def _announcement(command: Sequence[str], cwd: object) -> str:
-    return f"This runs on your computer, with your rights:\n\n{shlex.join(command)}\n\nin {cwd}"
-
-
-class StartDialog(Dialog):
-    def __init__(self, folder: Path, start: Callable[[config.Plan, str | None], None], parent: QWidget) -> None:
-        super().__init__("Run a Simulation", parent)
-        self._folder, self._start = folder, start
-        self._plan: config.Plan | None = None
-        self.config, self.bridge = QLineEdit(), QLineEdit(placeholderText="As the simulation's driver_config says")
-        self.label = QLineEdit(placeholderText="Optional")
-        self.label.setAccessibleName("Label")
-        form = QFormLayout()
-        for name, field, usual in (
-            ("Simulation", self.config, "simulation.json"),
-            ("Bridge", self.bridge, "bridge.json"),
-        ):
-            field.setAccessibleName(name)
-            field.setText(str(folder / usual) if (folder / usual).is_file() else "")
-            field.textChanged.connect(self._read)
-            form.addRow(name, row(field, button("Browse…", partial(self._browse, field), "small")))
-        form.addRow("Label", self.label)
-        self.about = label(wrap=True)
-        self.about.setMinimumHeight(self.fontMetrics().lineSpacing() * 8)
-        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.fill(form, self.about)
-        self.setMinimumWidth(640)
-        self._read()
-
-    def accept(self) -> None:
-        # What starts is the plan that was shown, whatever the files say by now.
-        if self._plan:
-            self._start(self._plan, self.label.text().strip() or None)
-            super().accept()
-
-    def _browse(self, field: QLineEdit) -> None:
-        start = str(Path(self.config.text()).parent if self.config.text() else self._folder)
-        if chosen := QFileDialog.getOpenFileName(self, field.accessibleName(), start, "JSON (*.json)")[0]:
-            field.setText(chosen)
-
-    def _read(self) -> None:
-        self._plan, text, role = None, "Choose a simulation.json.", "dim"
-        if self.config.text():
-            try:
-                self._plan = config.load_plan(
-                    self._folder / self.config.text(), self._folder / self.bridge.text() if self.bridge.text() else None
-                )
-                text, role = _announcement(self._plan.command, self._plan.cwd), ""
-            except Refusal as refusal:
-                text, role = str(refusal), "bad"
-        self.about.setText(text)
-        set_role(self.about, role)
-        self.ok.setEnabled(self._plan is not None)
-        self.ok.setText(f"Play {self._plan.runs:,} Games" if self._plan else "Play")
-
-
-class ConsentDialog(Dialog):
-    def __init__(self, title: str, batch: Batch, parent: QWidget) -> None:
-        super().__init__(title, parent)
-        self.about = label(_announcement(batch.command, batch.cwd), wrap=True)
-        self.ok.setText(title)
-        self.fill(self.about)
 
 
 class Running(QObject):
@@ -168,7 +104,7 @@ class Running(QObject):
         else:
             StartDialog(project.folder, partial(self._start, project.folder), self._window).open()
 
-    def _start(self, folder: Path, plan: config.Plan, name: str | None) -> None:
+    def _start(self, folder: Path, plan: Plan, name: str | None) -> None:
         def begun(batch: Path) -> None:
             self._session.tell(Notice("", topic="batch"))
             self._play(batch)

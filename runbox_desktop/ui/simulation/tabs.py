@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar
 from runbox_desktop.core.display import NONE, amount, scalar
 from runbox_desktop.core.run import Run
 from runbox_desktop.playback.bay import A, B
+from runbox_desktop.simulation.batch_detail import BatchDetail, differences_between
+from runbox_desktop.simulation.episode_detail import EpisodeDetail
 from runbox_desktop.simulation.figures import Difference, Figure, interval_text, shown
-from runbox_desktop.simulation.listing import BatchDetail, EpisodeDetail, differences_between
 from runbox_desktop.simulation.records import Episode
 from runbox_desktop.ui.details.table import Column, Table
 from runbox_desktop.ui.session import Session

@@ -15,12 +15,12 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.core.wording import measured_text
 from runbox_desktop.playback.bay import A, B
 from runbox_desktop.ui import theme
+from runbox_desktop.ui.painting import CENTER, RIGHT, draw_badge, draw_text
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
 from runbox_desktop.ui.tree.model import Index, RunTreeModel
 from runbox_desktop.ui.tree.outline import PROBLEMS, Group, Item, More, identity
-from runbox_desktop.ui.widgets import CENTER, RIGHT, draw_badge, draw_text
 
 _BADGE = 18
 _COVER = (56, 34)

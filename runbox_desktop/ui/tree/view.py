@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QAbstractItemView, QToolTip, QTreeView
 
 from runbox_desktop.playback.turns import in_turn
 from runbox_desktop.ui import theme
+from runbox_desktop.ui.painting import draw_paragraph
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.rows import Rows
-from runbox_desktop.ui.widgets import draw_paragraph, tip
+from runbox_desktop.ui.widgets import tip
 
 _SELECTION = QAbstractItemView.SelectionMode.ExtendedSelection
 

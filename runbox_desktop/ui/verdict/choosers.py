@@ -10,9 +10,11 @@ from shiboken6 import isValid
 from runbox_desktop.core.display import SLOT_NAMES, amount, count_of, scalar, short_time
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
+from runbox_desktop.ui.dialogs import Dialog
+from runbox_desktop.ui.painting import one_line
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import STRETCH, Dialog, button, label, one_line, row
+from runbox_desktop.ui.widgets import STRETCH, button, label, row
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
