@@ -17,6 +17,7 @@ from benchmarks import harness
 from benchmarks.harness import print_head, print_row, verdict
 
 _A_SCENARIO, _BURST = 500, 1000
+_LAUNCHES, _STALL_ROUNDS = 15, 3
 _EMPTY_WINDOW = """
 import os, sys
 from PySide6.QtCore import QTimer, QUrl
@@ -43,19 +44,23 @@ _OUR_WINDOW = """
 import os, sys
 from runbox_desktop.__main__ import main
 def watch(event, arguments):
-    if event == "runbox_desktop.pair_painted":
+    if event == f"runbox_desktop.{sys.argv[2]}":
         os._exit(0)
 sys.addaudithook(watch)
-main(sys.argv[1:])
+main(sys.argv[1:2])
 """
+
+
+def _folder_of(root: Path, at: int) -> Path:
+    return root / f".harness-out/game-{at // _A_SCENARIO // 10}/scenario-{at // _A_SCENARIO % 10}/{at:06}"
 
 
 def _write(root: Path, numbers: range, clip: Path | None = None) -> None:
     for at in numbers:
-        folder = root / f".harness-out/game-{at // _A_SCENARIO // 10}/scenario-{at // _A_SCENARIO % 10}/{at:06}"
+        folder = _folder_of(root, at)
         folder.mkdir(parents=True)
         if clip and at >= numbers.stop - 2:
-            shutil.copy(clip, folder / "clip.mp4")
+            shutil.copy(clip.parents[1] / "ab"[at % 2] / clip.name, folder / "clip.mp4")
         events = [
             {"frame": 9 + 22 * each, "name": name, "x": 80.5 + each * (at % 97), "y": 383.93}
             for each, name in enumerate(("land", "jump", "land"))
@@ -91,8 +96,9 @@ def _bare(root: str) -> object:
 def _list(root: str) -> object:
     from runbox_desktop.__main__ import main
 
-    before, began = harness.memory_mib(), time.perf_counter()
-    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
+    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere), tempfile.TemporaryDirectory() as empty:
+        main(["list", "--json", "--root", empty])
+        before, began = harness.memory_mib(), time.perf_counter()
         main(["list", "--json", "--root", root])
     return [time.perf_counter() - began, harness.memory_mib() - before]
 
@@ -150,54 +156,77 @@ def _launch(script: str, *arguments: object, home: str) -> float:
     return time.perf_counter() - began
 
 
+def _settle_in(root: str, home: str) -> object:
+    """Leave what a user has by their second launch: settings, and some verdicts."""
+    from runbox_desktop.runs.glance import glance
+    from runbox_desktop.runs.scanner import Scanner
+    from runbox_desktop.services import settings
+    from runbox_desktop.services.judging import Judge
+    from runbox_desktop.services.project import Project
+
+    os.environ["RUNBOX_HOME"] = home
+    project = Project.at(Path(root))
+    settings.change(lambda stored: stored.remember(project))
+    few = glance(Scanner(project.output))
+    for run in few.runs.values() if few else ():
+        Judge(project, "window").mark(run, "rejected", "too floaty")
+    return None
+
+
+def _report_listing(root: Path, count: int) -> None:
+    turns = [[harness.measure("benchmarks.scale", case, root) for case in ("bare", "list")] for _ in range(3)]
+    bare, (ours, memory) = min(each[0] for each in turns), min(each[1] for each in turns)
+    figures = f"{ours:.2f} s, {memory:.0f} MiB", f"{bare:.2f} s", f"{ours / bare:.1f}×"
+    print_row("`list --json`", f"{count:,}", *figures, "4×", verdict(ours <= 4 * bare))
+
+
+def _report_launch(root: Path, count: int, clip: Path) -> None:
+    home = str(root / "home")
+    harness.measure("benchmarks.scale", "settle in", root, home)
+
+    def ours(until: str) -> float:
+        shutil.rmtree(Path(home, "cache"), ignore_errors=True)
+        return _launch(_OUR_WINDOW, root, until, home=home)
+
+    rounds = [
+        (_launch(_EMPTY_WINDOW, clip, home=home), ours("pair_painted"), ours("furnished")) for _ in range(_LAUNCHES)
+    ]
+    empty, *times = map(median, zip(*rounds, strict=True))
+    for until, taken in zip(("the first pair", "every pane"), times, strict=True):
+        goal = ("2×", verdict(taken <= 2 * empty)) if (count, until) == (10_000, "the first pair") else ("none", "")
+        print_row(
+            f"Launch to {until}", f"{count:,}", f"{taken:.2f} s", f"{empty:.2f} s", f"{taken / empty:.2f}×", *goal
+        )
+
+
+def _report_stalls(root: Path, count: int) -> None:
+    rounds = []
+    for _ in range(_STALL_ROUNDS):
+        rounds.append(harness.measure("benchmarks.scale", "stalls", root, count))
+        for scenario in {_folder_of(root, at).parent for at in range(count, count + _BURST)}:
+            shutil.rmtree(scenario)
+    for name in rounds[0]:
+        longest = [each[name] * 1000 for each in rounds]
+        figures = f"{', '.join(f'{each:.0f}' for each in longest)} ms"
+        print_row(f"Longest stall, {name}", f"{count:,}", figures, "", "", "50 ms", verdict(max(longest) <= 50))
+
+
 def _report(counts: Sequence[str]) -> None:
     from benchmarks import clips
 
+    if any(int(count) % _A_SCENARIO for count in counts):
+        raise SystemExit(f"Give counts that are multiples of {_A_SCENARIO}.")
     clip = clips.clip_of(clips.project(harness.WORK, "270p"), "a")
     print_head("Case", "Runs", "Runbox", "Peer", "Ratio", "Target", "")
     for count in map(int, counts or (1000, 10_000, 100_000)):
         with tempfile.TemporaryDirectory(dir=harness.WORK) as folder:
             _write(root := Path(folder), range(count), clip)
-            turns = [
-                [harness.measure("benchmarks.scale", case, root) for case in ("bare", "list")]
-                for _ in range(1 if count > 10_000 else 3)
-            ]
-            bare, (ours, memory) = min(each[0] for each in turns), min(each[1] for each in turns)
-            listed = f"{ours:.2f} s, {memory:.0f} MiB"
-            print_row(
-                "`list --json`",
-                f"{count:,}",
-                listed,
-                f"{bare:.2f} s",
-                f"{ours / bare:.1f}×",
-                "4×",
-                verdict(ours <= 4 * bare),
-            )
-            pairs = [
-                (_launch(_EMPTY_WINDOW, clip, home=folder), _launch(_OUR_WINDOW, root, home=f"{folder}/home-{turn}"))
-                for turn in range(3)
-            ]
-            empty, ours = map(median, zip(*pairs, strict=True))
-            goal = ("2×", verdict(ours <= 2 * empty)) if count == 10_000 else ("none", "")
-            print_row(
-                "Launch to the first pair",
-                f"{count:,}",
-                f"{ours:.2f} s",
-                f"{empty:.2f} s",
-                f"{ours / empty:.1f}×",
-                *goal,
-            )
-            for name, stall in harness.measure("benchmarks.scale", "stalls", root, count).items():
-                print_row(
-                    f"Longest stall, {name}",
-                    f"{count:,}",
-                    f"{stall * 1000:.0f} ms",
-                    "",
-                    "",
-                    "50 ms",
-                    verdict(stall <= 0.05),
-                )
+            # Writing them out would go on behind the measurements.
+            subprocess.run("sync", check=True)
+            _report_listing(root, count)
+            _report_launch(root, count, clip)
+            _report_stalls(root, count)
 
 
 if __name__ == "__main__":
-    harness.main({"bare": _bare, "list": _list, "burst": _burst, "stalls": _stalls}, _report)
+    harness.main({"bare": _bare, "list": _list, "burst": _burst, "stalls": _stalls, "settle in": _settle_in}, _report)

@@ -142,11 +142,12 @@ def wear(project, loads, seeks):
         return {"MiB": int(status_of("VmRSS")) >> 10, "threads": threads, "files": files, "Qt objects": objects}
 
     use(max(loads // 10, 16), max(seeks // 10, 160))
-    before = measure()
-    use(loads, seeks)
-    after = measure()
+    samples = [measure()]
+    for _ in range(5):
+        use(loads // 5, seeks // 5)
+        samples.append(measure())
     app.close()
-    return before, after
+    return {name: [each[name] for each in samples] for name in samples[0]}
 
 
 @linux
@@ -154,11 +155,11 @@ def wear(project, loads, seeks):
 def test_memory_threads_and_open_files_stay_flat(pair, clips, loads, seeks):
     for name in ("third", "fourth", "fifth"):
         write_run(pair, f"g/s/{name}", clips("plain.mp4"))
-    before, after = in_child(wear, pair, loads, seeks)
-    print(f"{loads} swaps and loads, {seeks} seeks: {before} to {after}")
+    series = in_child(wear, pair, loads, seeks)
+    print(f"{loads} swaps and loads, {seeks} seeks: {series}")
     # Pools start their threads as they need them, and up to one a core.
     allowed = {"MiB": 40, "threads": 6 + os.cpu_count(), "files": 10, "Qt objects": 12}
-    assert {name for name in allowed if after[name] - before[name] > allowed[name]} == set(), (before, after)
+    assert {name for name, values in series.items() if max(values) - values[0] > allowed[name]} == set(), series
 
 
 def slowed(monkeypatch, owner, name):
