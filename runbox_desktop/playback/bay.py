@@ -16,11 +16,13 @@ from runbox_desktop.media.footage import Footage
 from runbox_desktop.media.pixels import Paintable, Size
 from runbox_desktop.playback.budget import plan
 from runbox_desktop.playback.checks import Checks
+from runbox_desktop.playback.heap import trim_heap
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.playback.reel import Reel
 
 A, B = 0, 1
 _SHORTEST_WAIT_MS = 4
+_TRIM_AFTER_MS = 1000
 _SLOWEST_PAINT_RATE = 120
 
 
@@ -75,6 +77,8 @@ class Bay(QObject):
         self._behind = False
         self._jobs = Jobs("clips", 2, self)
         self.checks = Checks(self)
+        self._freed = QTimer(self, singleShot=True, interval=_TRIM_AFTER_MS)
+        self._freed.timeout.connect(lambda: self._jobs.start(lambda _: trim_heap()))
         self._clock = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._on_clock)
 
@@ -125,6 +129,7 @@ class Bay(QObject):
         self.reels = [self._reel_for(run, spare) if run else None for run in runs]
         for reel in spare:
             reel.close()
+            self._freed.start()
         self.offsets = list(offsets) or [0] * len(runs)
         self._refit()
 

@@ -130,6 +130,7 @@ def wear(project, loads, seeks):
             assert app.numbers() == [tick, tick]
 
     def measure():
+        app.qtbot.wait(1000 if loads > 100 else 0)
         samples = []
         # The least of several, as a decoder that was let go takes a moment to wind down.
         for _ in range(8):
@@ -158,7 +159,7 @@ def test_memory_threads_and_open_files_stay_flat(pair, clips, loads, seeks):
     series = in_child(wear, pair, loads, seeks)
     print(f"{loads} swaps and loads, {seeks} seeks: {series}")
     # Pools start their threads as they need them, and up to one a core.
-    allowed = {"MiB": 40, "threads": 6 + os.cpu_count(), "files": 10, "Qt objects": 12}
+    allowed = {"MiB": 15 if loads > 100 else 40, "threads": 6 + os.cpu_count(), "files": 10, "Qt objects": 12}
     assert {name for name, values in series.items() if max(values) - values[0] > allowed[name]} == set(), series
 
 
