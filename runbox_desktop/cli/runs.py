@@ -58,7 +58,9 @@ def _list(arguments: Arguments) -> None:
         listed = [reports.run_report(review, run) for run in runs]
         print_json({"runs": listed, "problems": [reports.problem_report(each) for each in problems]})
         return
-    _print_runs(review, runs, False, f"There are no runs in {review.project.output}.")
+    nearby = None if runs else review.project.runs_nearby()
+    hint = f" There are some in {nearby}: name it with --root." if nearby else ""
+    _print_runs(review, runs, False, f"There are no runs in {review.project.output}.{hint}")
     for problem in problems:
         print(plain(f"Problem: {problem.path}: {problem.message}"))
 

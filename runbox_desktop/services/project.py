@@ -16,6 +16,7 @@ from runbox_desktop.verdicts.store import Store
 
 LEDGER_NAME = "runs.jsonl"
 _MOST_LOOKED_AT = 2000
+_MOST_NEARBY = 40
 _SEARCH_SECONDS = 0.5
 
 
@@ -68,6 +69,14 @@ class Project:
     def output(self) -> Path:
         """Where runs are, or will be. This looks at the disk."""
         return self.locator()()
+
+    def runs_nearby(self) -> Path | None:
+        """For a project without runs: a folder in it that has some, which is most likely what was meant."""
+        with suppress(OSError), os.scandir(self.folder) as entries:
+            folders = (Path(each.path) for each in entries if not each.name.startswith(".") and each.is_dir())
+            inside = sorted(islice(folders, _MOST_NEARBY))
+            return next((each for each in inside if _is_project(each) or _holds_runs(each)), None)
+        return None
 
     def locator(self) -> Callable[[], Path]:
         """`output` for asking again and again. A .harness-out that was once there is waited for when it is deleted."""

@@ -23,11 +23,15 @@ class Opener(QObject):
         self._session, self._window = session, window
         self._recent = actions.menus["recent"]
         self._jobs = Jobs("open", 1, self)
+        self._nearby = Jobs("nearby", 1, self)
         self._job: Job | None = None
         actions.bind(
             {"open": self.ask, "open-ledger": self.ask_for_ledger, "sample": self.open_sample, "rescan": session.rescan}
         )
         session.configured.connect(self._list_recent)
+        session.opened.connect(self._on_opened)
+        session.scanned.connect(self._on_scanned)
+        self._searched: Project | None = None
 
     def ask(self) -> None:
         start = self._session.project.folder.parent if self._session.project else Path.home()
@@ -58,6 +62,25 @@ class Opener(QObject):
         if self._job:
             self._job.cancel()
         self._job = self._jobs.start(lambda _: find(), found, lambda refusal: self._session.refuse(refusal, "open"))
+
+    def _on_opened(self) -> None:
+        self._session.tell(Notice("", topic="nearby"))
+
+    def _on_scanned(self) -> None:
+        session, project = self._session, self._session.project
+
+        def offer(folder: Path | None) -> None:
+            if folder and project is session.project and not session.catalog.runs:
+                way = ("Open It", partial(self.open_path, folder))
+                session.tell(
+                    Notice(f"There are runs in the folder {folder.name}.", topic="nearby", offer=way, stays=True)
+                )
+
+        if session.catalog.runs:
+            self._on_opened()
+        elif project and project is not self._searched:
+            self._searched = project
+            self._nearby.start(lambda _: project.runs_nearby(), offer)
 
     def _list_recent(self) -> None:
         self._recent.clear()

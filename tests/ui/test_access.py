@@ -1,4 +1,5 @@
 from itertools import groupby
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -15,6 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from runbox_desktop.ui.details.viewer import show_text_file
+from runbox_desktop.ui.history.log import RelinkDialog
+from runbox_desktop.ui.simulation.consent import ConsentDialog
 from tests.faults.children import in_child
 from tests.kit import number_in, write_run
 from tests.ledger.rows import lines, row
@@ -141,6 +144,9 @@ def test_each_dialog(launch, runs, subtests):
     app = launch()
     openers = {name: app.window.commands[name].trigger for name in DIALOGS}
     openers["viewer"] = lambda: show_text_file(__file__, app.window)
+    openers["relink"] = lambda: RelinkDialog(app.session, ["/old"], app.window).open()
+    batch = SimpleNamespace(command=("game",), cwd="/")
+    openers["consent"] = lambda: ConsentDialog("Resume", batch, app.window).open()
     for name, opener in openers.items():
         with subtests.test(name):
             opener()

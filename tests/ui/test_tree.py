@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QAbstractItemModelTester
+from PySide6.QtWidgets import QPushButton
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.standing import Verdicts
@@ -162,3 +163,13 @@ def test_a_large_output_shows_a_pair_at_once_and_the_right_one_in_the_end(launch
     app.until(lambda: app.session.is_scanned)
     assert (False, ["10", "11"] if times_agree else ["0", "1"]) in seen
     assert app.labels == ["10", "11"]
+
+
+def test_runs_one_folder_down_are_offered(launch, runbox, project):
+    write_run(project / "game", "g/gap/found")
+    assert str(project / "game") in runbox.text("list")
+    app = launch()
+    app.until(lambda: "runs in the folder game" in app.notices)
+    app.click(next(each for each in app.window.findChildren(QPushButton) if each.text() == "Open It"))
+    app.until(lambda: app.labels == [None, "found"])
+    assert app.notices == ""
