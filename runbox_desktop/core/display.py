@@ -1,6 +1,7 @@
 """Numbers and times for people. This is the only place that rounds."""
 
 import json
+import math
 from datetime import datetime
 from typing import Any
 
@@ -65,6 +66,8 @@ def count_of(count: int, noun: str, plural: str | None = None) -> str:
 
 
 def megabytes(size: int) -> str:
+    if size < 2**20:
+        return f"{math.ceil(size / 2**10)} KiB"
     return f"{size / 2**30:.2f} GiB" if size >= 2**30 else f"{size / 2**20:.1f} MiB"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.run import Run
 
 
@@ -95,6 +96,10 @@ _ON_DARK = ("#6fdc9a", "#c9a2ff", "#ff7575", "#f0e26b", "#5fe0dc", "#ff9ad0", "#
 _ON_LIGHT = ("#1a8a4d", "#7b45d1", "#cc3232", "#8c7d00", "#00858a", "#c93a8c", "#4d5566")
 
 
+NOTE_MARK = len(_SHAPES) * len(_ON_DARK) - 1
+"""A note has the last shape in the last colour, whatever kinds a game has."""
+
+
 class Mark(NamedTuple):
     corners: Corners
     on_dark: str
@@ -112,4 +117,4 @@ def marks_of(runs: Sequence[Run], more: Sequence[str] = ()) -> dict[str, Mark]:
     ruled = runs[0].rule[:3]
     numbers = {kind: ruled.index(kind) for kind in ruled if kind in kinds}
     numbers |= {kind: number for number, kind in enumerate((each for each in kinds if each not in ruled), 3)}
-    return {kind: Mark.numbered(number) for kind, number in numbers.items()}
+    return {kind: Mark.numbered(NOTE_MARK if kind == NOTE else number) for kind, number in numbers.items()}

@@ -1,8 +1,15 @@
 """Choosing how Qt decodes."""
 
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import PySide6
 from PySide6.QtCore import QLoggingCategory
 
 from runbox_desktop.processes import set_for_ourselves
+
+_QUIET = -8
 
 
 def configure_qt() -> None:
@@ -12,3 +19,18 @@ def configure_qt() -> None:
     set_for_ourselves("QT_FFMPEG_DECODING_HW_DEVICE_TYPES", ",")
     set_for_ourselves("QT_FFMPEG_ENCODING_HW_DEVICE_TYPES", ",")
     QLoggingCategory.setFilterRules("qt.multimedia.*=false")
+
+
+@cache
+def hush_ffmpeg() -> None:
+    """Qt's FFmpeg complains on stderr of hardware that is not used, and Qt has no switch for that.
+
+    Call this once a player has been made, and so has loaded the library. PyAV has an FFmpeg of its own.
+    """
+    import ctypes
+
+    home = Path(PySide6.__file__).parent
+    for pattern in ("Qt/lib/libavutil.so.??", "Qt/lib/libavutil.??.dylib", "avutil-??.dll"):
+        for library in home.glob(pattern):
+            with suppress(OSError, AttributeError):
+                ctypes.CDLL(str(library)).av_log_set_level(_QUIET)

@@ -13,6 +13,7 @@ from runbox_desktop.courtesy import give_way
 from runbox_desktop.media.convert import Converter
 from runbox_desktop.media.pixels import Layout, Pixels, Size
 from runbox_desktop.media.playable import PICTURE_MS, Playable
+from runbox_desktop.playback.backend import hush_ffmpeg
 from runbox_desktop.playback.priority import lower_decoder_threads
 
 _FORMATS = {
@@ -59,6 +60,7 @@ class Decoder(QObject):
         self._decoded.connect(self._on_decoded, Qt.ConnectionType.QueuedConnection)
         self._misread.connect(self._lose, Qt.ConnectionType.QueuedConnection)
         self._player, self._sink = QMediaPlayer(self), QVideoSink(self)
+        hush_ffmpeg()
         self._sink.videoFrameChanged.connect(self._on_frame, Qt.ConnectionType.DirectConnection)
         self._player.setVideoSink(self._sink)
         self._player.mediaStatusChanged.connect(self._on_status)

@@ -1,6 +1,7 @@
 """The one table of actions. Menus, keys, buttons and tooltips all come from it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -170,7 +171,10 @@ def key_text(spec: Spec) -> str:
 class Actions:
     def __init__(self, window: QWidget, bar: QMenuBar) -> None:
         self.menus: dict[str, QMenu] = {}
+        self.on_unbound: Callable[[], object] = lambda: None
+        """Called for an action that nothing is bound to yet, which is carried out if that binds it."""
         self._window = window
+        self._handlers: dict[str, Callable[[], object]] = {}
         self._actions: dict[str, QAction] = {}
         self._icons: dict[str, tuple[str, str]] = {}
         self._groups: dict[str, QActionGroup] = {}
@@ -181,8 +185,8 @@ class Actions:
         return self._actions[name]
 
     def bind(self, handlers: dict[str, Callable[[], object]]) -> None:
-        for name, handler in handlers.items():
-            self[name].triggered.connect(lambda _=False, handler=handler: handler())
+        assert not self._handlers.keys() & handlers.keys()
+        self._handlers |= handlers
 
     def enable(self, enabled: bool, *names: str) -> None:
         for name in names:
@@ -199,6 +203,12 @@ class Actions:
         for name, (icon, color) in icons.items():
             self.set_icon(name, icon, color)
 
+    def _carry_out(self, name: str, _checked: bool = False) -> None:
+        if name not in self._handlers:
+            self.on_unbound()
+        if name in self._handlers and self[name].isEnabled():
+            self._handlers[name]()
+
     def _fill(self, menu: QMenu, items: tuple[Spec | Submenu | None, ...]) -> None:
         for item in items:
             if item is None:
@@ -212,6 +222,7 @@ class Actions:
     def _make(self, spec: Spec) -> QAction:
         action = self._actions[spec.name] = QAction(spec.text, self._window)
         action.setCheckable(spec.toggle or bool(spec.group))
+        action.triggered.connect(partial(self._carry_out, spec.name))
         action.setAutoRepeat(spec.repeats)
         action.setShortcuts([QKeySequence(key) for key in spec.keys.split()])
         action.setToolTip(spec.text.rstrip("…") + (f"  ({key_text(spec)})" if spec.keys else ""))

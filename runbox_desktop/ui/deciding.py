@@ -60,6 +60,7 @@ class Deciding(QObject):
         self._actions.enable(bool(a and b and not why_no_choice(a, b) and not self._picking.current), "blind")
         self._actions.enable(bool(a or b) and not slots.blind, "tick-note")
         self._actions.enable(not slots.blind, "pin", "wall", "pick", "load-a", "load-b", "filter", "game", "kept")
+        self._actions.enable(not slots.blind, "history", "log", "check")
 
     def _toggle_blind(self) -> None:
         a, b = self._slots.pair

@@ -1,7 +1,6 @@
 """The tabs under the bay, and which of them a selection brings forward."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
@@ -56,8 +55,6 @@ class Drawer(QTabWidget):
         self.findings, self.standings = Findings(session), Standings(session, slots)
         for title, tab in (("Verdicts", self.log), ("Check", self.findings), ("Standings", self.standings)):
             self.addTab(tab, title)
-        for name, page in (("history", self.history), ("log", self.log), ("check", self.findings)):
-            actions.bind({name: partial(self.setCurrentWidget, page)})
         self._picking.finished.connect(self._show_pick)
         self.log.pick_chosen.connect(self._show_pick)
         session.opened.connect(self._on_opened)

@@ -11,6 +11,8 @@ from runbox_desktop.ui.painting import CENTER
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.widgets import Panel, column, label
 
+_SIDE, _NARROWEST_TREE, _NARROWEST_SIDE = 280, 180, 236
+
 
 class Bracket(Panel):
     """The place of one pane. The pane can come later, and be veiled, without anything else moving."""
@@ -55,10 +57,16 @@ class Frame:
         for splitter, stretches in ((self.across, (0, 1, 0)), (self.middle, (1, 1))):
             for at, stretch in enumerate(stretches):
                 splitter.setStretchFactor(at, stretch)
+        self.tree.setMinimumWidth(_NARROWEST_TREE)
+        side.setMinimumWidth(_NARROWEST_SIDE)
         self.across.setCollapsible(1, False)
+        # Whether a verdict was saved is never out of sight.
+        self.across.setCollapsible(2, False)
         self.middle.setCollapsible(0, False)
         self._splitters = {"across": self.across, "middle": self.middle}
         self._blind = self._wall = False
+        self._own_middle: QByteArray | None = None
+        self.middle.splitterMoved.connect(self._on_dragged)
         self._roomy.toggled.connect(self._show_panes)
         actions.bind({"reset-layout": self.reset})
 
@@ -81,16 +89,31 @@ class Frame:
         for before, after in pairwise(stop for each in brackets for stop in stops if each.isAncestorOf(stop)):
             QWidget.setTabOrder(before, after)
 
+    def reveal_tree(self) -> None:
+        self._roomy.setChecked(False)
+        tree, middle, side = self.across.sizes()
+        if not tree:
+            self.across.setSizes([_SIDE, middle - _SIDE, side])
+
+    def reveal_drawer(self) -> None:
+        self._roomy.setChecked(False)
+        self.drawer.setVisible(not self._blind)
+
     def open_drawer(self, height: int) -> None:
-        """Make the drawer at least so high, as far as the bay can spare it."""
+        """Make the drawer at least so high, as far as the bay can spare it. That height is not remembered."""
         bay, drawer = self.middle.sizes()
-        if 0 < drawer < height:
+        if drawer < height and not self.drawer.isHidden():
+            self._own_middle = self._own_middle or self.middle.saveState()
             self.middle.setSizes([bay + drawer - height, height])
+
+    def _on_dragged(self) -> None:
+        self._own_middle = None
 
     def reset(self) -> None:
         self._roomy.setChecked(False)
+        self._own_middle = None
         width, height = self._window.width(), self._window.height() - self._window.menuBar().sizeHint().height()
-        side, drawer = (280, round(height * 0.3)) if width < 1500 else (310, round(height * 0.27))
+        side, drawer = (_SIDE, round(height * 0.3)) if width < 1500 else (310, round(height * 0.27))
         self.across.setSizes([side, width - 2 * side, side])
         self.middle.setSizes([height - drawer, drawer])
 
@@ -109,6 +132,7 @@ class Frame:
         states = {"window": self._window.saveGeometry()}
         if self._session.project:
             states |= {name: splitter.saveState() for name, splitter in self._splitters.items()}
+            states["middle"] = self._own_middle or states["middle"]
 
         def remember(stored: Settings) -> None:
             stored.layout |= {name: bytes(state.toBase64().data()).decode() for name, state in states.items()}

@@ -62,6 +62,8 @@ class Furnishing(QObject):
         self._patience = QTimer(self, singleShot=True)
         self._patience.timeout.connect(self._begin)
         self._patience.start(0)
+        # Were `/` dropped, the words meant for the filter would be taken for shortcuts, and a digit for a verdict.
+        actions.on_unbound = self.finish
         session.opened.connect(lambda: self._patience.start(_PATIENCE_MS))
         bay.canvas.painted.connect(lambda: self._begin() if any(slots.pair) and slots.bay.settled else None)
         session.scanned.connect(lambda: None if any(slots.pair) else self._begin())

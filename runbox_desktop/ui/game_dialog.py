@@ -33,7 +33,7 @@ class GameDialog(Dialog):
             self.start.setValue(setting.capture_start or 0)
 
         form = QFormLayout()
-        form.addRow("Ticks", self.rate)
+        form.addRow("Tick rate", self.rate)
         form.addRow("The first picture shows", row(self.start_kind, self.start))
         about = (
             "These apply to runs whose result.json has no tick_rate or capture_start. A tick rate of 0 takes it "

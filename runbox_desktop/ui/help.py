@@ -15,6 +15,7 @@ _MOUSE = (
     ("Ctrl+wheel", "Zoom a picture or the timeline"),
     ("Drag a picture", "Scrub; pan when zoomed"),
     ("Right-drag the timeline", "Pan it"),
+    ("Esc", "Leave a box, or the wall"),
 )
 
 

@@ -26,6 +26,8 @@ class Notice(NamedTuple):
 class Notices(QObject):
     def __init__(self, host: QWidget) -> None:
         super().__init__(host)
+        self.floor: Callable[[], int] = host.height
+        """The y that they stand on."""
         self._host = host
         self._shown: dict[str, tuple[Notice, QFrame]] = {}
         host.installEventFilter(self)
@@ -53,6 +55,12 @@ class Notices(QObject):
         if notice.text:
             self._shown[notice.topic] = notice, self._frame(notice)
         self._place()
+
+    def drop_passing(self) -> None:
+        """Take away those that would soon have gone by themselves."""
+        for notice, _ in list(self._shown.values()):
+            if not (notice.error or notice.stays):
+                self.show(Notice("", topic=notice.topic))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -89,7 +97,7 @@ class Notices(QObject):
         return frame
 
     def _place(self) -> None:
-        bottom, width = self._host.height() - 12, min(620, self._host.width() - 24)
+        bottom, width = self.floor() - 12, min(620, self._host.width() - 24)
         for _, frame in reversed(self._shown.values()):
             height = frame.heightForWidth(width)
             bottom -= height

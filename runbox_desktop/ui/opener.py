@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from runbox_desktop import disk
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.sample import sample_project
@@ -34,7 +35,9 @@ class Opener(QObject):
         self._searched: Project | None = None
 
     def ask(self) -> None:
-        start = self._session.project.folder.parent if self._session.project else Path.home()
+        ours = disk.user_folder("data").resolve()
+        folders = (Path(each.folder) for each in self._session.settings.recent)
+        start = next((each.parent for each in folders if not each.is_relative_to(ours)), Path.home())
         if folder := QFileDialog.getExistingDirectory(self._window, "Open Project", str(start)):
             self.open_path(Path(folder))
 

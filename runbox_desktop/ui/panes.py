@@ -81,6 +81,7 @@ class Panes:
     def _connect(self) -> None:
         session, window, tree, drawer = self._session, self._window, self.tree, self.drawer
         tree.selected.connect(self._on_selected)
+        tree.filter.left.connect(self._bay.canvas.setFocus)
         tree.run_clicked.connect(drawer.show_card)
         tree.pin_asked.connect(self.deciding.toggle_pin)
         tree.game_asked.connect(self._ask_game)
@@ -94,6 +95,10 @@ class Panes:
         self.verdict.note_finished.connect(self._bay.canvas.setFocus)
         self._actions.bind(
             {
+                "filter": self._begin_filter,
+                "history": partial(self._show_tab, drawer.history),
+                "log": partial(self._show_tab, drawer.log),
+                "check": partial(self._show_tab, drawer.findings),
                 "game": self._ask_game,
                 "about": partial(show_about, window),
                 "shortcuts": partial(show_shortcuts, window),
@@ -103,6 +108,15 @@ class Panes:
         )
         self._on_selected(tree.current)
         self.deciding.selection = tree.selected_runs
+        self._make_room()
+
+    def _begin_filter(self) -> None:
+        self._frame.reveal_tree()
+        self.tree.filter.begin()
+
+    def _show_tab(self, tab: QWidget) -> None:
+        self._frame.reveal_drawer()
+        self.drawer.setCurrentWidget(tab)
         self._make_room()
 
     def _make_room(self) -> None:

@@ -1,6 +1,8 @@
 """Which runs are in A and B or on the wall, and how that follows the operator and the output folder."""
 
+import math
 import secrets
+import time
 from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
@@ -38,7 +40,10 @@ class Slots(QObject):
         self.alignment = Alignment()
         self.opening: Opening | None = None
         """What to load once there are runs. It lapses when the operator loads anything."""
+        self.filled_at = -math.inf
+        """When the app last chose the runs, by `time.monotonic`."""
         self._session = session
+        self.filled_unasked.connect(self._note_filling)
         session.opened.connect(self._on_opened)
         session.glanced.connect(self._on_glanced)
         session.scanned.connect(self._on_scanned)
@@ -142,6 +147,9 @@ class Slots(QObject):
         self.blind = False
         self._load(*((None, None) if forget else self.pair))
 
+    def _note_filling(self) -> None:
+        self.filled_at = time.monotonic()
+
     def _baseline(self, run: Run) -> Run | None:
         key = self._session.verdicts.baseline_for(run)
         return self._session.catalog.runs.get(key) if key and key != run.key else None
@@ -186,6 +194,7 @@ class Slots(QObject):
             pinned = self._session.verdicts.baseline_for(b)
             baseline = next((each.run for each in self._session.kept.copies if each.run.key == pinned != b.key), None)
             self._load(baseline or few.passed_before(b), b)
+            self.filled_unasked.emit()
 
     def _on_scanned(self) -> None:
         if self.opening and self.b and not self.opening.b and (self.bay.transport.tick or self.bay.transport.playing):

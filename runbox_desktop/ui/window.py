@@ -4,8 +4,8 @@ from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, cast, get_args
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from runbox_desktop.courtesy import right_of_way
@@ -56,6 +56,7 @@ class Window(QMainWindow):
 
         slots.changed.connect(lambda: self.frame.set_mode(blind=slots.blind, wall=bool(slots.wall)))
         session.opened.connect(self._on_opened)
+        self.notices.floor = self._floor
         session.configured.connect(self._apply_theme)
         self._app.styleHints().colorSchemeChanged.connect(self._apply_theme)
         actions.bind({f"theme-{name}": partial(self._choose_theme, name) for name in get_args(Theme)})
@@ -78,7 +79,20 @@ class Window(QMainWindow):
     def _on_opened(self) -> None:
         self.setWindowTitle(f"{self.session.project.name} – {TITLE}" if self.session.project else TITLE)
         self._pages.setCurrentIndex(1)
+        self.notices.drop_passing()
         self.bay.canvas.setFocus()
+
+    def _floor(self) -> int:
+        """Notices lie over the drawer. Without it, they keep clear of the timeline and its controls."""
+        if self.bay.timeline.isVisible() and not self.frame.middle.sizes()[1]:
+            return self.bay.timeline.mapTo(self, QPoint()).y()
+        return self.height()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.slots.wall:
+            self.slots.show_wall(())
+        else:
+            super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
         # All that has changed in the window is painted in this one event.

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from runbox_desktop.services.opening import Opening
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.furnishing import Furnishing
+from runbox_desktop.ui.verdict import pane
 from runbox_desktop.ui.window import Window
 from tests.faults.children import ROOT
 from tests.kit import write_run
@@ -81,3 +82,21 @@ def test_closing_before_the_panes_are_built_builds_none(qtbot, project, clips, m
     window = bare_window(qtbot, project, monkeypatch)
     assert window.close()
     assert window.furnishing.panes is None
+
+
+def test_a_key_that_comes_before_its_pane_still_does_its_work(qtbot, project, clips, runbox, monkeypatch):
+    pair(project, clips)
+    window = bare_window(qtbot, project, monkeypatch)
+    try:
+        for key in "/jump 3":
+            qtbot.keyClick(window.focusWidget(), key)
+        assert window.panes.tree.filter.text() == "jump 3"
+    finally:
+        window.close()
+    window = bare_window(qtbot, project, monkeypatch)
+    try:
+        monkeypatch.setattr(pane, "GUARD_MS", 0)
+        qtbot.keyClick(window.focusWidget(), "1")
+    finally:
+        window.close()
+    assert [each["winner"] for each in runbox("verdict", "list")["choices"]] == ["g/s/stock"]

@@ -82,6 +82,10 @@ class Aligning(QWidget):
             self.offset.setText(f"at {menu_text(kind[:12])}" + (f" {amount(nudge, signed=True)}" if nudge else ""))
             self.offset.setToolTip("Click to remove the offset.")
             return
+        if kind and not (offset or nudge):
+            self.offset.setText(f"both at {menu_text(kind[:12])}")
+            self.offset.setToolTip("Both have it at the same tick. Click to stop aligning on it.")
+            return
         self.offset.setText(
             f"B {amount(offset, signed=True)}" + (f" at {menu_text(kind[:12])}" if kind and not nudge else "")
         )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
-from runbox_desktop.core.palette import DARK, Corners, Mark
+from runbox_desktop.core.events import NOTE
+from runbox_desktop.core.palette import DARK, NOTE_MARK, Corners, Mark
 from runbox_desktop.core.run import Run
 from runbox_desktop.ui import theme
 
@@ -31,6 +32,8 @@ class Kinds:
         self._styles: dict[str, dict[str, Style]] = {}
 
     def style(self, run: Run, kind: str) -> Style:
+        if kind == NOTE:
+            return Style(NOTE_MARK)
         if run.game not in self._styles:
             self._styles[run.game] = {name: Style(at) for at, name in reversed(list(enumerate(run.rule[:3]))) if name}
         styles = self._styles[run.game]

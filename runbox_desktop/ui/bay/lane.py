@@ -63,7 +63,8 @@ class Lane:
                 return f"{'Measured span' if span is run.measurement.span else 'Span'} {ticks}: {outcome}"
         return ""
 
-    def paint(self, painter: QPainter, color: str, ground: str, *, on_picture: bool = False) -> None:
+    def paint(self, painter: QPainter, color: str, ground: str, *, on_picture: bool = False) -> QRectF | None:
+        """Returns where the measured number is written."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         run, middle = self.markers.run, self.box.center().y()
         sparse, crowded = self._split()
@@ -75,8 +76,11 @@ class Lane:
             for span in shown:
                 bar = self._bar(span.start, run.frames if span.end is None else span.end, 3)
                 painter.fillRect(bar, theme.faded(color, 0.5 if span.status == "completed" else 0.2))
+        number = None
         if (measured := run.measurement.span) and measured.end is not None:
-            self._paint_measured(painter, self._bar(measured.start, measured.end, 4), color, ground, not on_picture)
+            number = self._paint_measured(
+                painter, self._bar(measured.start, measured.end, 4), color, ground, not on_picture
+            )
         stacked: Counter[int] = Counter()
         for kind in sparse:
             style = self.kinds.style(run, kind)
@@ -87,8 +91,11 @@ class Lane:
                 stacked[round(x / 3)] += 1
                 fill = QColor(style.color(on_dark=on_picture))
                 draw_marker(painter, QPointF(x, middle + rise), style.shape, fill, 4.2 if on_picture else 5, ground)
+        return number
 
-    def _paint_measured(self, painter: QPainter, bar: QRectF, color: str, ground: str, with_value: bool) -> None:
+    def _paint_measured(
+        self, painter: QPainter, bar: QRectF, color: str, ground: str, with_value: bool
+    ) -> QRectF | None:
         painter.fillRect(bar, QColor(color))
         span, font = self.markers.run.measurement.span, theme.font(0.85, bold=True)
         text = amount(span.value if span else None)
@@ -99,7 +106,8 @@ class Lane:
             if bar.left() < box.left() and box.right() < bar.right() and next(under, None) is None:
                 painter.fillRect(box, QColor(ground))
                 draw_text(painter, box, text, color, font, CENTER)
-                return
+                return box
+        return None
 
     def _bar(self, start: float, end: float, height: float) -> QRectF:
         left, right = (self.x_of(min(max(tick, self.first), self.last)) for tick in (start, end))

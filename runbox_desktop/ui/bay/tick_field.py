@@ -42,6 +42,7 @@ class TickField(QLineEdit):
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.refresh()
             self.finished.emit()
+            event.accept()
 
     def _finish(self) -> None:
         typed = self.text() if self.isModified() else ""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QRegion, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from runbox_desktop.core.palette import DOWN
@@ -41,6 +41,7 @@ class Timeline(QWidget):
         self._scrubbed = False
         self._followed = 0
         self._heads: set[int] = set()
+        self._numbers = QRegion()
         self._wheel = Wheel()
         self._stripe = QTimer(self, singleShot=True, interval=_STRIPE_MS)
         self._stripe.timeout.connect(self.update)
@@ -158,6 +159,8 @@ class Timeline(QWidget):
                 painter.fillRect(
                     self._between(first, last + 1, _RULER - _STRIPE, _STRIPE - 1), theme.faded(colors.good, 0.6)
                 )
+            # A line through a number could be read as a digit.
+            painter.setClipRegion(QRegion(self.rect()) - self._numbers)
             # The solid playhead is at the tick on screen, and the faint one where it is about to be.
             for tick, strength in ((bay.transport.tick, 0.35), (bay.showing.tick, 1)):
                 if _LEFT - 1 <= (x := round(self.x_of(tick))) <= _LEFT + self._width + 1:
@@ -174,6 +177,7 @@ class Timeline(QWidget):
 
     def _paint_backdrop(self, painter: QPainter) -> None:
         colors, transport = theme.colors(), self._bay.transport
+        self._numbers = QRegion()
         painter.fillRect(0, 0, self.width(), 1, QColor(colors.line))
         if any(self._bay.reels):
             self._paint_ruler(painter)
@@ -193,8 +197,10 @@ class Timeline(QWidget):
                 draw_text(painter, box, str(slot + 1), colors.dim, theme.font(0.85), CENTER)
             else:
                 draw_badge(painter, box, badge, filled=lane is not None)
-            if lane:
-                lane.paint(painter, colors.dim if badge is None else colors.slot(badge), colors.panel)
+            if lane and (
+                number := lane.paint(painter, colors.dim if badge is None else colors.slot(badge), colors.panel)
+            ):
+                self._numbers += number.toRect()
 
     def _paint_ruler(self, painter: QPainter) -> None:
         colors, (first, last) = theme.colors(), self.in_view

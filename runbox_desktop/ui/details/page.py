@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTextBrowser
 from runbox_desktop.ui import theme
 
 _MOST_CHARACTERS = 2000
+_LONGEST_WORD = 16
 
 
 class Cell(NamedTuple):
@@ -43,14 +44,24 @@ def heading(text: str) -> str:
     return paragraph(Cell(text, "dim", bold=True), above=8)
 
 
+def _is_a_word(cell: Cell | str) -> bool:
+    text = cell if isinstance(cell, str) else cell.text
+    return len(text) <= _LONGEST_WORD and len(text.split()) == 1
+
+
 def table(rows: Iterable[Sequence[Cell | str]], *, numeric: bool = False) -> str:
     """With `numeric` it fills the width, and later columns are set to the right, and a lone cell is a heading."""
 
     def line(cells: Sequence[Cell | str]) -> str:
         above = 8 if numeric and len(cells) == 1 else 2
         first = f"<td style='padding:{above}px {0 if numeric else 10}px 1px 0'>"
-        rest = "<td align='right' style='padding:2px 0 1px 6px;white-space:pre'>" if numeric else first
-        return "<tr>" + "".join(f"{rest if at else first}{span(cell)}</td>" for at, cell in enumerate(cells)) + "</tr>"
+        right = "<td align='right' style='padding:2px 0 1px 6px;white-space:pre'>"
+        if numeric:
+            # Here a name may break, as a number that was pushed out of sight in part would read as another.
+            opening = [first, *[right] * len(cells[1:])]
+        else:
+            opening = [first.replace("'>", ";white-space:pre'>") if _is_a_word(cell) else first for cell in cells]
+        return "<tr>" + "".join(f"{tag}{span(cell)}</td>" for tag, cell in zip(opening, cells, strict=True)) + "</tr>"
 
     return f"<table cellspacing='0' {'width=99%' * numeric}>{''.join(map(line, rows))}</table>"
 

@@ -1,12 +1,14 @@
 """A scenario's history: every run with its tuning and its numbers. It ranks nothing."""
 
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
+from runbox_desktop.core.comparison import differing
 from runbox_desktop.core.display import amount, percent, scalar, short_time
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import number
@@ -17,7 +19,7 @@ from runbox_desktop.ui.painting import one_line
 from runbox_desktop.ui.plot_place import PlotPlace, Point, Series
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import STRETCH, Panel, button, column, label, row
+from runbox_desktop.ui.widgets import STRETCH, ElidedLabel, Panel, button, column, row
 
 _MOST_TUNING = 60
 
@@ -40,12 +42,12 @@ class HistoryPane(Panel):
         self.table.if_empty = "Select a scenario to see its runs."
         self.against = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.against.setAccessibleName("Plot against")
-        self._key = label(role="dim")
+        self._key = ElidedLabel("dim")
         self.buttons = {
             name: button(text, actions[name].trigger, "small")
             for name, text in (("wall", "Wall…"), ("pick", "Pick the Best…"))
         }
-        self.chart = PlotPlace("Plot of the scenario", self.against, self._key, STRETCH)
+        self.chart = PlotPlace("Plot of the scenario", self.against, self._key)
         left = column(self.table, row(*self.buttons.values(), STRETCH, margins=(8, 3, 8, 5)), spacing=0)
         self.setLayout(column(self.chart.beside(Panel(left), 0.6)))
 
@@ -80,11 +82,11 @@ class HistoryPane(Panel):
         if not self.isVisible() or self._shown == (id(runs), verdicts, theme.colors()):
             return
         self._shown, self._held = (id(runs), verdicts, theme.colors()), runs
-        values: dict[str, set[str]] = {name: set() for run in runs for name in run.tuning}
-        for name, seen in values.items():
-            seen.update(str(run.tuning.get(name)) for run in runs)
-        # The values that were changed come first.
-        names = sorted(values, key=lambda name: len(values[name]) == 1)[:_MOST_TUNING]
+        last_change = {name: 0 for run in runs for name in run.tuning}
+        for at, (before, run) in enumerate(pairwise(runs), 1):
+            last_change |= dict.fromkeys((change.name for change in differing(before.tuning, run.tuning)), at)
+        # What was changed last comes first.
+        names = sorted(last_change, key=last_change.__getitem__, reverse=True)[:_MOST_TUNING]
 
         def standing(run: Run) -> str:
             words = (
@@ -98,7 +100,7 @@ class HistoryPane(Panel):
             return scalar(run.tuning.get(name))
 
         tuning = [Column(name, partial(tuned, name), order=partial(_tuning_order, name)) for name in names]
-        changed = min(sum(len(values[name]) > 1 for name in names), 2)
+        changed = min(sum(last_change[name] > 0 for name in names), 2)
         columns: list[Column[Run]] = [
             Column("Run", lambda run: run.label, numeric=False),
             *tuning[:changed],

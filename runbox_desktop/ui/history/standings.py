@@ -10,6 +10,7 @@ class Standings(Page):
         super().__init__("Standings")
         self._session, self._slots, self._pick = session, slots, ""
         session.judged.connect(self.refresh)
+        slots.changed.connect(self.refresh)
         self.followed.connect(self._load)
 
     def show_pick(self, pick: str) -> None:

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from runbox_desktop.ui.session import Session
@@ -12,6 +14,8 @@ _MOST_FACETS = 30
 
 
 class Filter(QLineEdit):
+    left = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__(placeholderText="Filter runs", clearButtonEnabled=True)
         self._session = session
@@ -43,3 +47,10 @@ class Filter(QLineEdit):
     def begin(self) -> None:
         self.setFocus()
         self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.clear()
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)

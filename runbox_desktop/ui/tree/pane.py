@@ -90,15 +90,14 @@ class TreePane(Panel):
         slots.bay.moved.connect(self.covers.work)
         actions.bind(
             {
-                "filter": self.filter.begin,
                 "load-a": lambda: self._load_current(A),
                 "load-b": lambda: self._load_current(B),
             }
         )
         self._on_opened()
+        self._reveal_loaded()
         if session.is_scanned:
             self.refresh()
-            self._reveal_loaded()
 
     @property
     def selected_runs(self) -> list[Run]:
@@ -181,7 +180,8 @@ class TreePane(Panel):
     def _reveal_loaded(self) -> None:
         if not self._slots.blind and (run := self._slots.foremost):
             self._to_reveal = identity(run)
-            self.refresh()
+            if self._session.is_scanned:
+                self.refresh()
 
     def _on_opened(self) -> None:
         project = self._session.project
@@ -189,6 +189,8 @@ class TreePane(Panel):
         self._title.setText(project.name if project else "")
         self._title.setToolTip(tip(str(project.folder)) if project else "")
         self.filter.clear()
+        self.kept.hide()
+        self._to_reveal = None
         self.model.show(Group("", "", 0, ()))
         self.view.if_empty = "Reading runs…"
 

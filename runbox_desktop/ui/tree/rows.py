@@ -24,6 +24,8 @@ from runbox_desktop.ui.tree.outline import PROBLEMS, Group, Item, More, identity
 
 _BADGE = 18
 _COVER = (56, 34)
+_LEAST_LABEL = 70
+_ROOM_FOR_TWO_NUMBERS = 140
 _MOST_DRAWN = 120
 _HURRIED_SECONDS = 0.008
 _SELECTED, _HOVERED, _OPEN = (
@@ -154,14 +156,14 @@ class Rows(QStyledItemDelegate):
             ("note", colors.dim, bool(verdicts.note_of(run.key))),
             ("warning", colors.warn, bool(run.warnings or verdicts.warnings_for(run))),
         ):
-            if present:
+            if present and upper.width() > _LEAST_LABEL:
                 theme.draw_icon(painter, name, color, QRectF(upper.right() - 14, upper.center().y() - 7, 14, 14))
                 upper.setRight(upper.right() - 17)
         draw_text(painter, upper, run.label, colors.dim if mark == "rejected" else colors.text, theme.font(bold=True))
 
         small = theme.font(0.88)
         measured, difference = self.numbers(run)
-        if difference:
+        if difference and lower.width() > _ROOM_FOR_TWO_NUMBERS:
             lower.setRight(lower.right() - draw_text(painter, lower, difference, colors.dim, small, RIGHT) - 6)
         lower.setRight(lower.right() - draw_text(painter, lower, measured, colors.text, small, RIGHT) - 6)
         color = colors.bad if run.alarming else colors.good

@@ -1,5 +1,6 @@
 """The verdict panel. It shows only what the store holds, and says "saved" only after the commit."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -100,8 +101,8 @@ class VerdictPane(Panel):
         slots.filled_unasked.connect(self._start_guard)
         for signal in (slots.changed, session.judged, picking.changed, desk.changed, self._guard.timeout):
             signal.connect(self.refresh)
-        if any(slots.pair):
-            self._guard.start(GUARD_MS)
+        if (left := GUARD_MS - (time.monotonic() - slots.filled_at) * 1000) > 0:
+            self._guard.start(round(left))
         self.refresh()
 
     @property
@@ -167,7 +168,7 @@ class VerdictPane(Panel):
         current = self._picking.current
         pick = current or (None if self._slots.blind else self._picking.resumable)
         self._pick_row.setVisible(pick is not None)
-        self._progress.setText("" if pick is None else f"Pick: {pick.progress}" if current else "An open pick")
+        self._progress.setText("" if pick is None else f"Pick: {pick.progress}" if current else "Open pick")
         for each in (self.leave, self.resume, self.discard):
             each.setVisible((each is self.leave) == (current is not None))
 

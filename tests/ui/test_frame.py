@@ -1,0 +1,66 @@
+"""A key never works on a pane that can't be seen."""
+
+import pytest
+
+from runbox_desktop.ui.notices import Notice
+from tests.kit import write_run
+
+
+@pytest.fixture(autouse=True)
+def runs(project):
+    for minute, (speed, gravity) in enumerate(((1, 9), (2, 9), (2, 7))):
+        write_run(project, f"g/s/{minute}", minute=minute, tuning={"fixed": 0, "speed": speed, "gravity": gravity})
+
+
+def in_sight(widget):
+    return not widget.visibleRegion().isEmpty()
+
+
+@pytest.mark.parametrize("hidden_by", ["V", "dragging"])
+def test_a_key_brings_its_pane_back(launch, hidden_by):
+    app = launch()
+    frame, panes = app.window.frame, app.window.panes
+    for key, wanted in (("/", panes.tree.filter), ("Ctrl+Y", panes.drawer.history), ("Ctrl+J", panes.drawer.log)):
+        if hidden_by == "V":
+            app.press("V")
+        else:
+            frame.across.setSizes([0, 1000, 0])
+            frame.middle.setSizes([1000, 0])
+        app.until(lambda wanted=wanted: not in_sight(wanted))
+        assert in_sight(panes.verdict.status)
+        app.press(key)
+        app.until(lambda wanted=wanted: in_sight(wanted))
+        app.press("Esc")
+
+
+def test_escape_clears_the_filter_and_leaves_the_wall(launch):
+    app = launch()
+    app.press("/", "X", "Esc")
+    assert (app.tree.filter.text(), app.window.focusWidget()) == ("", app.canvas)
+    app.slots.show_wall(list(app.session.catalog.runs.values()))
+    app.press("Esc")
+    assert (app.slots.wall, app.labels) == ([], ["1", "2"])
+
+
+def test_the_room_that_a_table_takes_is_not_remembered(launch):
+    app = launch()
+    own = app.window.frame.middle.sizes()
+    app.press("Ctrl+Y")
+    assert app.window.frame.middle.sizes() != own
+    app.close()
+    assert launch().window.frame.middle.sizes() == pytest.approx(own, abs=30)
+
+
+def test_history_begins_with_the_value_that_was_changed_last(launch):
+    app = launch()
+    app.press("Ctrl+Y")
+    columns = app.window.panes.drawer.history.table.model().columns
+    assert [each.title for each in columns[:4]] == ["Run", "gravity", "speed", "Measured"]
+
+
+def test_only_errors_outlast_a_change_of_project(launch):
+    app = launch()
+    app.session.tell(Notice("In passing.", topic="one"))
+    app.session.tell(Notice("Not saved.", error=True, topic="other"))
+    app.session.open(app.session.project)
+    assert app.notices == "Not saved."
