@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
@@ -98,9 +98,12 @@ def _play(root: str) -> object:
     window = _opened(root)
     last, began = window.slots.bay.transport.last, time.perf_counter()
     window.key(Qt.Key.Key_Space)
-    seconds = window.until_painted(last) - began
+    ended = window.until_painted(last)
     window.close()
-    return {"seconds": seconds, "painted": len({tick for _, tick in window.paints}) / (last + 1), "wrong": window.wrong}
+    moved, first = next((when, tick) for when, tick in window.paints if tick)
+    painted = len({tick for _, tick in window.paints}) / (last + 1)
+    wait = moved - first / clips.RATE - began
+    return {"wait": wait, "seconds": ended - began - wait, "painted": painted, "wrong": window.wrong}
 
 
 def _memory(root: str) -> object:
@@ -124,6 +127,11 @@ def _report(sizes: Sequence[str]) -> None:
     for size in sizes or clips.SIZES:
         root = clips.project(harness.WORK, size)
         peer, held, cold, warm, play = (harness.measure("benchmarks.bay", case, root) for case in list(_CASES)[:5])
+        # The machine's speed drifts, so the peers are timed before and after.
+        again = harness.measure("benchmarks.bay", "peers", root)
+        for name, kinds in peer.items():
+            for kind, times in kinds.items():
+                times[:] = map(fmean, zip(times, again[name][kind], strict=True))
         wrong += sum(each["wrong"] for each in (held, cold, warm, play))
 
         def fastest(
@@ -161,6 +169,7 @@ def _report(sizes: Sequence[str]) -> None:
         met = abs(play["seconds"] - 10) < 0.1 and (size != "720p" or play["painted"] >= 0.99)
         played = f"{play['seconds']:.2f} s, {play['painted']:.1%} of ticks"
         print_row("Play at 1×", size, played, "10 s", "", "real time" + ", 99%" * (size == "720p"), verdict(met))
+        print_row("Wait for play, just after launch", size, f"{play['wait'] * 1000:.0f} ms", "", "", "none", "")
         idle = f"{warm['repaints']} repaints, {warm['timers']:.1f} timers a second, {warm['cpu']:.1%} of a core"
         print_row("Idle", size, idle, "", "", "no repaints", verdict(warm["repaints"] == 0))
         for seconds in (10, 100):

@@ -7,7 +7,7 @@ repacked. Those that Qt can't decode are transcoded without loss.
 
 import hashlib
 import os
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -44,6 +44,9 @@ class Playable:
     hidden: int
     """Pictures before picture 0, which an edit list hides and later pictures are decoded from."""
     transcoded: bool
+
+    def keyframe_before(self, index: int) -> int:
+        return self.keyframes[bisect_right(self.keyframes, index) - 1]
 
     @property
     def checked(self) -> bool:

@@ -1,6 +1,5 @@
 """Decoding single pictures without a player: for a jump, a cover, and work that reads a clip from end to end."""
 
-from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -49,7 +48,7 @@ class Stills:
         With `alone` the picture comes sooner, and the next one takes a seek.
         """
         playable = self._playable
-        keyframe = playable.keyframes[bisect_right(playable.keyframes, index) - 1]
+        keyframe = playable.keyframe_before(index)
         if self._passed is None or self._drained or not keyframe - 1 <= self._passed < index:
             self._container.seek((keyframe + playable.hidden) * self._interval, stream=self._stream)
             self._packets, self._passed = self._container.demux(self._stream), keyframe - 1

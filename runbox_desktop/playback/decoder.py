@@ -1,7 +1,6 @@
 """One QMediaPlayer, used only to decode. It never keeps time: it is swept through pictures as fast as it can go."""
 
 import threading
-from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable
 from typing import cast
@@ -68,13 +67,9 @@ class Decoder(QObject):
         self._player.setPlaybackRate(_SWEEP_RATE)
         self._player.setSource(QUrl.fromLocalFile(str(playable.path)))
 
-    def keyframe_before(self, index: int) -> int:
-        keyframes = self._playable.keyframes
-        return keyframes[bisect_right(keyframes, index) - 1]
-
     def distance_to(self, index: int) -> int | None:
         """How many pictures the sweep has yet to pass to get there, or None when that takes a seek."""
-        if self._next is None or not self.keyframe_before(index) - _SEEK_COST <= self._next <= index:
+        if self._next is None or not self._playable.keyframe_before(index) - _SEEK_COST <= self._next <= index:
             return None
         return index - self._next
 
@@ -83,7 +78,7 @@ class Decoder(QObject):
         if not self.loaded:
             self._waiting = first, last
             return
-        keyframe = self.keyframe_before(first)
+        keyframe = self._playable.keyframe_before(first)
         on_the_way = self.distance_to(first) is not None
         with self._gate:
             if not on_the_way:
@@ -102,8 +97,8 @@ class Decoder(QObject):
         """Rest, and stop a seek that is still decoding its way from a keyframe."""
         with self._gate:
             seeking = not self._begun and self._next is not None
-        if seeking and self._next != self.keyframe_before(self._next or 0):
-            self.request(*[self.keyframe_before(self._next or 0)] * 2)
+        if seeking and self._next != self._playable.keyframe_before(self._next or 0):
+            self.request(*[self._playable.keyframe_before(self._next or 0)] * 2)
         self.rest()
 
     def rest(self) -> None:

@@ -111,44 +111,55 @@ class Reel(QObject):
         self.update(self.run, self.setting)
         self.changed.emit()
 
-    def _import_player(self) -> None:
+    def _start_scout(self) -> None:
+        from runbox_desktop.playback.scout import Scout
+
+        if self.playable:
+            self._scout = Scout(self.playable, self)
+            self._scout.arrived.connect(self._on_arrived)
+            self._scout.finished.connect(self._steer)
+            self._starting = None
+            self._steer()
+
+    def _start_decoder(self) -> None:
+        # The first time, each of these is enough for one turn.
         for name in ("PySide6.QtMultimedia", "runbox_desktop.playback.decoder"):
             if name not in sys.modules:
                 import_module(name)
-                in_turn(self, self._import_player, self._starting)
+                in_turn(self, self._start_decoder, self._starting)
                 return
-        self._start_decoding()
-
-    def _start_decoding(self) -> None:
         from runbox_desktop.playback.decoder import Decoder
-        from runbox_desktop.playback.scout import Scout
 
         if self.playable and self.cache:
             # A new player for each clip, so that a late picture can't be filed under the next.
             self._decoder = Decoder(self.playable, self.cache.size_for, self)
             self._decoder.arrived.connect(self._on_arrived)
             self._decoder.lost.connect(self._on_lost)
-            self._scout = Scout(self.playable, self)
-            self._scout.arrived.connect(self._on_arrived)
-            self._scout.finished.connect(self._steer)
             self._steer()
 
     def _steer(self) -> None:
-        decoder, scout, cache = self._decoder, self._scout, self.cache
-        if not (decoder and scout and cache):
-            # Starting would hold up the other slots' first pictures.
-            if cache and self._starting is None and not (self._yielding and cache.get(cache.at) is not None):
-                self._starting = after_importing_arrays(self._jobs, self._import_player)
+        playable, decoder, scout, cache = self.playable, self._decoder, self._scout, self.cache
+        if not (playable and cache) or (scout and scout.brings(cache.at, cache.size)):
             return
-        if scout.brings(cache.at, cache.size):
+        # Starting either would hold up the picture that another slot is waiting for.
+        may_start = self._starting is None and not (self._yielding and cache.get(cache.at) is not None)
+        if scout is None:
+            if may_start:
+                self._starting = after_importing_arrays(self._jobs, self._start_scout)
             return
         if not cache.is_sharp(cache.at) and scout.usable:
-            afresh, on_the_way = cache.at - decoder.keyframe_before(cache.at), decoder.distance_to(cache.at)
+            afresh = cache.at - playable.keyframe_before(cache.at)
+            on_the_way = decoder.distance_to(cache.at) if decoder else None
             if afresh > _WORTH_SCOUTING and (on_the_way is None or on_the_way > max(afresh // 2, _WORTH_SCOUTING)):
                 scout.fetch(cache.at, cache.size, going_back=cache.going_back)
-                decoder.abandon()
+                if decoder:
+                    decoder.abandon()
                 return
         scout.recall()
+        if decoder is None:
+            if may_start:
+                self._starting = in_turn(self, self._start_decoder)
+            return
         sweep = cache.next_sweep()
         if sweep and not (self._yielding and cache.is_sharp(cache.at)):
             decoder.request(*sweep)
