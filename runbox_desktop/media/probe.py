@@ -43,6 +43,7 @@ class Clip:
     pixel_format: str
     colorspace: int
     full_range: bool
+    reorder_depth: int
     first: av.VideoFrame | None = field(compare=False)
     """Picture 0, if it came whole."""
 
@@ -61,16 +62,21 @@ def opened(path: str | os.PathLike[str]) -> Iterator[BufferedReader]:
 
 
 @contextmanager
-def video_of(file: BufferedReader) -> Iterator[tuple[InputContainer, VideoStream]]:
+def video_of(file: BufferedReader, known: Clip | None = None) -> Iterator[tuple[InputContainer, VideoStream]]:
+    """FFmpeg decodes some pictures on opening, to learn what `known` has from a probe already."""
     file.seek(0)
     # The format is never guessed: a playlist named clip.mp4 would have FFmpeg open other files and addresses.
     kind = "matroska" if file.read(4) == _MATROSKA else "mp4"
     file.seek(0)
+    options = {"skip_frame": "all", "probesize": "32"} if known else {}
     try:
-        with av.open(file, "r", format=kind, metadata_errors="ignore") as container:
+        with av.open(file, "r", kind, options, metadata_errors="ignore") as container:
             if not container.streams.video or container.streams.video[0].codec_context is None:
                 raise BrokenClip("it holds no video that can be decoded")
-            yield container, container.streams.video[0]
+            stream = container.streams.video[0]
+            if known:
+                stream.codec_context.reorder_depth = known.reorder_depth
+            yield container, stream
     except (av.InvalidDataError, av.EOFError) as error:
         raise BrokenClip("it is cut off, damaged, or not MP4 or WebM") from error
     except av.FFmpegError as error:
@@ -124,6 +130,7 @@ def probe_file(file: BufferedReader, breathe: Callable[[], None] = lambda: None)
             pixel_format=first.format.name,
             colorspace=first.colorspace,
             full_range=first.color_range == _FULL_RANGE,
+            reorder_depth=stream.codec_context.reorder_depth,
             first=first if first.pts == stamps[0] and not first.is_corrupt else None,
         )
 

@@ -23,7 +23,9 @@ class Stills:
         self._playable, self._size = playable, size or playable.clip.size
         self._converter = Converter(playable.clip)
         with ExitStack() as stack:
-            self._container, self._stream = stack.enter_context(video_of(stack.enter_context(opened(playable.path))))
+            known = playable.clip if playable.clip.codec == "h264" and not playable.transcoded else None
+            file = stack.enter_context(opened(playable.path))
+            self._container, self._stream = stack.enter_context(video_of(file, known))
             self._files = stack.pop_all()
         # Two clips on a thread each are done sooner than two that share all the cores.
         self._stream.codec_context.thread_count = 1
