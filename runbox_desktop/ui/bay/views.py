@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QSlider, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QWidget
 
 from runbox_desktop.playback.bay import Bay
 from runbox_desktop.ui.actions import Actions
@@ -32,6 +32,7 @@ class Views(QWidget):
         self._value.setFixedWidth(self.fontMetrics().horizontalAdvance("every 30") + 2)
         self.zoom = chip("Fit the pictures again", actions["zoom-fit"].trigger)
         self.setLayout(row(self.zoom, self.slider, self._value, self._button))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
 
         actions.bind({f"view-{view.value}": partial(self._choose, view) for view in View})
         actions.bind(
