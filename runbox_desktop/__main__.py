@@ -7,7 +7,7 @@ from typing import TextIO
 
 from runbox_desktop import disk
 from runbox_desktop.cli.main import run
-from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.errors import MissingLibrary
 from runbox_desktop.services.opening import Opening, Reply
 from runbox_desktop.ui.loading import load_window
 
@@ -16,10 +16,7 @@ def _open_window(opening: Opening) -> Reply | None:
     try:
         run_window = load_window()
     except ImportError as error:
-        raise Refusal(
-            f"Qt can't be loaded: {error}. Install the system library that it names; "
-            "in a checkout, `python packaging/bootstrap.py setup` does."
-        ) from error
+        raise MissingLibrary(error) from error
     return run_window(opening)
 
 

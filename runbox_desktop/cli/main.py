@@ -67,7 +67,11 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     window.declare(commands)
     first = argv[0] if argv else "--"
     # The window does not wait for the commands that it has no use for.
-    if argv and first not in commands.choices and (first in OTHER_COMMANDS or not os.path.exists(first)):
+    if (
+        argv
+        and first not in commands.choices
+        and (first in OTHER_COMMANDS or first[:1] == "-" or not os.path.exists(first))
+    ):
         _declare_others(commands)
     if first not in (*commands.choices, "-h", "--help", "--version"):
         if first.startswith("-"):

@@ -234,7 +234,7 @@ class Bay(QObject):
 
     def _set_to_work(self) -> None:
         for reel, *_ in self._plan:
-            reel.work(only_the_playhead=not (self.settled or self.transport.playing))
+            reel.work(only_the_playhead=not (self.settled or self.transport.playing), sharp=self._box is None)
         self._free_checks()
 
     def _free_checks(self) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.errors import MissingLibrary, Refusal
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import GameSetting, Timebase
@@ -43,7 +43,7 @@ class Reel(QObject):
         self.timebase = Timebase.of(run, None, setting)
         self._decoder: Decoder | None = None
         self._scout: Scout | None = None
-        self._yielding = False
+        self._yielding = self._needs_sharp = False
         self._job: Job | None = None
         self._starting: Job | None = None
         self._losses = 0
@@ -69,9 +69,12 @@ class Reel(QObject):
             at = self.timebase.picture_at
             self.cache.aim(at(tick), direction, size, budget, range(at(loop[0]), at(loop[1]) + 1) if loop else None)
 
-    def work(self, *, only_the_playhead: bool) -> None:
-        """While any slot lacks its picture, none should spend the processor on reading ahead."""
-        self._yielding = only_the_playhead
+    def work(self, *, only_the_playhead: bool, sharp: bool) -> None:
+        """While any slot lacks its picture, none should spend the processor on reading ahead.
+
+        With `sharp`, a picture of another size does not count.
+        """
+        self._yielding, self._needs_sharp = only_the_playhead, sharp
         self._steer()
 
     def close(self) -> None:
@@ -125,8 +128,12 @@ class Reel(QObject):
         # The first time, each of these is enough for one turn.
         for name in ("PySide6.QtMultimedia", "runbox_desktop.playback.decoder"):
             if name not in sys.modules:
-                import_module(name)
-                in_turn(self, self._start_decoder, self._starting)
+                try:
+                    import_module(name)
+                except ImportError as error:
+                    self._broken(MissingLibrary(error))
+                else:
+                    in_turn(self, self._start_decoder, self._starting)
                 return
         from runbox_desktop.playback.decoder import Decoder
 
@@ -142,7 +149,8 @@ class Reel(QObject):
         if not (playable and cache) or (scout and scout.brings(cache.at, cache.size)):
             return
         # Starting either would hold up the picture that another slot is waiting for.
-        may_start = self._starting is None and not (self._yielding and cache.get(cache.at) is not None)
+        served = cache.is_sharp(cache.at) if self._needs_sharp else cache.get(cache.at) is not None
+        may_start = self._starting is None and not (self._yielding and served)
         if scout is None:
             if may_start:
                 self._starting = after_importing_arrays(self._jobs, self._start_scout)

@@ -102,7 +102,7 @@ _SETTINGS = {
     "memory_cache_mib": core_schema.int_schema(ge=LEAST_MEMORY_MIB),
     "disk_cache_mib": core_schema.int_schema(ge=0),
     "recent": list_of(instance_of(Recent, {"folder": TEXT}, {"out": or_none(TEXT)}, "allow")),
-    "layout": by_name(core_schema.str_schema(pattern=r"^[ -~]*$", regex_engine="python-re")),
+    "layout": by_name(core_schema.str_schema(pattern=r"^[ -~]*\Z", regex_engine="python-re")),
     "projects": by_name(_PROJECT),
 }
 _validate: Callable[[object], Settings] = SchemaValidator(instance_of(Settings, {}, _SETTINGS, "allow")).validate_python

@@ -171,8 +171,8 @@ def key_text(spec: Spec) -> str:
 class Actions:
     def __init__(self, window: QWidget, bar: QMenuBar) -> None:
         self.menus: dict[str, QMenu] = {}
-        self.on_unbound: Callable[[], object] = lambda: None
-        """Called for an action that nothing is bound to yet, which is carried out if that binds it."""
+        self._ready: set[str] = set()
+        self._prepare: Callable[[], object] = lambda: None
         self._window = window
         self._handlers: dict[str, Callable[[], object]] = {}
         self._actions: dict[str, QAction] = {}
@@ -187,6 +187,10 @@ class Actions:
     def bind(self, handlers: dict[str, Callable[[], object]]) -> None:
         assert not self._handlers.keys() & handlers.keys()
         self._handlers |= handlers
+
+    def before_the_rest(self, prepare: Callable[[], object]) -> None:
+        """Call `prepare` ahead of any action that is not bound by now. It may bind that action, or disable it."""
+        self._ready, self._prepare = set(self._handlers), prepare
 
     def enable(self, enabled: bool, *names: str) -> None:
         for name in names:
@@ -204,8 +208,8 @@ class Actions:
             self.set_icon(name, icon, color)
 
     def _carry_out(self, name: str, _checked: bool = False) -> None:
-        if name not in self._handlers:
-            self.on_unbound()
+        if name not in self._ready:
+            self._prepare()
         if name in self._handlers and self[name].isEnabled():
             self._handlers[name]()
 

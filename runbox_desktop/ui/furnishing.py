@@ -24,16 +24,15 @@ if TYPE_CHECKING:
 _PATIENCE_MS = 400
 # All of `panes` at once would take too long.
 _IMPORTED_ONE_BY_ONE = (
-    *(
-        "ui.tree.rows",
-        "ui.tree.view",
-        "ui.tree.pane",
-        "ui.asking.desk",
-        "ui.verdict.pane",
-        "ui.details.table",
-        "simulation.config",
-    ),
-    *("ui.simulation.running", "ui.drawer"),
+    "ui.tree.rows",
+    "ui.tree.view",
+    "ui.tree.pane",
+    "ui.asking.desk",
+    "ui.verdict.pane",
+    "ui.details.table",
+    "simulation.config",
+    "ui.simulation.running",
+    "ui.drawer",
 )
 
 
@@ -44,6 +43,7 @@ class Furnishing(QObject):
         super().__init__(window)
         self.panes: Panes | None = None
         """None until all are built."""
+        self._building: Panes | None = None
 
         def steps() -> Generator[None, None, "Panes"]:
             for name in _IMPORTED_ONE_BY_ONE:
@@ -51,19 +51,18 @@ class Furnishing(QObject):
                 yield
             from runbox_desktop.ui.panes import Panes
 
-            panes = Panes(session, slots, bay, frame, actions, window)
+            panes = self._building = Panes(session, slots, bay, frame, actions, window)
             yield from panes.build()
             return panes
 
         self._steps = steps()
-        self.begun = False
         self._jobs = Jobs("imports", 1, self)
         self._job: Job | None = None
         self._patience = QTimer(self, singleShot=True)
         self._patience.timeout.connect(self._begin)
         self._patience.start(0)
         # Were `/` dropped, the words meant for the filter would be taken for shortcuts, and a digit for a verdict.
-        actions.on_unbound = self.finish
+        actions.before_the_rest(self._hurry)
         session.opened.connect(lambda: self._patience.start(_PATIENCE_MS))
         bay.canvas.painted.connect(lambda: self._begin() if any(slots.pair) and slots.bay.settled else None)
         session.scanned.connect(lambda: None if any(slots.pair) else self._begin())
@@ -72,6 +71,14 @@ class Furnishing(QObject):
         while self.panes is None:
             self._step()
         return self.panes
+
+    def may_leave(self) -> bool:
+        return self._building is None or self._building.may_leave()
+
+    def _hurry(self) -> None:
+        if self.panes is None:
+            # A key that came before the verdict buttons did is no verdict, nor one that waited for this.
+            self.finish().verdict.start_guard()
 
     def stop(self) -> None:
         self._job = self._job or Job()
@@ -86,7 +93,6 @@ class Furnishing(QObject):
             in_turn(self, self._go_on, self._job)
 
     def _step(self) -> None:
-        self.begun = True
         try:
             next(self._steps)
         except StopIteration as done:

@@ -1,6 +1,6 @@
 """The panes around the bay, and what each tells the others."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
@@ -41,6 +41,7 @@ class Panes:
     ) -> None:
         self._session, self._slots, self._bay = session, slots, bay
         self._frame, self._actions, self._window = frame, actions, window
+        self.may_leave: Callable[[], bool] = lambda: True
 
     def build(self) -> Iterator[None]:
         """It yields wherever the event loop may have a turn."""
@@ -54,6 +55,7 @@ class Panes:
         self.desk = Desk(session, slots, lambda: self._occupied() or slots.bay.transport.playing)
         yield
         self.verdict = VerdictPane(session, slots, self.picking, self.desk, actions)
+        self.may_leave = partial(may_leave, session, self.verdict)
         yield
         frame.verdict.hold(self.verdict)
         yield
@@ -74,9 +76,6 @@ class Panes:
         yield
         frame.order_tabs()
         self._connect()
-
-    def may_leave(self) -> bool:
-        return may_leave(self._session, self.verdict)
 
     def _connect(self) -> None:
         session, window, tree, drawer = self._session, self._window, self.tree, self.drawer

@@ -52,7 +52,6 @@ class Window(QMainWindow):
         self.frame = Frame(self, session, actions, self._pages)
         self.bay = BayPane(session, slots, actions)
         self.frame.bay.hold(self.bay)
-        self.furnishing = Furnishing(session, slots, self.bay, self.frame, actions, self)
 
         slots.changed.connect(lambda: self.frame.set_mode(blind=slots.blind, wall=bool(slots.wall)))
         session.opened.connect(self._on_opened)
@@ -61,6 +60,7 @@ class Window(QMainWindow):
         self._app.styleHints().colorSchemeChanged.connect(self._apply_theme)
         actions.bind({f"theme-{name}": partial(self._choose_theme, name) for name in get_args(Theme)})
         actions.bind({"quit": self.close})
+        self.furnishing = Furnishing(session, slots, self.bay, self.frame, actions, self)
         session.configured.emit()
         self.frame.restore()
 
@@ -131,7 +131,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:
             return
-        if self.furnishing.begun and not self.panes.may_leave():
+        if not self.furnishing.may_leave():
             event.ignore()
             return
         self._closed = True

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import sys
+import time
 
 import pytest
 
@@ -82,9 +83,18 @@ def test_each_entry_of_the_gallery_file_is_imported_once(runbox, project):
 
 def test_a_mind_that_changes_back_in_the_gallery_is_followed(runbox, project):
     for mark in ("liked", "rejected", "liked", "liked", "rejected"):
-        (project / ".harness-verdicts.json").write_text(f'{{"g/gap/stock": "{mark}"}}')
+        (path := project / ".harness-verdicts.json").write_text(f'{{"g/gap/stock": "{mark}"}}')
+        os.utime(path, (time.time() + 5,) * 2)
         assert marks(runbox) == {"stock": (mark, None)}
     assert runbox("verdict", "export", "-o", project / "all.json")["verdicts"] == 4
+
+
+def test_an_old_gallery_file_does_not_take_back_a_later_mark(runbox, project):
+    for mark in ("liked", "rejected", "liked"):
+        (path := project / ".harness-verdicts.json").write_text(f'{{"g/gap/stock": "{mark}"}}')
+        os.utime(path, (1e9, 1e9))
+        listed = marks(runbox)
+    assert listed == {"stock": ("rejected", None)}
 
 
 def test_a_broken_gallery_file_is_a_problem_and_hides_no_run(runbox, project):

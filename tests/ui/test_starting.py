@@ -4,10 +4,13 @@ import json
 import subprocess
 import sys
 
+import pytest
 from PySide6.QtCore import Qt
 
+from runbox_desktop.playback import reel
 from runbox_desktop.services.opening import Opening
 from runbox_desktop.services.project import Project
+from runbox_desktop.ui import panes
 from runbox_desktop.ui.furnishing import Furnishing
 from runbox_desktop.ui.verdict import pane
 from runbox_desktop.ui.window import Window
@@ -67,11 +70,11 @@ def test_the_bay_works_alone_and_late_panes_show_what_is_loaded(qtbot, project, 
         qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Right)
         qtbot.waitUntil(lambda: window.slots.bay.showing.tick == 1, timeout=20_000)
         assert window.furnishing.panes is None
-        panes = window.panes
-        qtbot.waitUntil(lambda: getattr(panes.tree.current, "label", None) == "poppy")
-        assert panes.verdict.notes[1].toPlainText() == "springy"
-        assert "The events are the same" in panes.deltas.toPlainText()
-        assert "g/s/poppy" in panes.drawer.card.toPlainText()
+        built = window.panes
+        qtbot.waitUntil(lambda: getattr(built.tree.current, "label", None) == "poppy")
+        assert built.verdict.notes[1].toPlainText() == "springy"
+        assert "The events are the same" in built.deltas.toPlainText()
+        assert "g/s/poppy" in built.drawer.card.toPlainText()
         assert window.focusWidget() is window.bay.canvas
     finally:
         window.close()
@@ -84,19 +87,53 @@ def test_closing_before_the_panes_are_built_builds_none(qtbot, project, clips, m
     assert window.furnishing.panes is None
 
 
-def test_a_key_that_comes_before_its_pane_still_does_its_work(qtbot, project, clips, runbox, monkeypatch):
+@pytest.mark.parametrize("steps", range(0, 24, 3))
+def test_a_key_that_comes_before_its_pane_does_its_work_but_gives_no_verdict(
+    qtbot, project, clips, runbox, monkeypatch, steps
+):
+    pair(project, clips)
+    monkeypatch.setattr(pane, "GUARD_MS", 60_000)
+    window = bare_window(qtbot, project, monkeypatch)
+    window.slots.filled_at -= 100
+    try:
+        for _ in range(steps):
+            window.furnishing._step()
+        for key in "1nx3":
+            qtbot.keyClick(window.focusWidget(), key)
+    finally:
+        window.close()
+    listed = runbox("verdict", "list")
+    assert (listed["choices"], [each["note"] for each in listed["verdicts"]]) == ([], ["x3"])
+
+
+def test_a_window_that_could_not_be_built_still_closes(qtbot, project, clips, monkeypatch):
     pair(project, clips)
     window = bare_window(qtbot, project, monkeypatch)
-    try:
-        for key in "/jump 3":
-            qtbot.keyClick(window.focusWidget(), key)
-        assert window.panes.tree.filter.text() == "jump 3"
-    finally:
-        window.close()
-    window = bare_window(qtbot, project, monkeypatch)
-    try:
-        monkeypatch.setattr(pane, "GUARD_MS", 0)
-        qtbot.keyClick(window.focusWidget(), "1")
-    finally:
-        window.close()
-    assert [each["winner"] for each in runbox("verdict", "list")["choices"]] == ["g/s/stock"]
+    monkeypatch.setattr(panes, "TreePane", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        window.furnishing.finish()
+    assert window.close()
+    assert window.slots.bay.reels == [None, None]
+
+
+def test_a_missing_system_library_is_named_in_the_slot(launch, project, clips, monkeypatch):
+    def missing(name):
+        raise ImportError("libpulse.so.0: cannot open shared object file")
+
+    pair(project, clips)
+    monkeypatch.delitem(sys.modules, "PySide6.QtMultimedia", raising=False)
+    monkeypatch.setattr(reel, "import_module", missing)
+    app = launch()
+    app.until(lambda: "libpulse.so.0" in (app.bay.showing.shots[0].fault or ""))
+
+
+@pytest.mark.parametrize("key", ["D", "Ctrl+="])
+def test_a_run_that_is_loaded_at_its_first_picture_gets_its_original_pixels(launch, project, clips, key):
+    write_run(project, "g/s/early", clips("long.mp4"), frames=200, run_at="2020-01-01T00:00:00Z")
+    pair(project, clips)
+    app = launch()
+    app.press(key)
+    app.until(lambda: app.bay.full)
+    app.click_row("g/s/early")
+    app.until(lambda: app.bay.full)
+    assert app.labels == ["stock", "early"]

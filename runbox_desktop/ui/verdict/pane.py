@@ -98,7 +98,7 @@ class VerdictPane(Panel):
         actions.bind({"undo": self._undo, "redo": self._history.redo})
         self.drafts.saved.connect(partial(self._saved, "Saved"))
         self.drafts.refused.connect(self._refused)
-        slots.filled_unasked.connect(self._start_guard)
+        slots.filled_unasked.connect(self.start_guard)
         for signal in (slots.changed, session.judged, picking.changed, desk.changed, self._guard.timeout):
             signal.connect(self.refresh)
         if (left := GUARD_MS - (time.monotonic() - slots.filled_at) * 1000) > 0:
@@ -191,7 +191,7 @@ class VerdictPane(Panel):
         marks = (self.buttons[f"{verb}-{'ab'[slot]}"] for verb in _MARKS.values())
         return column(row(SlotBadge(slot), 4, self._labels[slot], *marks, spacing=2), self.notes[slot], spacing=2)
 
-    def _start_guard(self) -> None:
+    def start_guard(self) -> None:
         self._guard.start(GUARD_MS)
         self.refresh()
 
@@ -206,7 +206,7 @@ class VerdictPane(Panel):
                 self.note_finished.emit()
                 self._desk.answer(asked, choice)
             if blind or pick or asked:
-                self._start_guard()
+                self.start_guard()
             if blind and not pick:
                 self._slots.unblind()
             self._saved("Saved", choice)
