@@ -11,7 +11,7 @@ from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.services.judging import why_no_choice
 from runbox_desktop.services.opening import Opening, OpenWindow, Question, Reply
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.project import LEDGER_NAME, Project
 from runbox_desktop.services.review import Review
 
 
@@ -57,7 +57,7 @@ def _open(arguments: Arguments) -> None:
     if not (root or arguments.out or arguments.a or arguments.b):
         project = None
         with suppress(Refusal):
-            project = Project.at(None)
+            project = Project.at(Path() if Path(LEDGER_NAME).is_file() else None)
         open_window(Opening(project, tick=arguments.tick))
         return
     project = Project.at(root, arguments.out)

@@ -17,6 +17,7 @@ from runbox_desktop.runs.scanner import RUN_DEPTH, Place
 _EVENTS: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
+    events.FileAttribEvent,
     events.FileDeletedEvent,
     events.FileMovedEvent,
     events.DirCreatedEvent,

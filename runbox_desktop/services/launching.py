@@ -45,7 +45,9 @@ def launch(project: Project, game: str, template: str | None, games: str | None)
     """Returns the process id and the command, once the game has run for a moment or has ended well."""
     if not (words := _words(template or "")):
         raise Refusal(f'There is no launch command. Give one, such as --launch "{EXAMPLE}", and --save to keep it.')
-    folder = game_folder(project, games, game)
+    # A project of one game needs no folder of games.
+    single = "{game}" not in " ".join(words) and not games and not (project.folder / DEFAULT_GAMES).is_dir()
+    folder = project.folder if single else game_folder(project, games, game)
     # Split first and filled in after, so that no name of a folder can become an argument of its own.
     command = [word.replace("{game}", str(folder)) for word in words]
     first = os.path.expanduser(command[0])

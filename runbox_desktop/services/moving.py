@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.fields import field_path
 from runbox_desktop.core.findings import Unreadable
+from runbox_desktop.core.run import Run
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.runs.kept import Shelf
 from runbox_desktop.services import settings
@@ -57,6 +59,16 @@ def other_projects(project: Project) -> list[str]:
     return sorted(
         (each for each in Store().projects() if each != project.id), key=lambda each: (os.path.isdir(each), each)
     )
+
+
+def likely_origins(project: Project, runs: Mapping[str, Run]) -> list[tuple[str, int]]:
+    """The other projects, each with how many runs that were judged there are among these. The most come first."""
+
+    def shared(other: str) -> int:
+        judged = {each.identity for verdict in Store().read(other) for each in verdict.runs}
+        return sum(key in runs and runs[key].digest == digest for key, digest in judged)
+
+    return sorted(((each, shared(each)) for each in other_projects(project)), key=lambda each: -each[1])
 
 
 def relink(project: Project, old_folder: Path) -> int:

@@ -18,11 +18,12 @@ from runbox_desktop.simulation.plan import Bridge, Plan, Settings, Strategy
 POLICIES = ("random", "scripted", "scored")
 _SETTINGS = ("version", "seed", "runs", "max_steps", "workers", "strategies", "driver_config", "reuse_process")
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,63}")
+_NAME_A_CONFIG = "Name a simulation.json, written as plain JSON."
 _PYTHONS = {"python": "python3", "python3": "python"}
 
 
 def load_plan(config: Path, driver: Path | None) -> Plan:
-    value = read_object(config, "Name a simulation.json, written as plain JSON.")
+    value = read_object(config, _NAME_A_CONFIG)
     settings = settings_of(value, config)
     if driver is None:
         named = value.get("driver_config")
@@ -31,6 +32,12 @@ def load_plan(config: Path, driver: Path | None) -> Plan:
             raise _Fields(value, config).wrong("driver_config", fix)
         driver = _beside(config, named)
     return Plan(settings, load_bridge(driver), Path(os.path.abspath(driver)))
+
+
+def usual_bridge(config: Path) -> Path | None:
+    """The bridge.json beside a config that names none."""
+    beside = config.parent / "bridge.json"
+    return beside if not read_object(config, _NAME_A_CONFIG).get("driver_config") and beside.is_file() else None
 
 
 def settings_of(value: Json, file: Path) -> Settings:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from runbox_desktop.core import intervals
 from runbox_desktop.core.display import NONE, amount
 from runbox_desktop.core.intervals import Estimate
 from runbox_desktop.simulation.records import Batch, Episode
+from runbox_desktop.simulation.results import is_unfinished
 
 UNFINISHED = "not completed"
 _MOST_OUTCOMES, _MOST_METRICS = 128, 32
@@ -68,7 +70,7 @@ class Difference(NamedTuple):
 
 def _by_strategy(batch: Batch) -> dict[str, list[Episode]]:
     groups: dict[str, list[Episode]] = defaultdict(list, {name: [] for name in batch.strategies})
-    for episode in batch.episodes:
+    for episode in filterfalse(is_unfinished, batch.episodes):
         groups[episode.strategy].append(episode)
     return groups
 

@@ -1,9 +1,12 @@
 """The two kinds of dialog: one that asks, and one to read."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QWidget,
 )
 
@@ -35,3 +38,11 @@ def show_sheet(title: str, content: QWidget, parent: QWidget, size: tuple[int, i
     dialog.setLayout(column(content, margins=(margin, margin, margin, margin)))
     dialog.resize(min(size[0], parent.width() - 40), min(size[1], parent.height() - 40))
     dialog.show()
+
+
+def ask_where_to_save(parent: QWidget, title: str, usual: Path, kind: str) -> Path | None:
+    if not (chosen := QFileDialog.getSaveFileName(parent, title, str(usual), f"{kind} (*{usual.suffix})")[0]):
+        return None
+    # Not every system's dialog adds the suffix, and that name was not asked about if it exists.
+    whole = Path(chosen + usual.suffix)
+    return Path(chosen) if Path(chosen).suffix or whole.exists() else whole

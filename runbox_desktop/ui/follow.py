@@ -11,7 +11,7 @@ from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 
-SCRUB_REST_SECONDS = 2.0
+SCRUB_REST_SECONDS = 3.0
 _RETRY_MS = 200
 
 
@@ -21,7 +21,7 @@ class Follow(QObject):
         self.waiting: str | None = None
         self._session, self._slots, self._on, self._occupied = session, slots, actions["follow"], occupied
         self._known: Catalog | None = session.catalog if session.is_scanned else None
-        self._tick, self._scrubbed_at = slots.bay.transport.tick, -SCRUB_REST_SECONDS
+        self._tick, self._busy_at = slots.bay.transport.tick, -SCRUB_REST_SECONDS
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
         self._retry.timeout.connect(self._land)
         self._on.toggled.connect(self._land)
@@ -35,7 +35,7 @@ class Follow(QObject):
     def _on_moved(self) -> None:
         transport = self._slots.bay.transport
         if transport.tick != self._tick and not transport.playing:
-            self._scrubbed_at = time.monotonic()
+            self._busy_at = time.monotonic()
         self._tick = transport.tick
 
     def _on_scanned(self) -> None:
@@ -56,12 +56,19 @@ class Follow(QObject):
             self.waiting = max(new, key=age).key
             self._land()
             if self.waiting and not self._slots.blind:
-                self._session.tell(Notice("A new run will land in B when you pause.", topic="follow", stays=True))
+                self._session.tell(
+                    Notice(
+                        "A new run will land in B when you have finished with this pair.", topic="follow", stays=True
+                    )
+                )
 
     def _land(self) -> None:
         run = self._session.catalog.runs.get(self.waiting or "") if self._on.isChecked() else None
-        scrubbing = time.monotonic() - self._scrubbed_at < SCRUB_REST_SECONDS
-        if run and (scrubbing or self._occupied() or self._slots.blind or self._slots.wall):
+        if self._occupied():
+            # A verdict most likely follows a note, and is meant for the run that the note was about.
+            self._busy_at = time.monotonic()
+        resting = time.monotonic() - self._busy_at < SCRUB_REST_SECONDS
+        if run and (resting or self._occupied() or self._slots.blind or self._slots.wall):
             self._retry.start()
             return
         self.waiting = None

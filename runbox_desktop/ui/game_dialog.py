@@ -41,6 +41,8 @@ class GameDialog(Dialog):
             "tick 1 at stride 1, and tick 3 at stride 3."
         )
         self.fill(form, label(about, "dim", wrap=True))
+        self.rate.setFocus()
+        self.rate.selectAll()
 
     def accept(self) -> None:
         setting = GameSetting(

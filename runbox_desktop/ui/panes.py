@@ -24,7 +24,7 @@ from runbox_desktop.ui.sharing import Sharing
 from runbox_desktop.ui.simulation.running import Running
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.storage_dialog import StorageDialog
-from runbox_desktop.ui.tree.outline import scenario_of
+from runbox_desktop.ui.tree.outline import PROBLEMS, Group, scenario_of
 from runbox_desktop.ui.tree.pane import TreePane
 from runbox_desktop.ui.verdict.leaving import may_leave
 from runbox_desktop.ui.verdict.pane import VerdictPane
@@ -52,7 +52,7 @@ class Panes:
         frame.tree.hold(self.tree)
         yield
         self.picking = Picking(session, slots)
-        self.desk = Desk(session, slots, lambda: self._occupied() or slots.bay.transport.playing)
+        self.desk = Desk(session, slots, self._occupied)
         yield
         self.verdict = VerdictPane(session, slots, self.picking, self.desk, actions)
         self.may_leave = partial(may_leave, session, self.verdict)
@@ -133,9 +133,12 @@ class Panes:
 
     def _occupied(self) -> bool:
         scrubbing = self._bay.canvas.dragging or self._bay.timeline.dragging
-        return scrubbing or self.verdict.writing or bool(self.picking.current or QApplication.activeModalWidget())
+        writing = self.verdict.writing or self.verdict.question.reason.hasFocus()
+        return scrubbing or writing or bool(self.picking.current or QApplication.activeModalWidget())
 
     def _game(self) -> str | None:
+        if isinstance(group := self.tree.current, Group) and group.key != PROBLEMS:
+            return group.key.partition("/")[0]
         return self.drawer.card.run.game if self.drawer.card.run else None
 
     def _ask_game(self, game: str | None = None) -> None:

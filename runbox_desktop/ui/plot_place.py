@@ -1,11 +1,16 @@
 """What a plot shows, and its place in a pane. pyqtgraph takes a while to import, so that waits for the first plot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from runbox_desktop.core.palette import Colors
+from runbox_desktop.playback.turns import in_turn
+from runbox_desktop.ui import theme
 from runbox_desktop.ui.widgets import Panel, Part, column, row
 
 if TYPE_CHECKING:
@@ -37,6 +42,7 @@ class PlotPlace(Panel):
         self._column = column(row(*heading, margins=(8, 5, 8, 0)), spacing=0)
         super().__init__(self._column)
         self._name = name
+        self._redraw: tuple[Colors, Callable[[], None]] | None = None
         self.plot: Plot | None = None
 
     def beside(self, left: QWidget, share: float) -> QSplitter:
@@ -58,4 +64,9 @@ class PlotPlace(Panel):
             self.plot.chosen.connect(self.chosen)
             self._column.addWidget(self.plot, 1)
             self.plot.show()
+        self._redraw = theme.colors(), partial(self.draw, series, dated=dated, names=names)
         self.plot.draw(series, dated=dated, names=names)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._redraw and self._redraw[0] is not theme.colors():
+            in_turn(self, lambda: self._redraw and self._redraw[1]())

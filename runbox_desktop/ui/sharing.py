@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.export.target import refuse_run_files
@@ -15,6 +15,7 @@ from runbox_desktop.playback.priority import lower_this_thread
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.recording import Recording
+from runbox_desktop.ui.dialogs import ask_where_to_save
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
@@ -83,14 +84,9 @@ class Sharing(QObject):
             return
         labels = [] if self._slots.blind or suffix == "csv" else [run.label for run in self._slots.pair if run]
         name = re.sub(r"[^\w.-]+", "-", " vs ".join(labels))[:80].strip("-.") or "runs"
-        chosen = QFileDialog.getSaveFileName(
-            self._window, "Export", str(self._folder / f"{name}.{suffix}"), f"{kind} (*.{suffix})"
-        )[0]
-        if chosen:
-            self._folder = Path(chosen).parent
-            # Not every system's dialog adds the suffix, and that name was not asked about if it exists.
-            whole = Path(f"{chosen}.{suffix}")
-            self._start(export, Path(chosen) if Path(chosen).suffix or whole.exists() else whole)
+        if path := ask_where_to_save(self._window, "Export", self._folder / f"{name}.{suffix}", kind):
+            self._folder = path.parent
+            self._start(export, path)
 
     def _start(self, export: Export, path: Path) -> None:
         topic, runs = f"export {path}", self._session.catalog.runs.values()

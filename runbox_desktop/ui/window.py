@@ -99,13 +99,6 @@ class Window(QMainWindow):
         with right_of_way() if event.type() == QEvent.Type.UpdateRequest else nullcontext():
             return super().event(event)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        activated = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not self._closed
-        if activated and self.furnishing.panes:
-            # Another window of this project may have been taking the questions, and have closed.
-            self.panes.desk.listen()
-
     def _choose_theme(self, name: Theme) -> None:
         self.session.configure(lambda stored: setattr(stored, "theme", name))
 

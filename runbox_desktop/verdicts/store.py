@@ -102,9 +102,10 @@ class Store:
         except OSError as error:
             raise Refusal(f"The store could not be restored: {error}. Free some space, and try again.") from error
         if backup is None:
-            return f"The damaged store is kept as {aside}. There is no sound backup, so the store starts empty."
-        made = full_time(from_epoch(backup.stat().st_mtime))
-        return f"The backup of {made} is restored. Any later verdict is only in the damaged store, kept as {aside}."
+            kept = f"The damaged store is kept as {aside}. " * aside.exists()
+            return f"{kept}There is no sound backup, so the store starts empty."
+        later = f" Any later verdict is only in the damaged store, kept as {aside}." * aside.exists()
+        return f"The backup of {full_time(from_epoch(backup.stat().st_mtime))} is restored.{later}"
 
     def _verify(self) -> None:
         if self._select("PRAGMA integrity_check") not in ([], ["ok"]):

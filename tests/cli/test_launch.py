@@ -31,3 +31,8 @@ def test_each_failure_gives_its_cause(runbox, template):
     failure = runbox.refusal("launch", GAME, "--launch", f'"{sys.executable}" -c "exit(\'no main scene\')"')
     assert "exit code 1" in failure
     assert "no main scene" in failure
+
+
+def test_a_project_of_one_game_needs_no_games_folder(runbox, project):
+    runbox("launch", "hop", "--launch", f"\"{sys.executable}\" -c \"open('played', 'w')\"")
+    assert (project / "played").exists()

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from runbox_desktop.core import intervals
 from runbox_desktop.simulation.figures import differences, figures_of, shown
 from runbox_desktop.simulation.records import Batch, Episode
+from runbox_desktop.simulation.results import CANCELLED
 
 
 def batch(scores, first_seed=0):
@@ -72,4 +74,14 @@ def test_small_means_and_near_certain_shares_keep_their_digits():
         "0.0142",
         "99.99 %",
         "100.0 %",
+    ]
+
+
+def test_games_that_were_never_played_are_no_difference():
+    whole = batch(list(range(40)))
+    unplayed = (each._replace(status="failed", reason=CANCELLED, metrics={}) for each in whole.episodes[10:])
+    found = differences(whole, replace(whole, episodes=(*whole.episodes[:10], *unplayed)))
+    assert [(each.name, each.pairs, each.estimate.within_noise) for each in found] == [
+        ("lost", 10, True),
+        ("gold", 10, True),
     ]

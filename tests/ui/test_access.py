@@ -144,7 +144,7 @@ def test_each_dialog(launch, runs, subtests):
     app = launch()
     openers = {name: app.window.commands[name].trigger for name in DIALOGS}
     openers["viewer"] = lambda: show_text_file(__file__, app.window)
-    openers["relink"] = lambda: RelinkDialog(app.session, ["/old"], app.window).open()
+    openers["relink"] = lambda: RelinkDialog(app.session, [("/old", 1)], app.window).open()
     batch = SimpleNamespace(command=("game",), cwd="/")
     openers["consent"] = lambda: ConsentDialog("Resume", batch, app.window).open()
     for name, opener in openers.items():

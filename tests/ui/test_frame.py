@@ -2,6 +2,7 @@
 
 import pytest
 
+from runbox_desktop.ui.history.log import RelinkDialog
 from runbox_desktop.ui.notices import Notice
 from tests.kit import write_run
 
@@ -64,3 +65,20 @@ def test_only_errors_outlast_a_change_of_project(launch):
     app.session.tell(Notice("Not saved.", error=True, topic="other"))
     app.session.open(app.session.project)
     assert app.notices == "Not saved."
+
+
+def test_the_card_follows_a_run_that_is_loaded_from_elsewhere(launch):
+    app = launch()
+    app.slots.pick(app.session.catalog.runs["g/s/0"])
+    assert "g/s/0" in app.window.panes.drawer.card.toPlainText()
+
+
+def test_relink_chooses_nothing_without_a_run_in_common(launch, project, runbox, tmp_path):
+    write_run(tmp_path / "other", "h/s/far")
+    runbox.bare("verdict", "set", "far", "liked", "--root", tmp_path / "other")
+    app = launch()
+    app.window.commands["relink"].trigger()
+    app.settle()
+    dialog = app.window.findChild(RelinkDialog)
+    assert (dialog.old.count(), dialog.ok.isEnabled()) == (1, False)
+    dialog.reject()

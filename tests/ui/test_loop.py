@@ -12,6 +12,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from runbox_desktop.media.encode import ClipWriter
+from runbox_desktop.ui.asking import desk
 from runbox_desktop.ui.launcher import LaunchDialog
 from tests.kit import number_in, write_run
 from tests.ui.driver import pixels_of
@@ -97,6 +98,43 @@ def test_no_answer_is_null_and_exit_1(app, ask, ending):
         app.close() if ending == "close" else app.click(app.window.panes.verdict.question.decline)
     code, reply = result()
     assert (code, reply["answer"], reply["winner"], app.session.verdicts.choices) == (1, None, None, [])
+
+
+def test_n_writes_the_reason_and_its_digits_are_no_answer(app, ask):
+    result = ask("stock", "poppy")
+    asked(app)
+    app.press("N")
+    app.qtbot.keyClicks(app.window.focusWidget(), "try 1350")
+    app.press("Esc", "3")
+    assert result()[1].items() >= {"answer": "b", "note": "try 1350"}.items()
+    assert len(app.session.verdicts.log) == 1
+
+
+def test_a_question_about_the_pair_that_is_looping_comes_up_at_once(app, ask):
+    app.bay.set_loop(True, None)
+    app.bay.play()
+    result = ask("poppy", "stock")
+    app.until(lambda: app.window.panes.desk.current and not app.window.panes.verdict.guarded)
+    assert (app.labels, app.bay.transport.playing) == (["stock", "poppy"], True)
+    app.press("3")
+    assert result()[1].items() >= {"answer": "a", "winner": "g/s/poppy"}.items()
+
+
+def test_a_click_on_a_verdict_ends_the_note(app):
+    app.press("N")
+    app.qtbot.keyClicks(app.window.focusWidget(), "nice")
+    app.click(app.window.panes.verdict.choices["b"])
+    assert (app.window.focusWidget(), app.session.verdicts.note_of("g/s/poppy")) == (app.canvas, "nice")
+
+
+def test_a_second_window_takes_the_questions_once_the_first_has_closed(app, launch, ask, monkeypatch):
+    monkeypatch.setattr(desk, "RETRY_MS", 20)
+    second = launch()
+    app.close()
+    second.qtbot.wait(100)
+    ask("stock", "poppy", "--timeout", "20")
+    asked(second)
+    assert second.window.panes.verdict.question.isVisible()
 
 
 def test_a_question_is_withdrawn_when_its_asker_dies(app, ask):

@@ -3,9 +3,11 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from runbox_desktop.ui.simulation.consent import ConsentDialog, StartDialog
+from runbox_desktop.ui.simulation.distribution import bin_edges
 
 ADAPTER = """
 import json, pathlib, sys, time
@@ -132,3 +134,21 @@ def test_quitting_during_a_batch_leaves_it_resumable(launch, project):
     again.until(lambda: [run.status for run in again.session.catalog.runs.values()] == ["interrupted"])
     shutil.rmtree(project / ".runbox")
     again.until(lambda: not again.listed())
+
+
+@pytest.mark.parametrize("count", [1, 9, 45, 90])
+def test_a_flat_stretch_of_whole_numbers_is_drawn_flat(count):
+    values = list(range(59, 59 + count))
+    assert len(set(np.histogram(values, bin_edges(values))[0][: -1 if count % 2 and count > 30 else None])) == 1
+
+
+def test_the_bridge_that_a_simulation_names_is_the_one_that_is_offered(launch, project):
+    configure(project)
+    (project / "other.json").write_text((project / "bridge.json").read_text().replace('"0"', '"7"'))
+    named = json.loads((project / "simulation.json").read_text()) | {"driver_config": "other.json"}
+    (project / "simulation.json").write_text(json.dumps(named))
+    app = launch()
+    app.press("Ctrl+R")
+    dialog = app.window.findChild(StartDialog)
+    assert "adapter.py 7" in dialog.about.text()
+    dialog.reject()

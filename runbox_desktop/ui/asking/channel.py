@@ -100,6 +100,10 @@ class Line(QObject):
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
         self._server.newConnection.connect(self._accept)
 
+    @property
+    def listening(self) -> bool:
+        return self._server.isListening()
+
     def listen(self, project: Project) -> None:
         """Unless another window of this project does already."""
         if not self._server.isListening() and (address := _address(project)) and _connect(project) is None:

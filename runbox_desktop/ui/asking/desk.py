@@ -15,6 +15,7 @@ from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 
 _BEAT_MS = 100
+RETRY_MS = 2000
 _FIND_SECONDS = 10
 
 
@@ -39,6 +40,8 @@ class Desk(QObject):
         self._line = Line(self)
         self._beat = QTimer(self, interval=_BEAT_MS)
         self._beat.timeout.connect(self._attend)
+        self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
+        self._retry.timeout.connect(self.listen)
         self._line.called.connect(self._on_called)
         session.opened.connect(self.listen)
         session.leaving.connect(self._on_leaving)
@@ -47,15 +50,18 @@ class Desk(QObject):
     @property
     def on_screen(self) -> bool:
         """The bay holds the very pair that is asked about."""
-        if self.current is None or self._slots.wall:
-            return False
-        question = self.current.question
+        return self.current is not None and self._holds(self.current.question)
+
+    def _holds(self, question: Question) -> bool:
         loaded = {(run.origin, run.digest) for run in self._slots.pair if run}
-        return loaded == {question.a.identity, question.b.identity}
+        return not self._slots.wall and loaded == {question.a.identity, question.b.identity}
 
     def listen(self) -> None:
         if self.takes_calls and self._session.project:
             self._line.listen(self._session.project)
+        # Another window of this project may be taking the questions, and may close.
+        if self.takes_calls and self._session.project and not self._line.listening:
+            self._retry.start()
 
     def put(self, question: Question, reply: Callable[[Reply], object]) -> Asked:
         self._waiting.append(Asked(question, reply))
@@ -86,6 +92,7 @@ class Desk(QObject):
         caller.asked.connect(take)
 
     def _on_leaving(self) -> None:
+        self._retry.stop()
         self._line.close()
         for asked in list(self._waiting):
             self._end(asked, CLOSED)
@@ -102,6 +109,8 @@ class Desk(QObject):
         if self.current or not self._waiting:
             return
         asked = self._waiting[0]
+        # Playing holds a question back only if it would take the pair away.
+        stays = self._holds(asked.question) and not asked.question.blind and self._slots.bay.transport.playing
         if not self._find(asked.question):
             if self._session.is_scanned and time.monotonic() - asked.since > _FIND_SECONDS:
                 self._end(
@@ -110,17 +119,24 @@ class Desk(QObject):
                         reason="The window does not list those runs: they have changed, or it has other output open."
                     ),
                 )
-        elif self._occupied() or self._slots.blind:
+        elif self._occupied() or self._slots.blind or (self._slots.bay.transport.playing and not stays):
             if not asked.announced:
                 asked.announced = True
                 self._session.tell(
-                    Notice("A question is waiting. It comes up when you pause.", topic="question", stays=True)
+                    Notice(
+                        "A question is waiting. It comes up when you stop playing and end your note.",
+                        topic="question",
+                        stays=True,
+                    )
                 )
                 self.arrived.emit()
         else:
             self._session.tell(Notice("", topic="question"))
             self.current = asked
-            self.show_pair()
+            if stays:
+                self._slots.filled_unasked.emit()
+            else:
+                self.show_pair()
             self.changed.emit()
             self.arrived.emit()
 

@@ -30,6 +30,8 @@ class Card(Page):
         self._session, self._slots = session, slots
         self._item: object = None
         self._rows = _PAGE
+        self._loaded: str | None = None
+        slots.changed.connect(self._on_loaded)
         for signal in (session.judged, session.scanned, session.configured, slots.changed, slots.bay.loaded):
             signal.connect(self.refresh)
         self.followed.connect(self._follow)
@@ -45,6 +47,12 @@ class Card(Page):
     def show_item(self, item: object) -> None:
         self._item, self._rows = item, _PAGE
         self.refresh()
+
+    def _on_loaded(self) -> None:
+        """A run that is loaded from a table or a plot takes the place of the one that is selected in the tree."""
+        before, self._loaded = self._loaded, self._slots.b.key if self._slots.b else None
+        if before != self._loaded and isinstance(self._item, Run) and not self._slots.slots_of(self._item.key):
+            self._item = None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -10,6 +10,7 @@ from runbox_desktop.ui.details.page import Cell, Page, paragraph, table
 from runbox_desktop.ui.slots import Slots
 
 _MOST_ROWS = 200
+_WIDEST_VALUE = 9
 _UNCHANGED = ("0", "0.0", "0.00", "$0.00", "—", "noise")
 
 
@@ -55,13 +56,18 @@ class Deltas(Page):
         for title, changes in change_rows(comparison).items():
             if changes and title not in ("", "Measures"):
                 rows.append((Cell(title, "dim", bold=True),))
-            rows += map(_row, changes[:_MOST_ROWS])
+            rows += (row for change in changes[:_MOST_ROWS] for row in _rows(change))
             if len(changes) > _MOST_ROWS:
                 rows.append((Cell(f"and {len(changes) - _MOST_ROWS:,} more", "dim"),))
         return page + table(rows, numeric=True)
 
 
-def _row(row: ChangeRow) -> tuple[Cell | str, ...]:
-    name, a, b, difference = (each if len(each) <= 24 else f"{each[:23]}…" for each in row)
+def _rows(row: ChangeRow) -> list[tuple[Cell | str, ...]]:
+    name, a, b, difference = row
     changed = difference not in _UNCHANGED
-    return Cell(name, "dim"), a, b, Cell(difference, "text" if changed else "dim", bold=changed)
+    last = Cell(difference, "text" if changed else "dim", bold=changed)
+    if max(map(len, row[1:])) <= _WIDEST_VALUE:
+        return [(Cell(name if len(name) <= 24 else f"{name[:23]}…", "dim"), a, b, last)]
+    # Side by side, such values would squeeze every row's name and push B − A out of sight.
+    lines = [Cell(name, "dim"), Cell(f"A  {a}", "a"), Cell(f"B  {b}", "b")]
+    return [(line,) for line in lines + [last._replace(text=f"B − A  {difference}")] * (difference != NONE)]

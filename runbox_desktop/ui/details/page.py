@@ -50,11 +50,12 @@ def _is_a_word(cell: Cell | str) -> bool:
 
 
 def table(rows: Iterable[Sequence[Cell | str]], *, numeric: bool = False) -> str:
-    """With `numeric` it fills the width, and later columns are set to the right, and a lone cell is a heading."""
+    """With `numeric` it fills the width, and later columns are set to the right, and a lone cell spans them."""
 
     def line(cells: Sequence[Cell | str]) -> str:
-        above = 8 if numeric and len(cells) == 1 else 2
-        first = f"<td style='padding:{above}px {0 if numeric else 10}px 1px 0'>"
+        alone = numeric and len(cells) == 1
+        above = 8 if alone and isinstance(cells[0], Cell) and cells[0].bold and cells[0].color == "dim" else 2
+        first = f"<td {'colspan=4 ' * alone}style='padding:{above}px {0 if numeric else 10}px 1px 0'>"
         right = "<td align='right' style='padding:2px 0 1px 6px;white-space:pre'>"
         if numeric:
             # Here a name may break, as a number that was pushed out of sight in part would read as another.

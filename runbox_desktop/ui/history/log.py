@@ -11,24 +11,41 @@ from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services import moving
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.details.table import Column, Table
-from runbox_desktop.ui.dialogs import Dialog
+from runbox_desktop.ui.dialogs import Dialog, ask_where_to_save
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import Panel, button, column, label, row
+from runbox_desktop.ui.widgets import Panel, button, column, label, row, set_role
 
 _FILES = "Verdicts (*.json)"
 
 
 class RelinkDialog(Dialog):
-    def __init__(self, session: Session, others: list[str], parent: QWidget) -> None:
+    def __init__(self, session: Session, others: list[tuple[str, int]], parent: QWidget) -> None:
         super().__init__("Relink a Moved Project", parent)
         self._session = session
         self.old = QComboBox()
         self.old.setAccessibleName("Where the project was")
-        self.old.addItems(others)
-        about = "Where was this project before? Its verdicts, kept runs and game timings are added to this one's."
-        self.fill(label(about, wrap=True), self.old)
+        self.old.setPlaceholderText("Choose the old folder")
+        self.old.addItems([path for path, _ in others])
+        # It can't be undone, so nothing is chosen for the operator without evidence.
+        self.old.setCurrentIndex(0 if others[0][1] else -1)
+        self._shared, self._evidence = [count for _, count in others], label(wrap=True)
+        about = (
+            "Where was this project before? Its verdicts, kept runs and game timings are added to this one's for good."
+        )
+        self.fill(label(about, wrap=True), self.old, self._evidence)
+        self.old.currentIndexChanged.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        at = self.old.currentIndex()
+        self.ok.setEnabled(at >= 0)
+        shared = self._shared[at] if at >= 0 else None
+        self._evidence.setText(
+            "" if shared is None else f"Runs that were judged there and are here: {shared or 'none'}"
+        )
+        set_role(self._evidence, "dim" if shared else "warn")
 
     def accept(self) -> None:
         session, old = self._session, Path(self.old.currentText())
@@ -110,9 +127,9 @@ class LogPane(Panel):
             self._slots.pick(run)
 
     def _export(self) -> None:
-        if name := QFileDialog.getSaveFileName(self, "Export Verdicts", str(Path.home() / "verdicts.json"), _FILES)[0]:
+        if name := ask_where_to_save(self, "Export Verdicts", Path.home() / "verdicts.json", "Verdicts"):
             self._session.judge(
-                lambda judge: moving.export_verdicts(judge.project, Path(name)),
+                lambda judge: moving.export_verdicts(judge.project, name),
                 lambda count: self._session.tell(
                     Notice(f"Exported {count_of(count, 'verdict')} to {name}", topic="store")
                 ),
@@ -126,7 +143,9 @@ class LogPane(Panel):
             )
 
     def _relink(self) -> None:
-        def ask(others: list[str]) -> None:
+        runs = self._session.catalog.runs
+
+        def ask(others: list[tuple[str, int]]) -> None:
             if others:
                 RelinkDialog(self._session, others, self.window()).open()
             else:
@@ -134,4 +153,4 @@ class LogPane(Panel):
                     Notice("No other project has verdicts, so there is nothing to relink.", topic="store")
                 )
 
-        self._session.judge(lambda judge: moving.other_projects(judge.project), ask)
+        self._session.judge(lambda judge: moving.likely_origins(judge.project, runs), ask)

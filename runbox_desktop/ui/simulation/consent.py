@@ -29,12 +29,9 @@ class StartDialog(Dialog):
         self.label = QLineEdit(placeholderText="Optional")
         self.label.setAccessibleName("Label")
         form = QFormLayout()
-        for name, field, usual in (
-            ("Simulation", self.config, "simulation.json"),
-            ("Bridge", self.bridge, "bridge.json"),
-        ):
+        self.config.setText(str(folder / "simulation.json") if (folder / "simulation.json").is_file() else "")
+        for name, field in (("Simulation", self.config), ("Bridge", self.bridge)):
             field.setAccessibleName(name)
-            field.setText(str(folder / usual) if (folder / usual).is_file() else "")
             field.textChanged.connect(self._read)
             form.addRow(name, row(field, button("Browse…", partial(self._browse, field), "small")))
         form.addRow("Label", self.label)
@@ -60,9 +57,9 @@ class StartDialog(Dialog):
         self._plan, text, role = None, "Choose a simulation.json.", "dim"
         if self.config.text():
             try:
-                self._plan = config.load_plan(
-                    self._folder / self.config.text(), self._folder / self.bridge.text() if self.bridge.text() else None
-                )
+                file = self._folder / self.config.text()
+                bridge = self._folder / self.bridge.text() if self.bridge.text() else config.usual_bridge(file)
+                self._plan = config.load_plan(file, bridge)
                 text, role = _announcement(self._plan.command, self._plan.cwd), ""
             except Refusal as refusal:
                 text, role = str(refusal), "bad"

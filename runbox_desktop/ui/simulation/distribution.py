@@ -1,5 +1,6 @@
 """One metric's distribution in a batch, with that of the other batch over it."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,6 +22,17 @@ def _metrics(batch: BatchDetail | None) -> dict[str, Figure]:
     return {_name_of(figure): figure for figure in (batch.figures if batch else ()) if figure.values}
 
 
+def bin_edges(values: Sequence[float]) -> list[float]:
+    low, high = min(values, default=0), max(values, default=0)
+    if all(float(value).is_integer() for value in values):
+        # Bins that held one whole number and two in turn would make a comb of a flat stretch.
+        width = math.ceil((high - low + 1) / _BINS)
+        return [low - 0.5 + at * width for at in range(math.ceil((high - low + 1) / width) + 1)]
+    # Values that are all alike, or differ only by a float's rounding, have no range to cut into bins.
+    margin = max(abs(high) * 1e-3, 0.5) * (high - low <= abs(high) * 1e-9)
+    return list(np.linspace(low - margin, high + margin, _BINS + 1))
+
+
 class Distribution(PlotPlace):
     def __init__(self) -> None:
         self._plotted = ElidedLabel("dim")
@@ -37,10 +49,7 @@ class Distribution(PlotPlace):
             for side, each in zip("ab", batches, strict=True)
             if (figure := _metrics(each).get(name))
         }
-        low, high = (end((value for values in sides.values() for value in values), default=0) for end in (min, max))
-        # Values that are all alike, or differ only by a float's rounding, have no range to cut into bins.
-        margin = max(abs(high) * 1e-3, 0.5) * (high - low <= abs(high) * 1e-9)
-        edges = np.linspace(low - margin, high + margin, _BINS + 1)
+        edges = bin_edges([value for values in sides.values() for value in values])
         series = []
         for side, values in sides.items():
             shares = np.histogram(values, edges)[0] / len(values) * 100

@@ -13,6 +13,7 @@ from runbox_desktop.simulation.batch_detail import BatchDetail, differences_betw
 from runbox_desktop.simulation.episode_detail import EpisodeDetail
 from runbox_desktop.simulation.figures import Difference, Figure, interval_text, shown
 from runbox_desktop.simulation.records import Episode
+from runbox_desktop.simulation.results import is_unfinished
 from runbox_desktop.ui.details.table import Column, Table
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.simulation.distribution import Distribution
@@ -21,6 +22,10 @@ from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.widgets import ElidedLabel, Panel, button, column, label, row, set_role
 
 _MOST_METRIC_COLUMNS = 8
+
+
+def _status(episode: Episode) -> str:
+    return "not played" if is_unfinished(episode) else episode.status
 
 
 def _spread(figure: Figure) -> str:
@@ -85,8 +90,8 @@ class BatchTabs(QObject):
 
         self.search = QLineEdit(placeholderText="Search games", clearButtonEnabled=True)
         self.search.setAccessibleName("Search games")
-        tones = {"completed": "text", "truncated": "warn", "failed": "bad"}
-        self.games: Table[Episode] = Table("Games of the batch", sortable=True, color=lambda each: tones[each.status])
+        tones = {"completed": "text", "truncated": "warn", "failed": "bad", "not played": "dim"}
+        self.games: Table[Episode] = Table("Games of the batch", sortable=True, color=lambda each: tones[_status(each)])
         self.to_a = button("Load in A", self._load_in_a, "small")
         self.back = button("Back to the Batches", self._back, "small")
         self.differences: Table[Difference] = Table(
@@ -159,19 +164,20 @@ class BatchTabs(QObject):
             each
             for each in self._batch.batch.episodes
             if all(
-                word in f"{each.number} {each.strategy} {each.status} {each.outcome} {each.reason or ''}".casefold()
+                word in f"{each.number} {each.strategy} {_status(each)} {each.outcome} {each.reason or ''}".casefold()
                 for word in words
             )
         ]
         columns: list[Column[Episode]] = [
             Column("Game", lambda each: str(each.number), order=lambda each: each.number),
             Column("Strategy", lambda each: each.strategy, numeric=False),
-            Column("Status", lambda each: each.status, numeric=False),
+            Column("Status", _status, numeric=False),
             Column("Outcome or reason", lambda each: each.reason or each.outcome or NONE, numeric=False),
             Column("Steps", lambda each: str(each.steps), order=lambda each: each.steps),
         ]
         self.games.show_rows(
-            columns + list(map(metric, metrics)), sorted(found, key=lambda each: each.status == "completed")
+            columns + list(map(metric, metrics)),
+            sorted(found, key=lambda each: (is_unfinished(each), each.status == "completed")),
         )
 
     def _on_game(self, episode: Episode) -> None:

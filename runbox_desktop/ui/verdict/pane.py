@@ -16,6 +16,7 @@ from runbox_desktop.services.judging import Judge, Occasion, why_no_choice
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.asking.box import QuestionBox
 from runbox_desktop.ui.asking.desk import Desk
+from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.verdict.notes import Drafts, NoteBox
@@ -39,6 +40,7 @@ _ANSWERS: dict[Answer, str] = {"a": "A is better", "tie": "No difference", "b": 
 _MARKS: dict[Mark, str] = {"liked": "like", "rejected": "reject"}
 # A click that was on its way when the runs changed was not meant for the new ones.
 GUARD_MS = 400
+_NO_NOTE_MS = 3000
 
 
 class VerdictPane(Panel):
@@ -93,7 +95,7 @@ class VerdictPane(Panel):
             actions.bind({f"choose-{answer}": partial(self._choose, answer)})
         for slot, side in enumerate("ab"):
             actions.bind({f"{verb}-{side}": partial(self._mark, slot, mark) for mark, verb in _MARKS.items()})
-            actions.bind({f"note-{side}": self.notes[slot].setFocus})
+            actions.bind({f"note-{side}": partial(self._begin_note, slot)})
             self.notes[slot].finished.connect(self.note_finished)
         actions.bind({"undo": self._undo, "redo": self._history.redo})
         self.drafts.saved.connect(partial(self._saved, "Saved"))
@@ -137,7 +139,7 @@ class VerdictPane(Panel):
         if blind and self.writing:
             self.note_finished.emit()
         self._marks.setVisible(not (blind or self._desk.on_screen) or self.writing)
-        self._actions.enable(not self._marks.isHidden(), "note-a", "note-b")
+        self.question.decline.setEnabled(not self.guarded)
         for slot, run in enumerate((None, None) if blind else (a, b)):
             self._show_marks(slot, run)
         last = self._history.undoable(verdicts)
@@ -195,6 +197,17 @@ class VerdictPane(Panel):
         self._guard.start(GUARD_MS)
         self.refresh()
 
+    def _begin_note(self, slot: int) -> None:
+        if not self._marks.isHidden():
+            self.notes[slot].setFocus()
+        elif self._desk.on_screen:
+            self.question.reason.setFocus()
+        else:
+            # The words that follow would be taken for shortcuts.
+            self._session.tell(Notice("Notes are hidden until you have chosen.", topic="note"))
+            self._guard.start(_NO_NOTE_MS)
+            self.refresh()
+
     def _choose(self, answer: Answer) -> None:
         (a, b), pick, blind = self._slots.pair, self._picking.current, self._slots.blind
         asked = self._desk.current if self._desk.on_screen and not pick else None
@@ -228,6 +241,8 @@ class VerdictPane(Panel):
 
     def _act(self, act: Callable[[Judge], Verdict], saved: Callable[[Verdict], None]) -> None:
         self.drafts.save()
+        if self.writing:
+            self.note_finished.emit()
         self._outcome = "Saving…", "dim"
         self._session.judge(act, saved, self._refused)
         self.refresh()
