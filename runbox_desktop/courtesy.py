@@ -6,6 +6,7 @@ worker. So the GUI thread says when it begins such work, and a worker that compu
 Qt's own `awake` can't say it: with GLib, events are handled between `aboutToBlock` and `awake`.
 """
 
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -35,3 +36,14 @@ def give_way() -> None:
     # A GUI thread that never rests, or that waits for this worker, still leaves it a turn now and then.
     if not gui_rests.is_set() and time.monotonic() > _turn_ends and not gui_rests.wait(_LONGEST_WAIT):
         _turn_ends = time.monotonic() + _TURN
+
+
+@contextmanager
+def giving_way_at_each_call() -> Iterator[None]:
+    """For a worker, around code that is not ours."""
+    tracer = sys.gettrace()
+    sys.settrace(tracer or (lambda *_: give_way()))
+    try:
+        yield
+    finally:
+        sys.settrace(tracer)

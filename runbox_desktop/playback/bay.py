@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import GameSetting, Timebase
 from runbox_desktop.core.transport import Transport
+from runbox_desktop.courtesy import right_of_way
 from runbox_desktop.media import copies
 from runbox_desktop.media.footage import Footage
 from runbox_desktop.media.pixels import Paintable, Size
@@ -285,5 +286,6 @@ class Bay(QObject):
         self.filled.emit()
 
     def _on_clock(self) -> None:
-        self.transport.advance(_now())
-        self._moved()
+        with right_of_way():
+            self.transport.advance(_now())
+            self._moved()

@@ -19,5 +19,6 @@ def after_importing_arrays(jobs: Jobs, then: Callable[[], object]) -> Job:
 
     if _imported:
         return in_turn(jobs, then)
-    job: Job = jobs.start(work, lambda _: in_turn(jobs, then, job))
+    # Begun in a turn, so that pictures that are waiting to be painted go first.
+    job: Job = in_turn(jobs, lambda: jobs.start(work, lambda _: in_turn(jobs, then, job)))
     return job

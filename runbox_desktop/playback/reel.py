@@ -93,7 +93,7 @@ class Reel(QObject):
 
     def _open(self, *, transcode: bool) -> None:
         def work(path: str, job: Job) -> tuple[Playable, memoryview | None]:
-            playable = prepare(path, transcode=transcode, breathe=job.breathe)
+            playable = prepare(path, transcode=transcode, breathe=job.breathe if transcode else job.check)
             return playable, first_picture(playable.clip)
 
         if clip := self.run.clip:

@@ -1,7 +1,6 @@
 """Following the output folder as it changes. An event is only a hint of where to scan."""
 
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.courtesy import give_way
+from runbox_desktop.courtesy import give_way, giving_way_at_each_call
 from runbox_desktop.runs.glance import glance
 from runbox_desktop.runs.scanner import Place, Scanner
 
@@ -28,10 +27,6 @@ _EVENT_GRACE_SECONDS = 1.5
 
 class _Stopped(Exception):
     pass
-
-
-def _giving_way(*_: object) -> None:
-    give_way()
 
 
 class Watcher:
@@ -152,21 +147,18 @@ class Watcher:
         self._disarm()
         self._watched = identity
         if identity and not self._polling:
-            from runbox_desktop.runs.hints import observer_for
-
-            # watchdog walks every folder here, and has no place of its own where it could give way.
-            tracer = sys.gettrace()
-            sys.settrace(tracer or _giving_way)
             try:
-                self._observer = observer_for(os.path.realpath(output), self._hint)
-                self._observer.start()
+                # watchdog is imported and walks every folder here, and has no place of its own to give way.
+                with giving_way_at_each_call():
+                    from runbox_desktop.runs.hints import observer_for
+
+                    self._observer = observer_for(os.path.realpath(output), self._hint)
+                    self._observer.start()
             except (FileNotFoundError, NotADirectoryError):
                 self._disarm()
                 self._watched = None
             except OSError as error:
                 self._poll(f"This folder can't be watched ({error.strerror or error})")
-            finally:
-                sys.settrace(tracer)
         return True
 
     def _poll(self, why: str) -> None:

@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from types import TracebackType
 
 from PySide6.QtCore import QAbstractEventDispatcher, QSocketNotifier, QTimer
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from runbox_desktop import __version__, disk
+from runbox_desktop import __version__
 from runbox_desktop.collector import keep_collections_short
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.courtesy import gui_rests
@@ -39,7 +38,6 @@ def start_qt() -> QApplication:
     app.setApplicationName(TITLE)
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("runbox-desktop")
-    app.setWindowIcon(QIcon(str(disk.resource("icon.svg"))))
     return app
 
 

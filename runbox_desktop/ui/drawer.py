@@ -47,14 +47,18 @@ class Drawer(QTabWidget):
         self.card = Card(session, slots)
         self.addTab(self.card, "Run")
         yield
-        self.matches, self.history = Matches(slots), HistoryPane(session, slots, actions)
+        self.matches = Matches(slots)
         self.addTab(self.matches, "Matched Events")
+        yield
+        self.history = HistoryPane(session, slots, actions)
         self.addTab(self.history, "History")
         yield
         self.log = LogPane(session, slots, actions)
+        self.addTab(self.log, "Verdicts")
+        yield
         self.findings, self.standings = Findings(session), Standings(session, slots)
-        for title, tab in (("Verdicts", self.log), ("Check", self.findings), ("Standings", self.standings)):
-            self.addTab(tab, title)
+        self.addTab(self.findings, "Check")
+        self.addTab(self.standings, "Standings")
         self._picking.finished.connect(self._show_pick)
         self.log.pick_chosen.connect(self._show_pick)
         session.opened.connect(self._on_opened)

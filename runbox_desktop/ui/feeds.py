@@ -1,5 +1,6 @@
 """The threads that follow one project on disk: its runs or its ledger, and its batches."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from runbox_desktop.courtesy import right_of_way
 from runbox_desktop.runs.watcher import Watcher
 from runbox_desktop.services.polling import Poller, Source
 from runbox_desktop.services.project import Project
+from runbox_desktop.simulation.places import simulations_folder
 
 
 # Each reader is imported on its own thread, and only by a project that needs it.
@@ -20,10 +22,22 @@ def _ledger(path: Path, breathe: Callable[[], None]) -> Source:
     return Reader(path, breathe)
 
 
-def _batches(folder: Path, breathe: Callable[[], None]) -> Source:
-    from runbox_desktop.simulation.listing import Listing
+class _Batches:
+    def __init__(self, folder: Path, breathe: Callable[[], None]) -> None:
+        self.catalog = Catalog()
+        self._folder, self._breathe = folder, breathe
+        self._listing: Source | None = None
 
-    return Listing(folder, breathe)
+    def refresh(self) -> bool:
+        if self._listing is None:
+            if not os.path.isdir(simulations_folder(self._folder)):
+                return False
+            from runbox_desktop.simulation.listing import Listing
+
+            self._listing = Listing(self._folder, self._breathe)
+        changed = self._listing.refresh()
+        self.catalog = self._listing.catalog
+        return changed
 
 
 class Feeds(QObject):
@@ -48,7 +62,7 @@ class Feeds(QObject):
             self._runs = Poller(partial(_ledger, project.folder), runs)
         else:
             self._runs = Watcher(project.locator(), runs, warned, glanced)
-            self._batches = Poller(partial(_batches, project.folder), batches)
+            self._batches = Poller(partial(_Batches, project.folder), batches)
             self.found_runs.connect(self._batches.start, Qt.ConnectionType.SingleShotConnection)
 
     def start(self) -> None:

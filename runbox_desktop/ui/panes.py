@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
+from runbox_desktop import disk
 from runbox_desktop.simulation.places import batch_key
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.asking.desk import Desk
@@ -46,6 +48,10 @@ class Panes:
     def build(self) -> Iterator[None]:
         """It yields wherever the event loop may have a turn."""
         session, slots, actions, window, frame = self._session, self._slots, self._actions, self._window, self._frame
+        QApplication.setWindowIcon(QIcon(str(disk.resource("icon.svg"))))
+        yield
+        # The first widget that Qt made itself has PySide load every widget type, which is enough for one turn.
+        QScrollArea().viewport()
         yield
         self.tree = TreePane(session, slots, actions)
         yield

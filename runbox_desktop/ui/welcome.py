@@ -35,6 +35,7 @@ class Welcome(Panel):
         body = column(STRETCH, logo, title, label(about, "dim"), 6, buttons, 10, self._recent, STRETCH, spacing=10)
         self.setLayout(row(STRETCH, body, STRETCH))
         session.configured.connect(self._list_recent)
+        self._list_recent()
 
     def _list_recent(self) -> None:
         while (item := self._recent.takeAt(0)) and (widget := item.widget()):

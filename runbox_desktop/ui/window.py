@@ -23,7 +23,6 @@ from runbox_desktop.ui.opener import Opener
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.theme import TITLE
-from runbox_desktop.ui.welcome import Welcome
 
 if TYPE_CHECKING:
     from runbox_desktop.ui.panes import Panes
@@ -48,7 +47,6 @@ class Window(QMainWindow):
         self.opener = Opener(session, actions, self)
         self._pages = QStackedWidget(self)
         self.setCentralWidget(self._pages)
-        self._pages.addWidget(Welcome(session, self.opener))
         self.frame = Frame(self, session, actions, self._pages)
         self.bay = BayPane(session, slots, actions)
         self.frame.bay.hold(self.bay)
@@ -78,9 +76,16 @@ class Window(QMainWindow):
 
     def _on_opened(self) -> None:
         self.setWindowTitle(f"{self.session.project.name} – {TITLE}" if self.session.project else TITLE)
-        self._pages.setCurrentIndex(1)
+        self._pages.setCurrentWidget(self.frame.across)
         self.notices.drop_passing()
         self.bay.canvas.setFocus()
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and self.session.project is None and self._pages.count() == 1:
+            from runbox_desktop.ui.welcome import Welcome
+
+            self._pages.setCurrentIndex(self._pages.addWidget(Welcome(self.session, self.opener)))
+        super().setVisible(visible)
 
     def _floor(self) -> int:
         """Notices lie over the drawer. Without it, they keep clear of the timeline and its controls."""

@@ -27,7 +27,7 @@ _COVER = (56, 34)
 _LEAST_LABEL = 70
 _ROOM_FOR_TWO_NUMBERS = 140
 _MOST_DRAWN = 120
-_HURRIED_SECONDS = 0.008
+_HURRIED_SECONDS = 0.005
 _SELECTED, _HOVERED, _OPEN = (
     each.value
     for each in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver, QStyle.StateFlag.State_Open)
@@ -90,10 +90,10 @@ class Rows(QStyledItemDelegate):
         look = (theme.colors(), rect.width(), rect.height(), ratio, state, *self._looks_of(item))
         # Drawing a row takes about a millisecond, and new runs move every row on screen many times a second.
         drawn = self._drawn.pop(name := identity(item) if item else "", None)
-        if drawn is None and time.monotonic() > self._deadline and self._has_drawn:
+        stale = drawn is None or drawn[0] != look
+        if stale and self._has_drawn and time.monotonic() > self._deadline:
             self.left_some_out = True
-            return
-        if drawn is None or drawn[0] != look:
+        elif stale:
             self._has_drawn = True
             pixmap = QPixmap(rect.size() * ratio)
             pixmap.setDevicePixelRatio(ratio)
@@ -101,6 +101,8 @@ class Rows(QStyledItemDelegate):
             with QPainter(pixmap) as inner:
                 self._draw(inner, QRect(QPoint(), rect.size()), item, index, state)
             drawn = look, pixmap
+        if drawn is None:
+            return
         self._drawn[name] = drawn
         if len(self._drawn) > _MOST_DRAWN:
             del self._drawn[next(iter(self._drawn))]
