@@ -1,10 +1,10 @@
 """What changed from run A to run B. Every delta is B − A."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from runbox_desktop.core.display import scalar
@@ -83,6 +83,14 @@ class Comparison:
 def differing(a: Mapping[str, Any], b: Mapping[str, Any]) -> tuple[Change, ...]:
     changes = (Change(name, a.get(name), b.get(name)) for name in sorted({*a, *b}))
     return tuple(change for change in changes if not same(change.a, change.b))
+
+
+def last_changes(runs: Sequence[Run]) -> dict[str, int]:
+    """For each tuning value, the last of these runs that changed it, or 0. What was changed last comes first."""
+    last = {name: 0 for run in runs for name in run.tuning}
+    for at, (before, run) in enumerate(pairwise(runs), 1):
+        last |= dict.fromkeys((change.name for change in differing(before.tuning, run.tuning)), at)
+    return dict(sorted(last.items(), key=lambda each: each[1], reverse=True))
 
 
 def first_divergence(a: Iterable[Event], b: Iterable[Event]) -> int | None:

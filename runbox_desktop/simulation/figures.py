@@ -14,6 +14,7 @@ from runbox_desktop.simulation.records import Batch, Episode
 from runbox_desktop.simulation.results import is_unfinished
 
 UNFINISHED = "not completed"
+_BINS = 30
 _MOST_OUTCOMES, _MOST_METRICS = 128, 32
 
 
@@ -36,6 +37,17 @@ def interval_text(estimate: Estimate, is_share: bool, *, signed: bool = False) -
         return "too few games"
     low, high = (shown(end, is_share, signed=signed) for end in (estimate.low, estimate.high))
     return f"{low.removesuffix(' %')} to {high}"
+
+
+def bin_edges(values: Sequence[float]) -> list[float]:
+    low, high = min(values, default=0), max(values, default=0)
+    if all(float(value).is_integer() for value in values):
+        # Bins that held one whole number and two in turn would make a comb of a flat stretch.
+        width = math.ceil((high - low + 1) / _BINS)
+        return [low - 0.5 + at * width for at in range(math.ceil((high - low + 1) / width) + 1)]
+    # Values that are all alike, or differ only by a float's rounding, have no range to cut into bins.
+    margin = max(abs(high) * 1e-3, 0.5) * (high - low <= abs(high) * 1e-9)
+    return [*(low - margin + at * (high - low + 2 * margin) / _BINS for at in range(_BINS)), high + margin]
 
 
 class Figure(NamedTuple):

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from runbox_desktop.simulation.figures import bin_edges
 from runbox_desktop.ui.simulation.consent import ConsentDialog, StartDialog
-from runbox_desktop.ui.simulation.distribution import bin_edges
 
 ADAPTER = """
 import json, pathlib, sys, time

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from runbox_desktop.core.markers import Markers
+from runbox_desktop.simulation.places import SIMULATIONS
 from runbox_desktop.ui.bay.kinds import Kinds
 from runbox_desktop.ui.bay.sketch import Sketch
 
@@ -20,7 +21,7 @@ def drawing_of(markers: Markers, loaded: Sequence[Markers]) -> Drawing:
     if markers.run.detail is None:
         return Sketch(markers, loaded)
     # Imported late, so that the first pair of clips does not wait for readers that it has no use for.
-    if markers.run.detail.unit == "action":
+    if markers.run.game != SIMULATIONS:
         from runbox_desktop.ui.ledger.grid import ActionGrid
 
         return ActionGrid(markers.run)

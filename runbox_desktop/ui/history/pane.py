@@ -1,14 +1,13 @@
 """A scenario's history: every run with its tuning and its numbers. It ranks nothing."""
 
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
-from runbox_desktop.core.comparison import differing
+from runbox_desktop.core.comparison import last_changes
 from runbox_desktop.core.display import amount, percent, scalar, short_time
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import number
@@ -82,11 +81,8 @@ class HistoryPane(Panel):
         if not self.isVisible() or self._shown == (id(runs), verdicts, theme.colors()):
             return
         self._shown, self._held = (id(runs), verdicts, theme.colors()), runs
-        last_change = {name: 0 for run in runs for name in run.tuning}
-        for at, (before, run) in enumerate(pairwise(runs), 1):
-            last_change |= dict.fromkeys((change.name for change in differing(before.tuning, run.tuning)), at)
-        # What was changed last comes first.
-        names = sorted(last_change, key=last_change.__getitem__, reverse=True)[:_MOST_TUNING]
+        last_change = last_changes(runs)
+        names = list(last_change)[:_MOST_TUNING]
 
         def standing(run: Run) -> str:
             words = (

@@ -1,17 +1,14 @@
 """One metric's distribution in a batch, with that of the other batch over it."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from runbox_desktop.playback.bay import A, B
 from runbox_desktop.simulation.batch_detail import BatchDetail
-from runbox_desktop.simulation.figures import Figure
+from runbox_desktop.simulation.figures import Figure, bin_edges
 from runbox_desktop.ui.plot_place import PlotPlace, Point, Series
 from runbox_desktop.ui.widgets import ElidedLabel
-
-_BINS = 30
 
 
 def _name_of(figure: Figure) -> str:
@@ -20,17 +17,6 @@ def _name_of(figure: Figure) -> str:
 
 def _metrics(batch: BatchDetail | None) -> dict[str, Figure]:
     return {_name_of(figure): figure for figure in (batch.figures if batch else ()) if figure.values}
-
-
-def bin_edges(values: Sequence[float]) -> list[float]:
-    low, high = min(values, default=0), max(values, default=0)
-    if all(float(value).is_integer() for value in values):
-        # Bins that held one whole number and two in turn would make a comb of a flat stretch.
-        width = math.ceil((high - low + 1) / _BINS)
-        return [low - 0.5 + at * width for at in range(math.ceil((high - low + 1) / width) + 1)]
-    # Values that are all alike, or differ only by a float's rounding, have no range to cut into bins.
-    margin = max(abs(high) * 1e-3, 0.5) * (high - low <= abs(high) * 1e-9)
-    return list(np.linspace(low - margin, high + margin, _BINS + 1))
 
 
 class Distribution(PlotPlace):
