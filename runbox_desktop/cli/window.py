@@ -55,9 +55,9 @@ def _open(arguments: Arguments) -> None:
     open_window: OpenWindow = arguments.open_window
     root = arguments.path or arguments.root
     if not (root or arguments.out or arguments.a or arguments.b):
-        project = None
+        project = Project.at(Path(LEDGER_NAME)) if Path(LEDGER_NAME).is_file() else None
         with suppress(Refusal):
-            project = Project.at(Path() if Path(LEDGER_NAME).is_file() else None)
+            project = Project.at(None)
         open_window(Opening(project, tick=arguments.tick))
         return
     project = Project.at(root, arguments.out)

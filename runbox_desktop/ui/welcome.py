@@ -1,5 +1,6 @@
 """What the window shows until a project is open."""
 
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -43,7 +44,10 @@ class Welcome(Panel):
         recents = self._session.settings.recent[:_MOST_ON_WELCOME]
         if recents:
             self._recent.addWidget(label("Recent", "heading"))
+        names = Counter(Path(recent.folder).name for recent in recents)
         for recent in recents:
-            each = button(Path(recent.folder).name or recent.folder, partial(self._opener.open_recent, recent))
+            path = Path(recent.folder)
+            name = f"{path.parent.name}/{path.name}" if names[path.name] > 1 else path.name or recent.folder
+            each = button(name, partial(self._opener.open_recent, recent))
             each.setToolTip(tip(recent.folder))
             self._recent.addWidget(each, alignment=Qt.AlignmentFlag.AlignLeft)

@@ -26,7 +26,6 @@ class RelinkDialog(Dialog):
         self._session = session
         self.old = QComboBox()
         self.old.setAccessibleName("Where the project was")
-        self.old.setPlaceholderText("Choose the old folder")
         self.old.addItems([path for path, _ in others])
         # It can't be undone, so nothing is chosen for the operator without evidence.
         self.old.setCurrentIndex(0 if others[0][1] else -1)
@@ -42,9 +41,8 @@ class RelinkDialog(Dialog):
         at = self.old.currentIndex()
         self.ok.setEnabled(at >= 0)
         shared = self._shared[at] if at >= 0 else None
-        self._evidence.setText(
-            "" if shared is None else f"Runs that were judged there and are here: {shared or 'none'}"
-        )
+        found = f"Runs that were judged there and are here: {shared or 'none'}"
+        self._evidence.setText("No other project has judged these runs. Choose its old folder." if at < 0 else found)
         set_role(self._evidence, "dim" if shared else "warn")
 
     def accept(self) -> None:

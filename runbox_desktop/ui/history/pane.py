@@ -48,7 +48,7 @@ class HistoryPane(Panel):
         }
         self.chart = PlotPlace("Plot of the scenario", self.against, self._key)
         left = column(self.table, row(*self.buttons.values(), STRETCH, margins=(8, 3, 8, 5)), spacing=0)
-        self.setLayout(column(self.chart.beside(Panel(left), 0.6)))
+        self.setLayout(column(self.chart.beside(Panel(left), 0.53)))
 
         self.chart.chosen.connect(slots.pick)
         self.table.chosen.connect(self._on_chosen)
