@@ -1,15 +1,25 @@
 """Where the app keeps its own files, and how a file is written whole or not at all."""
 
 import os
+import re
+import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import platformdirs
 
 from runbox_desktop.core.errors import Refusal
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_SCRATCH = re.compile(r"\.[0-9a-f]{12}\.(part|reel)").fullmatch
+_LOCK, _WORK = "lock", "work"
+_ABANDONED_SECONDS = 3600
 
 
 def user_folder(kind: Literal["data", "config", "cache", "log"]) -> Path:
@@ -35,19 +45,55 @@ def stamp(path: Path) -> tuple[int, ...] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-@contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
-    """Give a scratch path that becomes `path` if the block ends well, and vanishes if not."""
-    scratch = path.with_name(f".{uuid.uuid4().hex[:12]}.part")
+def lock(path: Path, seconds: float) -> "BaseFileLock":
+    """One that the system lets go when its holder dies. Not getting it in time is an OSError."""
+    # It takes longer to import than most commands, which only read, take to run.
+    from filelock import FileLock
+
+    return FileLock(path, timeout=seconds, thread_local=False, poll_interval=0.01)
+
+
+def is_held(path: Path) -> bool:
+    """Whether a living process holds this lock. It counts as held if that can't be told."""
     try:
-        yield scratch
-        if durable:
-            with scratch.open("r+b") as file:
-                os.fsync(file.fileno())
-        os.replace(scratch, path)
+        with lock(path, 0) if path.exists() else nullcontext():
+            return False
+    except OSError:
+        return True
+
+
+@contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """A free path for a file or a folder, which is deleted afterwards, or by the next writer here if we are killed."""
+    sweep(folder)
+    workplace = folder / f".{uuid.uuid4().hex[:12]}.part"
+    workplace.mkdir()
+    try:
+        with lock(workplace / _LOCK, 1):
+            yield workplace / _WORK
     finally:
-        with suppress(OSError):
-            scratch.unlink()
+        shutil.rmtree(workplace, ignore_errors=True)
+
+
+def sweep(folder: Path, *, ours: bool = False) -> None:
+    """Delete what killed writers left. In a folder that is `ours`, every hidden name is scratch."""
+    with suppress(OSError):
+        for path in [folder / name for name in os.listdir(folder) if name[0] == "." and (ours or _SCRATCH(name))]:
+            with suppress(OSError):
+                # Without work in it, its lock may be about to be taken. An earlier release's scratch has no lock.
+                judged = (path / _WORK).exists() or time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
+                if judged and not is_held(path / _LOCK):
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a scratch path that becomes `path` if the block ends well, and vanishes if not."""
+    with scratch_in(path.parent) as scratch:
+        yield scratch
+        with scratch.open("r+b") as file:
+            os.fsync(file.fileno())
+        os.replace(scratch, path)
 
 
 def write_text(path: Path, text: str) -> None:

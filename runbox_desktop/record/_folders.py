@@ -1,11 +1,13 @@
 """Where a new run goes."""
 
+import os
 import re
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from runbox_desktop.core.contract import OUTPUT_NAME
+from runbox_desktop import disk
+from runbox_desktop.core.contract import OUTPUT_NAME, RESULT_NAME
 from runbox_desktop.record import _values
 
 # Windows' rules hold everywhere, so that a harness runs on any machine. A leading dot would hide the folder.
@@ -25,6 +27,7 @@ def scenario_folder(root: Path, game: str, scenario: str) -> Path:
 def new_run_folder(scenario: Path, run_at: datetime) -> Path:
     """Making the folder is what claims its id, so harnesses that run side by side never share one."""
     scenario.mkdir(parents=True, exist_ok=True)
+    _sweep_killed_runs(scenario)
     attempts = count(2)
     run_id = first = f"{run_at:%Y%m%d-%H%M%S}"
     while True:
@@ -34,3 +37,10 @@ def new_run_folder(scenario: Path, run_at: datetime) -> Path:
             run_id = f"{first}-{next(attempts)}"
         else:
             return scenario / run_id
+
+
+def _sweep_killed_runs(scenario: Path) -> None:
+    """Nobody writes to a killed harness's folder again, so its half-made clip is cleared from here."""
+    for name in os.listdir(scenario):
+        if not os.path.exists(os.path.join(scenario, name, RESULT_NAME)):
+            disk.sweep(scenario / name)

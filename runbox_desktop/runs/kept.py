@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -103,8 +102,8 @@ class Shelf:
         place = self._place(run)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as scratch:
-                new = Path(scratch, "run")
+            disk.sweep(self.folder, ours=True)
+            with disk.scratch_in(self.folder) as new:
                 new.mkdir()
                 for source in filter(None, (run.clip and run.clip.path, os.path.join(run.folder, RESULT_NAME))):
                     _copy(Path(source), new / Path(source).name)
@@ -132,8 +131,8 @@ class Shelf:
             for place in map(self._place, runs):
                 # So that a run that is still liked is not copied again at once.
                 disk.write_text(place.with_suffix(".freed"), iso(datetime.now(UTC)))
-                with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as scratch, suppress(FileNotFoundError):
-                    place.rename(Path(scratch, "run"))
+                with disk.scratch_in(self.folder) as scratch, suppress(FileNotFoundError):
+                    place.rename(scratch)
         except OSError as error:
             raise Refusal(f"A kept run could not be freed: {error.strerror}. Check {self.folder}.") from error
 
@@ -150,8 +149,8 @@ class Shelf:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 if (target := self.folder / source.name).exists():
                     continue
-                with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as scratch:
-                    (source if moves else Path(shutil.copytree(source, Path(scratch, "run")))).rename(target)
+                with disk.scratch_in(self.folder) as scratch:
+                    (source if moves else Path(shutil.copytree(source, scratch))).rename(target)
         except OSError as error:
             raise Refusal(
                 f"The kept runs could not be relinked: {error}. Free some space, and relink again."

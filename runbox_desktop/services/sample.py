@@ -1,9 +1,6 @@
 """The sample project, made on first use."""
 
 import os
-import shutil
-import tempfile
-from pathlib import Path
 
 from runbox_desktop import disk
 from runbox_desktop.core.contract import OUTPUT_NAME
@@ -18,12 +15,10 @@ def sample_project() -> Project:
     try:
         if not (folder / OUTPUT_NAME).is_dir():
             folder.mkdir(parents=True, exist_ok=True)
-            scratch = Path(tempfile.mkdtemp(dir=folder.parent))
-            try:
+            with disk.scratch_in(folder.parent) as scratch:
+                scratch.mkdir()
                 demo.build(scratch)
                 os.rename(scratch / OUTPUT_NAME, folder / OUTPUT_NAME)
-            finally:
-                shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
         if not os.path.isdir(folder / OUTPUT_NAME):
             raise Refusal(f"The sample project can't be written to {folder}: {error.strerror}.") from error

@@ -11,7 +11,6 @@ from runbox_desktop import disk
 _BACKUPS_KEPT = 14
 _SMALL_BYTES = 4 << 20
 _LARGE_BACKUP_SECONDS = 600
-_ABANDONED_SECONDS = 3600
 
 
 def backups_of(store: Path) -> list[Path]:
@@ -34,7 +33,4 @@ def back_up(db: sqlite3.Connection, store: Path) -> None:
         db.backup(copy)
     for old in backups_of(store)[_BACKUPS_KEPT:]:
         old.unlink()
-    # What a writer that was killed here left behind.
-    for scratch in path.parent.glob(".*.part*"):
-        if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
-            scratch.unlink()
+    disk.sweep(path.parent, ours=True)
