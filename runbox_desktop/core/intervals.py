@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 _Z = NormalDist().inv_cdf(0.975)
-_T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
+_AS_GOOD_AS_NORMAL = 1e7
+_NEWTON_STEPS = 6
+_SIMPSON = (1, *(4, 2) * 63, 4, 1)
 # Six differences of one sign have a chance of 1 in 32.
 _FEWEST_FOR_CERTAINTY = 6
 
@@ -22,17 +25,26 @@ class Estimate(NamedTuple):
         return self.low <= 0 <= self.high
 
 
-def _t(freedom: float) -> float:
-    """Student's t at 97.5 %, by the Cornish-Fisher expansion where that is good to 0.1 %."""
-    if freedom < 5:
-        return _T[max(int(freedom), 1)]
-    z, n = _Z, freedom
-    return (
-        z
-        + (z**3 + z) / (4 * n)
-        + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * n**2)
-        + (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / (384 * n**3)
-    )
+@lru_cache(1024)
+def student_t(freedom: float) -> float:
+    """Student's t at 97.5 %, for any degrees of freedom from 1, whole or not.
+
+    With t = √freedom × tan(angle), the density is a power of cos(angle). Newton's method finds the angle that holds
+    47.5 %, from the normal distribution's, which is always short of it.
+    """
+    if freedom > _AS_GOOD_AS_NORMAL:
+        return _Z
+    scale = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)) / math.sqrt(math.pi)
+
+    def density(angle: float) -> float:
+        return scale * math.pow(math.cos(angle), freedom - 1)
+
+    angle = math.atan(_Z / math.sqrt(freedom))
+    for _ in range(_NEWTON_STEPS):
+        step = angle / (len(_SIMPSON) - 1)
+        held = math.fsum(weight * density(at * step) for at, weight in enumerate(_SIMPSON)) * step / 3
+        angle += (0.475 - held) / density(angle)
+    return math.sqrt(freedom) * math.tan(angle)
 
 
 def _squared_error(values: Sequence[float]) -> float:
@@ -48,7 +60,7 @@ def share(hits: int, count: int) -> Estimate:
 
 
 def mean(values: Sequence[float]) -> Estimate:
-    half = _t(len(values) - 1) * math.sqrt(_squared_error(values)) if len(values) > 1 else math.inf
+    half = student_t(len(values) - 1) * math.sqrt(_squared_error(values)) if len(values) > 1 else math.inf
     return Estimate(center := fmean(values), center - half, center + half)
 
 
@@ -72,7 +84,7 @@ def _welch(a: Sequence[float], b: Sequence[float]) -> Estimate:
         return Estimate(value, -math.inf, math.inf)
     one, other = _squared_error(a), _squared_error(b)
     spread = one**2 / (len(a) - 1) + other**2 / (len(b) - 1)
-    half = _t((one + other) ** 2 / spread) * math.sqrt(one + other) if spread else 0
+    half = student_t((one + other) ** 2 / spread) * math.sqrt(one + other) if spread else 0
     return Estimate(value, value - half, value + half)
 
 
