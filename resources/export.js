@@ -79,6 +79,12 @@ function penOf(canvas) {
   return pen;
 }
 
+// A marker on a digit or on the sign would make a value read as another. The marks come in rising order.
+function widestGap(left, right, marks) {
+  const edges = [left, ...marks.filter((x) => left < x && x < right), right];
+  return edges.slice(1).map((x, at) => [edges[at], x]).reduce((a, b) => (b[1] - b[0] > a[1] - a[0] ? b : a));
+}
+
 function drawTimeline() {
   const pen = penOf(byId("lanes"));
   const color = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
@@ -98,7 +104,8 @@ function drawTimeline() {
       const [left, right] = band(side.span[0], side.span[1], color(side.name));
       pen.globalAlpha = 1;
       pen.fillStyle = color("text");
-      if (pen.measureText(side.span[2]).width + 20 < right - left) pen.fillText(side.span[2], (left + right) / 2, top + 19);
+      const [from, to] = widestGap(left, right, side.markers.map(([tick]) => xOf(tick)));
+      if (pen.measureText(side.span[2]).width + 20 < to - from) pen.fillText(side.span[2], (from + to) / 2, top + 19);
     }
     pen.fillStyle = color(side.name);
     pen.fillText(side.name, 8, top + 19);

@@ -1,16 +1,14 @@
 """The `check` command."""
 
-from functools import partial
-
-from runbox_desktop.cli.command import Arguments, Commands, add_command, review_of
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, review_of
 from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.core.display import count_of
-from runbox_desktop.services import settings
 
 
 def declare(commands: Commands) -> None:
     check = add_command(commands, "check", _check, "find what is wrong with the runs; exit 1 for errors")
+    check.add_argument("runs", metavar="RUN", nargs="*", help=f"check only these: {RUN_HELP}")
     check.add_argument("--strict", action="store_true", help="exit 1 for warnings too")
 
 
@@ -20,10 +18,9 @@ def _check(arguments: Arguments) -> int:
     review = review_of(arguments)
     if not (review.live.runs or review.live.problems):
         complain(f"runbox: There are no runs in {review.project.output}, so nothing was checked.")
+    only = {review.catalog.named(name).key for name in arguments.runs} or None
     with progress_bar("Checking") as progress:
-        findings = Checker().check(
-            review.catalog, review.verdicts, partial(settings.load().game, review.project), progress
-        )
+        findings = Checker().check(review.catalog, review.verdicts, review.setting, progress, only)
     errors = sum(each.level == "error" for each in findings)
     if arguments.json:
         print_json({"findings": [each._asdict() for each in findings]})
@@ -36,7 +33,7 @@ def _check(arguments: Arguments) -> int:
                 sep="\n",
             )
         counts = (
-            count_of(len(review.live.runs), "run"),
+            count_of(len(only or review.live.runs), "run"),
             count_of(errors, "error"),
             count_of(len(findings) - errors, "warning"),
         )

@@ -40,7 +40,7 @@ def tick_rate(text: str) -> float:
     with suppress(ValueError):
         if MIN_RATE <= float(text) <= MAX_RATE:
             return float(text)
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number from {MIN_RATE} to {MAX_RATE}")
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number from {MIN_RATE} to {MAX_RATE:,}")
 
 
 def project_of(arguments: Arguments) -> Project:

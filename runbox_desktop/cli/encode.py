@@ -26,7 +26,7 @@ def declare(commands: Commands) -> None:
 def _stride(text: str) -> int:
     if text.isdecimal() and 1 <= int(text) <= MAX_TICK:
         return int(text)
-    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {MAX_TICK:,}")
 
 
 def _setting(arguments: Arguments, folder: Path) -> GameSetting:

@@ -13,7 +13,6 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.export.sheet import export_csv
 from runbox_desktop.export.target import refuse_run_files
-from runbox_desktop.services import settings
 from runbox_desktop.services.review import Review
 
 if TYPE_CHECKING:
@@ -50,10 +49,10 @@ def _side(review: Review, run: Run) -> "Side":
         fault = error.cause
     # The timing is the copy's own: the run's file may be written again between two reads.
     timing = playable.clip.timing if playable else None
-    timebase = Timebase.of(run, timing, settings.load().game(review.project, run.game))
+    timebase = Timebase.of(run, timing, review.setting(run.game))
     for message in filter(None, (fault, *(each.message for each in timebase.warnings))):
         complain(f"runbox: {run.key}: {message}")
-    return Side(run, timebase, playable, fault=fault)
+    return Side(run, timebase, playable, fault=fault, setting=review.setting(run.game))
 
 
 def _pair(review: Review, arguments: Arguments) -> tuple["Side", "Side"]:

@@ -88,6 +88,8 @@ def comparison_report(review: Review, comparison: Comparison) -> Json:
         },
         "tuning": {change.name: {"a": change.a, "b": change.b} for change in comparison.tuning},
         "first_divergence": comparison.first_divergence,
+        "divergence": comparison.divergence._asdict() if comparison.divergence else None,
+        "ignored_fields": comparison.ignored_fields,
     }
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from runbox_desktop.cli import reports
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, review_of
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
-from runbox_desktop.core.comparison import Comparison, cautions, measured_since
+from runbox_desktop.core.comparison import cautions, measured_since
 from runbox_desktop.core.display import NONE, amount, full_time, percent, scalar
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.wording import change_rows, run_facts, span_text
+from runbox_desktop.core.wording import change_rows, divergence_text, run_facts, span_text
 from runbox_desktop.services.review import Review
 
 
@@ -112,19 +112,18 @@ def _show(arguments: Arguments) -> None:
 
 def _compare(arguments: Arguments) -> None:
     review = review_of(arguments)
-    comparison = Comparison.of(review.catalog.find(arguments.a), review.catalog.find(arguments.b))
+    comparison = review.compare(arguments.a, arguments.b)
     if arguments.json:
         print_json(reports.comparison_report(review, comparison))
         return
     rows = [row for section in change_rows(comparison).values() for row in section]
     print_table(("", f"A: {comparison.a.label}", f"B: {comparison.b.label}", "B − A"), rows, numeric=(1, 2, 3))
-    tick = comparison.first_divergence
-    print("\nThe events are the same." if tick is None else f"\nThe events first differ at tick {tick}.")
+    print(f"\n{plain(divergence_text(comparison))}")
     a, b = review.timebase(comparison.a), review.timebase(comparison.b)
     for caution in cautions(comparison, (a.known_rate, b.known_rate)):
         print(plain(caution.message))
     for side, run, timebase in (("A", comparison.a, a), ("B", comparison.b, b)):
         if run.why_unmeasured:
             print(plain(f"{side} is not measured: {run.why_unmeasured}."))
-        for warning in review.warnings(run) + timebase.warnings:
+        for warning in run.warnings + review.verdicts.warnings_for(run) + timebase.warnings:
             print(plain(f"{side}: {warning.code}: {warning.message}"))

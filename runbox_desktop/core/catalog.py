@@ -78,6 +78,12 @@ class Catalog:
 
     def find(self, name: str) -> Run:
         """The run with this key, or the only one with this label or run id."""
+        if isinstance(found := self.named(name), Problem):
+            raise Refusal(f"{found.path}: {found.message}")
+        return found
+
+    def named(self, name: str) -> Run | Problem:
+        """`find`, or the problem that keeps that run from being read."""
         key = name.replace("\\", "/").strip("/")
         if run := self.runs.get(name) or self.runs.get(key):
             return run
@@ -90,7 +96,7 @@ class Catalog:
             raise Refusal(f"“{name}” names {len(matches)} runs. Give one of these keys:\n{_listed(matches)}")
         for problem in self.problems.values():
             if key in (problem.key, problem.key.rpartition("/")[2]):
-                raise Refusal(f"{problem.path}: {problem.message}")
+                return problem
         raise Refusal(f"No run has the key, label or id “{name}”. `runbox list` shows them all.")
 
 

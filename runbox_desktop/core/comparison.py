@@ -1,15 +1,15 @@
 """What changed from run A to run B. Every delta is B − A."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby, pairwise, zip_longest
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from runbox_desktop.core.display import scalar
+from runbox_desktop.core.divergence import Divergence, first_divergence
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.events import Event
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import number, same
@@ -19,17 +19,33 @@ def delta(a: float | None, b: float | None) -> float | None:
     return None if a is None or b is None else b - a
 
 
-def measured_since(previous: Run | None, run: Run) -> float | None:
-    return delta(previous.measured, run.measured) if previous else None
+def measured_alike(a: Run, b: Run) -> bool:
+    """Only then are their numbers of one thing, in one unit."""
+    return a.rule == b.rule or a.rule.folded == b.rule.folded
+
+
+def measured_since(other: Run | None, run: Run) -> float | None:
+    return delta(other.measured, run.measured) if other and measured_alike(other, run) else None
+
+
+def measure_cautions(other: Run | None, run: Run) -> tuple[RunWarning, ...]:
+    """Why there is no delta from the other run to this one, if that is their `measure`."""
+    if other is None or measured_alike(other, run):
+        return ()
+    both = (f"“{each.label}” measures {each.rule.text}" for each in (other, run))
+    return (RunWarning("measures-differ", f"{', and '.join(both)}, so they are not subtracted."),)
 
 
 class Change(NamedTuple):
     name: str
     a: Any
     b: Any
+    subtracts: bool = True
 
     @property
     def delta(self) -> float | None:
+        if not self.subtracts:
+            return None
         if type(self.a) is int and type(self.b) is int:
             return self.b - self.a
         return delta(number(self.a), number(self.b))
@@ -58,25 +74,32 @@ class Comparison:
     """The count of each kind in either run."""
     tuning: tuple[Change, ...]
     """Only the values that differ."""
-    first_divergence: int | None
+    ignored_fields: tuple[str, ...]
+    divergence: Divergence | None
+
+    @property
+    def first_divergence(self) -> int | None:
+        return self.divergence.tick if self.divergence else None
 
     @classmethod
-    def of(cls, a: Run, b: Run) -> "Comparison":
+    def of(cls, a: Run, b: Run, ignored_fields: tuple[str, ...] = ()) -> "Comparison":
         if reason := why_incomparable(a, b):
             raise Refusal(reason)
         markers_a, markers_b = a.markers, b.markers
         counts_a, counts_b = (Counter(event.name for event in markers) for markers in (markers_a, markers_b))
+        alike = measured_alike(a, b)
         return cls(
             a=a,
             b=b,
-            measured=Change("measured", a.measured, b.measured),
-            claimed=Change("claimed", a.claimed, b.claimed),
-            drift=Change("drift", a.drift, b.drift),
-            drift_pct=Change("drift %", a.drift_pct, b.drift_pct),
+            measured=Change("measured", a.measured, b.measured, alike),
+            claimed=Change("claimed", a.claimed, b.claimed, alike),
+            drift=Change("drift", a.drift, b.drift, alike),
+            drift_pct=Change("drift %", a.drift_pct, b.drift_pct, alike),
             frames=Change("frames", a.frames, b.frames),
             events=tuple(Change(kind, counts_a[kind], counts_b[kind]) for kind in {**counts_a, **counts_b}),
             tuning=differing(a.tuning, b.tuning),
-            first_divergence=first_divergence(markers_a, markers_b),
+            ignored_fields=ignored_fields,
+            divergence=first_divergence(markers_a, markers_b, ignored_fields),
         )
 
 
@@ -93,22 +116,10 @@ def last_changes(runs: Sequence[Run]) -> dict[str, int]:
     return dict(sorted(last.items(), key=lambda each: each[1], reverse=True))
 
 
-def first_divergence(a: Iterable[Event], b: Iterable[Event]) -> int | None:
-    """The first tick whose events differ in kind or position. Their order within a tick does not count."""
-
-    def by_tick(events: Iterable[Event]) -> Iterable[tuple[int, Counter[tuple[Any, ...]]]]:
-        for tick, group in groupby(events, lambda event: event.tick):
-            yield tick, Counter((each.name, each.x, each.y, number(each.field("z"))) for each in group)
-
-    for pair in zip_longest(by_tick(a), by_tick(b)):
-        if pair[0] != pair[1]:
-            return min(side[0] for side in pair if side)
-    return None
-
-
 def cautions(comparison: Comparison, rates: tuple[Fraction | None, Fraction | None]) -> list[RunWarning]:
     """Why a difference that is felt may not come from one cause. `rates` are the two tick rates, where known."""
-    a, b, found = comparison.a, comparison.b, []
+    a, b = comparison.a, comparison.b
+    found = list(measure_cautions(a, b))
     if len(comparison.tuning) > 1:
         message = f"{len(comparison.tuning)} tuning values changed at once, so any of them may be what you feel."
         found.append(RunWarning("several-changes", message))

@@ -10,12 +10,14 @@ from operator import itemgetter
 from typing import Any
 
 from runbox_desktop.core import loose_json, schema
+from runbox_desktop.core.display import scalar
+from runbox_desktop.core.divergence import alike
 from runbox_desktop.core.events import Event, fold
 from runbox_desktop.core.fields import excerpt
 from runbox_desktop.core.findings import FIXES, RunWarning, Unreadable
 from runbox_desktop.core.measure import MeasureRule, measure
 from runbox_desktop.core.moments import from_epoch, read_moment
-from runbox_desktop.core.run import NOTHING, Check, ClipFile, Run
+from runbox_desktop.core.run import NOTHING, Check, ClipFile, Run, failed_checks
 from runbox_desktop.core.scalars import unquote
 
 OUTPUT_NAME = ".harness-out"
@@ -61,14 +63,19 @@ def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, cl
     if events and events[-1].tick > fields["frames"]:
         message = f"{events[-1].name} at tick {events[-1].tick} is past the run's {fields['frames']} ticks."
         warnings.append(RunWarning("event-past-end", message))
-    if fields["passed"] and (failed := [check.name for check in checks if not check.ok]):
-        message = f"The run says that it passed, but its check {', '.join(failed)} failed."
+    if fields["passed"] and (failed := failed_checks(checks)):
+        message = f"The run says that it passed, but it did not pass {failed}."
         warnings.append(RunWarning("passed-with-failed-check", message))
     if measurement.overlap_at is not None:
         message = f"The {rule.start} at tick {measurement.overlap_at} came while a span was open, and starts none."
         warnings.append(RunWarning("spans-overlap", message))
 
     claims = get("claims") or NOTHING
+    measured = _stated("measured", get("measured"), measurement.value, "the events give", warnings)
+    claimed = _stated("claimed", get("claimed"), reach := claims.get("reach"), "claims.reach is", warnings)
+    if reach is not None and not alike(claimed, reach):
+        message = f'"claimed" is {scalar(claimed)} and claims.reach is {scalar(reach)}. The first is used.'
+        warnings.append(RunWarning("claims-differ", message))
     return Run(
         key=key,
         game=game,
@@ -84,8 +91,8 @@ def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, cl
         events=tuple(events),
         rule=rule,
         measurement=measurement,
-        measured=get("measured", measurement.value),
-        claimed=get("claimed", claims.get("reach")),
+        measured=measured,
+        claimed=claimed,
         capture_stride=get("capture_stride"),
         capture_start=get("capture_start"),
         tick_rate=Fraction(str(fields["tick_rate"])) if "tick_rate" in fields else None,
@@ -98,6 +105,17 @@ def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, cl
         unknown=unknown or NOTHING,
         warnings=tuple(warnings),
     )
+
+
+def _stated(
+    name: str, stated: float | None, other: float | None, source: str, warnings: list[RunWarning]
+) -> float | None:
+    """A top-level number overrides the other, unless it is the 0 that C# writes for a field that was never set."""
+    if stated == 0 and other:
+        message = f'"{name}" is 0 and {source} {scalar(other)}, so the 0 is read as not set.'
+        warnings.append(RunWarning("zero-ignored", message))
+        return other
+    return other if stated is None else stated
 
 
 def _unquoted(values: dict[str, Any] | None) -> Mapping[str, Any]:

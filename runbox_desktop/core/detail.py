@@ -7,6 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from runbox_desktop.core.divergence import Divergence
+
 ChangeRow = tuple[str, str, str, str]
 """The name, A, B and B − A."""
 
@@ -26,7 +28,7 @@ class Changes(NamedTuple):
     """A figure, and what it is."""
     sections: Mapping[str, Sequence[ChangeRow]]
     remarks: Sequence[str] = ()
-    divergence: int | None = None
+    divergence: Divergence | None = None
 
 
 class Detail(ABC):

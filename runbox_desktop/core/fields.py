@@ -59,6 +59,9 @@ def plain(value: Any, *, nulls: bool = True) -> Any:
     """The way back from `instance_of`: dataclasses as dicts, all the way down."""
     if is_dataclass(value):
         own = {field.name: getattr(value, field.name) for field in fields_of(value)}
+        for field in fields_of(value):
+            if field.metadata.get("sparse") and not own[field.name]:
+                del own[field.name]
         unknown = own.pop("unknown", {})
         return {name: plain(each, nulls=nulls) for name, each in own.items() if nulls or each is not None} | unknown
     if isinstance(value, dict):

@@ -10,14 +10,20 @@ FIXES = {
     "event-past-end": 'Count "frames" and each event\'s "frame" on the same clock.',
     "passed-with-failed-check": 'Set "passed" to true only when every check is ok.',
     "spans-overlap": 'Set "measure.by" to the event field that tells the spans apart.',
+    "zero-ignored": 'Leave "measured" and "claimed" out, or write null, when they are not set.',
+    "claims-differ": 'Write the claim once: as "claims.reach", or as "claimed".',
     "stride-inferred": 'Write "capture_stride" in result.json.',
     "clip-rate": "Encode the clip at the tick rate divided by the capture stride.",
     "clip-out-of-sync": "Capture one picture every capture_stride ticks, with the engine on a fixed time step.",
     "clip-unreadable": "Record or encode the clip again, as H.264 in MP4.",
     "repeated-pictures": "Run the engine on a fixed time step while it captures (Godot: --fixed-fps 60).",
-    "not-deterministic": 'State what changed in "tuning", or seed every generator and step on a fixed clock.',
+    "not-deterministic": (
+        "If the game's code changed, record once more and check the new run alone: `runbox check RUN`. If not, "
+        'state what changed in "tuning", or seed every generator and step on a fixed clock.'
+    ),
     "full-solve-mismatch": "A full solve has a clean audit, a verified replay, a passed round trip and every level.",
     "several-changes": "Change one thing between two runs.",
+    "measures-differ": 'Record both runs with one "measure".',
     "seeds-differ": "Record both runs with one seed.",
     "tick-rates-differ": "Record both runs at one tick rate.",
     "changed-since-verdict": "Judge the run again, and give each new run a folder of its own.",

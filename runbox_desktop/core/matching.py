@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
-from runbox_desktop.core.comparison import delta, first_divergence
+from runbox_desktop.core.comparison import Comparison, delta, measured_alike
 from runbox_desktop.core.display import scalar
+from runbox_desktop.core.divergence import Divergence, first_divergence
 from runbox_desktop.core.measure import Span, group_of
 from runbox_desktop.core.run import Run
 
@@ -66,7 +67,7 @@ def matches(a: Run, b: Run) -> list[Match]:
     for number, span, first, second in _paired(
         a.measurement.spans, b.measurement.spans, lambda each: by and each.group
     ):
-        value = delta(first.value, second.value) if first and second and a.rule.axis == b.rule.axis else None
+        value = delta(first.value, second.value) if first and second and measured_alike(a, b) else None
         along = (None, value) if a.rule.axis.lower() == "y" else (value if a.rule.axis.lower() == "x" else None, None)
         starts = (first.start if first else None, second.start if second else None)
         found.append(
@@ -94,11 +95,11 @@ def common_kinds(a: Run, b: Run) -> list[str]:
     return [kind for kind in dict.fromkeys(event.name for event in a.markers) if kind in theirs]
 
 
-def aligned_divergence(a: Run, b: Run, offset: int) -> int | None:
-    """The first tick of A at which the events differ, counting only ticks that both runs have begun by."""
-    if a.detail and not offset:
-        return a.detail.changes(b.detail).divergence
+def aligned_divergence(comparison: Comparison, offset: int) -> Divergence | None:
+    """Where the events first differ, in A's ticks, counting only ticks that both runs have begun by."""
+    a, b = comparison.a, comparison.b
+    if not offset:
+        return a.detail.changes(b.detail).divergence if a.detail else comparison.divergence
     shifted = (event._replace(tick=event.tick + offset) for event in b.markers)
-    return first_divergence(
-        *((event for event in events if event.tick >= max(offset, 0)) for events in (a.markers, shifted))
-    )
+    left, right = ((event for event in events if event.tick >= max(offset, 0)) for events in (a.markers, shifted))
+    return first_divergence(left, right, comparison.ignored_fields)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from runbox_desktop.core.events import Event
+from runbox_desktop.core.events import Event, fold
 from runbox_desktop.core.scalars import number, unquote
 
 
@@ -13,6 +13,16 @@ class MeasureRule(NamedTuple):
     abort: str = "death"
     axis: str = "x"
     by: str | None = None
+
+    @property
+    def folded(self) -> "MeasureRule":
+        """Fields are found however they are spelled, so two rules that are equal like this measure the same."""
+        return self._replace(axis=fold(self.axis), by=self.by and fold(self.by))
+
+    @property
+    def text(self) -> str:
+        more = f" by {self.by}" * bool(self.by) + f" unless {self.abort}" * (self.abort != MeasureRule().abort)
+        return f"{self.axis} from {self.start} to {self.end}{more}"
 
 
 class Span(NamedTuple):

@@ -23,6 +23,12 @@ class Check(NamedTuple):
     detail: str | None
 
 
+def failed_checks(checks: Sequence[Check], before: str = "") -> str:
+    """Quoted, as a check's name may read as its opposite: "survived"."""
+    names = [f"“{check.name}”" for check in checks if not check.ok]
+    return f"{before}the check{'s' * (len(names) > 1)} {', '.join(names)}" if names else ""
+
+
 class ClipFile(NamedTuple):
     """A clip as it was when its folder was read. A clip that is written again is another ClipFile."""
 
@@ -168,5 +174,4 @@ class Run:
             return None
         if self.detail:
             return f"“{self.label}” {self.detail.why_unjudgeable}"
-        failed = ", ".join(check.name for check in self.checks if not check.ok)
-        return f"“{self.label}” failed{f' ({failed})' if failed else ''}, and a failed run can't be judged."
+        return f"“{self.label}” did not pass{failed_checks(self.checks, ' ')}, and a failed run can't be judged."

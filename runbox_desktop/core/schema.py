@@ -11,7 +11,9 @@ from runbox_desktop.core.events import fold
 from runbox_desktop.core.fields import (
     ANY,
     FLAG,
+    MAX_RATE,
     MAX_TICK,
+    MIN_RATE,
     RATE,
     TEXT,
     TICK,
@@ -85,14 +87,15 @@ _OBJECTS = ("claims", "measure", "counts", "tuning")
 _NUMBERS = ("frames", "capture_stride", "capture_start", "tick_rate", "measured", "claimed")
 _validate: Callable[..., dict[str, Any]] = SchemaValidator(_RESULT).validate_python
 
+_FIGURES = ("x", "y", "reach", "measured", "claimed")
 _WHOLE = f"a whole number from 0 to {MAX_TICK:,}"
 _EXPECTED = {
     **dict.fromkeys(("frames", "frame", "capture_start"), f"{_WHOLE}, in ticks"),
     **dict.fromkeys(("passed", "ok"), "true or false"),
-    **dict.fromkeys(("x", "y", "reach", "measured", "claimed"), "a number, with a point for decimals"),
+    **dict.fromkeys(_FIGURES, "a number, with a point for decimals"),
     **dict.fromkeys(_OBJECTS, "an object"),
-    "capture_stride": "a whole number of 1 or more",
-    "tick_rate": "a number above 0",
+    "capture_stride": f"a whole number from 1 to {MAX_TICK:,}",
+    "tick_rate": f"a number from {MIN_RATE} to {MAX_RATE:,}, in ticks a second",
     "events": 'a list of objects such as {"frame": 22, "name": "jump"}',
     "checks": 'a list of objects such as {"name": "no_deaths", "ok": true}',
 }
@@ -154,6 +157,8 @@ def _explain(error: Mapping[str, Any]) -> Unreadable:
     path = field_path(error["loc"])
     name = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "")
     expected = _EXPECTED.get(name, "text")
+    if error["type"] in ("less_than_equal", "greater_than_equal") and name in _FIGURES:
+        expected = "a number from −1e300 to 1e300"
     if error["type"] == "missing":
         return Unreadable(f'result.json lacks "{path}".', f"Add it: {expected}.", "field-missing")
     if isinstance(error["loc"][-1], int):

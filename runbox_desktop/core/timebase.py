@@ -2,9 +2,10 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from runbox_desktop.core.findings import RunWarning
@@ -18,12 +19,21 @@ _COUNT_TOLERANCE = 2
 _STAMP_TOLERANCE = Fraction(1, 1000)
 
 
+Placing = Literal["count", "timestamps"]
+
+
 class GameSetting(NamedTuple):
     """What the user says of a game whose files do not."""
 
     tick_rate: float | None = None
     capture_start: int | Literal["stride"] | None = None
     """`stride` is for a harness that first captures after one stride: tick 1 at stride 1, tick 3 at stride 3."""
+    ignore_fields: tuple[str, ...] = ()
+    """Fields of events that differ between any two runs, such as a wall-clock time."""
+    place_by: Placing | None = None
+    """For a clip that fits two readings."""
+    runs: Mapping[str, Placing] = MappingProxyType({})
+    """The same for single runs, by `choice_key`."""
 
 
 class ClipTiming(NamedTuple):

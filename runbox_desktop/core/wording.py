@@ -3,6 +3,7 @@
 from runbox_desktop.core.comparison import Change, Comparison
 from runbox_desktop.core.detail import ChangeRow
 from runbox_desktop.core.display import NONE, amount, count_of, full_time, percent, scalar
+from runbox_desktop.core.divergence import Divergence
 from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.core.measure import MeasureRule, Span
 from runbox_desktop.core.run import Run
@@ -20,7 +21,7 @@ def run_facts(run: Run, timebase: Timebase | None) -> list[tuple[str, str]]:
         ("Measured", measured_text(run)),
         ("Claimed", amount(run.claimed)),
         ("Drift", drift),
-        ("Result", ("passed" if run.passed else "failed") + (f", {run.reason}" if run.reason else "")),
+        ("Result", ("passed" if run.passed else "failed") + (f"; it ended with “{run.reason}”" if run.reason else "")),
         ("Time", full_time(run.run_at)),
         ("Length", count_of(run.frames, "tick") + (f" at {float(rate):g} Hz" if rate else "")),
     ]
@@ -57,6 +58,21 @@ def event_text(event: Event, unit: str = "tick") -> str:
     parts = [f"{axis} {amount(value)}" for axis, value in (("x", event.x), ("y", event.y)) if value is not None]
     parts += [f"{name} {scalar(value)[:200]}" for name, value in event.fields.items()]
     return f"{event.name} at {unit} {event.tick}" + (f": {', '.join(parts)}" if parts else "")
+
+
+def what_differs(divergence: Divergence) -> str:
+    _, event, field, a, b = divergence
+    if field is not None:
+        return f"{field} of {event} is {scalar(a)[:80]} in A and {scalar(b)[:80]} in B"
+    return f"A has {a} {event} and B has {b}" if a and b else f"only {'A' if a else 'B'} has {event}"
+
+
+def divergence_text(comparison: Comparison) -> str:
+    found, ignored = comparison.divergence, ", ".join(comparison.ignored_fields)
+    text = (
+        f"The events first differ at tick {found.tick}: {what_differs(found)}." if found else "The events are the same."
+    )
+    return text + f" Not compared: {ignored}." * bool(ignored)
 
 
 def change_rows(comparison: Comparison) -> dict[str, list[ChangeRow]]:

@@ -2,10 +2,11 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PIL import Image, ImageDraw
 
-from runbox_desktop.core.comparison import Comparison
+from runbox_desktop.core.comparison import measured_alike, measured_since
 from runbox_desktop.core.display import SLOT_NAMES, amount
 from runbox_desktop.core.markers import Markers
 from runbox_desktop.core.palette import DARK, Mark, marks_of
@@ -96,7 +97,9 @@ class Board:
                 x = left + (self._width - width_of(line, _SMALL)) / 2
                 write(draw, x, _HEAD + self._height / 2 + 22 * row, line, _SMALL, _DIM)
         facts = f"measured {measured_text(run)}"
-        if slot and (change := Comparison.of(self._sides[0].run, run).measured.delta) is not None:
+        if slot and not measured_alike(self._sides[0].run, run):
+            facts += " · not measured as A is"
+        elif slot and (change := measured_since(self._sides[0].run, run)) is not None:
             facts += f" · B − A {amount(change, signed=True)}"
         write(draw, left, bottom + 28, shortened(facts, 18, self._width), 18, _SLOTS[slot])
 
@@ -105,13 +108,17 @@ class Board:
         bottom = top + _LANE - 6
         write(draw, _GAP, top + 20, SLOT_NAMES[slot], _SMALL, _SLOTS[slot])
         draw.rounded_rectangle((self._x(side.offset), top, self._x(side.offset + run.frames), bottom), 4, _RAISED)
+        marks = dict.fromkeys((each.name, round(self._x(each.tick + side.offset))) for each in run.markers)
         if (span := run.measurement.span) and span.end is not None:
             start, end = self._x(span.start + side.offset), self._x(span.end + side.offset)
             draw.rectangle((start, top, end, bottom), _SPANS[slot])
             text = span_text(span, run.rule)[1]
-            if (spare := end - start - width_of(text, 14)) > _MARK:
-                write(draw, start + spare / 2, top + 19, text, 14, _TEXT)
-        for kind, x in dict.fromkeys((each.name, round(self._x(each.tick + side.offset))) for each in run.markers):
+            # In the widest gap between markers, as one on a digit or the sign would make it another number.
+            edges = sorted({start, end, *(x for _, x in marks if start < x < end)})
+            left, right = max(pairwise(edges), key=lambda gap: gap[1] - gap[0], default=(start, end))
+            if (spare := right - left - width_of(text, 14)) > _MARK + 4:
+                write(draw, left + spare / 2, top + 19, text, 14, _TEXT)
+        for kind, x in marks:
             self._draw_mark(kind, x, (top + bottom) // 2)
 
     def _draw_legend(self, draw: ImageDraw.ImageDraw) -> None:

@@ -17,9 +17,9 @@ from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.markers import Markers
 from runbox_desktop.core.palette import DARK, LIGHT, Colors, marks_of
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.wording import change_rows, event_text, run_facts, span_text
+from runbox_desktop.core.wording import change_rows, divergence_text, event_text, run_facts, span_text
 from runbox_desktop.export.reel import write_reel
-from runbox_desktop.export.sides import Side, every_tick, timeline_of
+from runbox_desktop.export.sides import Side, comparison_of, every_tick, timeline_of
 from runbox_desktop.export.target import export_file
 
 # A browser limits the length of one string, so the clip comes in pieces.
@@ -28,11 +28,11 @@ _ENCODING_SHARE = 0.97
 
 
 def export_html(a: Side, b: Side, verdicts: Verdicts, path: Path, progress: Callable[[float], None]) -> None:
-    comparison = Comparison.of(a.run, b.run)
+    comparison = comparison_of(a, b)
     with export_file(path, (a.run, b.run)) as scratch, scratch.open("wb") as file:
         sides = [side.checked(lambda: progress(0)) for side in (a, b)]
-        data, reel = _data(sides, comparison, verdicts), scratch.with_suffix(".reel")
-        try:
+        data = _data(sides, comparison, verdicts)
+        with disk.scratch_in(scratch.parent) as reel:
             reel.touch()
             if any(side.playable for side in sides):
                 data["reel"] = write_reel(
@@ -45,8 +45,6 @@ def export_html(a: Side, b: Side, verdicts: Verdicts, path: Path, progress: Call
                     progress(_ENCODING_SHARE)
                     file.write(b'<script type="text/plain" class="reel">%b</script>\n' % b64encode(piece))
             file.write(after.encode())
-        finally:
-            reel.unlink(missing_ok=True)
         progress(1)
 
 
@@ -76,7 +74,6 @@ def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> 
     noted = any(verdicts.tick_notes_of(side.run) for side in sides)
     marks = marks_of([a.run, b.run], [NOTE] * noted)
     ticks = every_tick(timeline) if a.playable or b.playable else range(0)
-    tick = comparison.first_divergence
     return {
         "scenario": " / ".join(a.run.group),
         "first": timeline.first,
@@ -85,7 +82,7 @@ def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> 
         "origin": timeline.origin,
         "rate": float(timeline.rate),
         "answer": {"a": "A was preferred", "b": "B was preferred", "tie": "Judged no different"}.get(answer or ""),
-        "divergence": "The events are the same." if tick is None else f"The events first differ at tick {tick}.",
+        "divergence": divergence_text(comparison),
         "cautions": [each.message for each in cautions(comparison, (a.timebase.known_rate, b.timebase.known_rate))],
         "changes": list(change_rows(comparison).items()),
         "marks": [{"kind": kind, **mark._asdict()} for kind, mark in marks.items()],

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.export.board import Board
-from runbox_desktop.export.sides import Side, every_tick, pictures_of, timeline_of
+from runbox_desktop.export.sides import Side, comparison_of, every_tick, pictures_of, timeline_of
 from runbox_desktop.export.target import export_file
 from runbox_desktop.media.encode import ClipWriter
 
@@ -29,7 +28,7 @@ def export_png(a: Side, b: Side, tick: int | None, path: Path, progress: Callabl
     """Returns the tick that was drawn. Without one given, that is the first divergence, else 0."""
     timeline = timeline_of((a, b))
     if tick is None:
-        tick = timeline.clamp(Comparison.of(a.run, b.run).first_divergence or 0)
+        tick = timeline.clamp(comparison_of(a, b).first_divergence or 0)
     if tick != timeline.clamp(tick):
         raise Refusal(f"These runs have no tick {tick}. Choose one from {timeline.first} to {timeline.last}.")
     with export_file(path, (a.run, b.run)) as scratch:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.comparison import measured_since
+from runbox_desktop.core.comparison import measure_cautions, measured_since
 from runbox_desktop.core.moments import iso
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
@@ -35,6 +35,10 @@ def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Run], 
         before = catalog.previous(run)
         return before.key if before else None
 
+    def warnings(run: Run) -> str:
+        found = run.warnings + verdicts.warnings_for(run) + measure_cautions(catalog.previous(run), run)
+        return " ".join(each.code for each in found)
+
     return {
         "key": lambda run: run.key,
         "game": lambda run: run.game,
@@ -55,7 +59,7 @@ def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Run], 
         "verdict": lambda run: verdicts.mark_of(run.key),
         "note": lambda run: verdicts.note_of(run.key),
         "seed": lambda run: run.seed,
-        "warnings": lambda run: " ".join(each.code for each in run.warnings + verdicts.warnings_for(run)),
+        "warnings": warnings,
     }
 
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
+from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.timebase import GameSetting, Timebase
 from runbox_desktop.core.transport import Transport
 from runbox_desktop.core.wording import picture_remarks
 from runbox_desktop.media.damage import check_pictures
@@ -25,6 +26,7 @@ class Side(NamedTuple):
     offset: int = 0
     """The timeline tick at which the run's own tick 0 lies."""
     fault: str | None = None
+    setting: GameSetting = GameSetting()
 
     @property
     def why_no_picture(self) -> str:
@@ -48,6 +50,10 @@ class Side(NamedTuple):
         except BrokenClip as error:
             return self._replace(playable=None, fault=error.cause)
         return self
+
+
+def comparison_of(a: Side, b: Side) -> Comparison:
+    return Comparison.of(a.run, b.run, a.setting.ignore_fields)
 
 
 def timeline_of(sides: Sequence[Side]) -> Transport:

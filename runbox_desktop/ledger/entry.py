@@ -10,9 +10,10 @@ from functools import lru_cache
 from sys import intern
 from typing import Any
 
-from runbox_desktop.core.comparison import Change, first_divergence
+from runbox_desktop.core.comparison import Change
 from runbox_desktop.core.detail import Changes, Detail, Fact
 from runbox_desktop.core.display import NONE, SLOT_NAMES, amount, dollars, duration
+from runbox_desktop.core.divergence import first_divergence
 from runbox_desktop.core.events import Event
 from runbox_desktop.core.findings import RunWarning, Unreadable
 from runbox_desktop.core.moments import from_epoch, read_moment

@@ -1,12 +1,12 @@
 """Everything that is wrong with a project's runs, each with a stable code and its fix."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
 from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.comparison import first_divergence
 from runbox_desktop.core.display import scalar
+from runbox_desktop.core.divergence import POSITION, first_divergence
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import ClipFile, Run
 from runbox_desktop.core.standing import Verdicts
@@ -40,14 +40,21 @@ class Checker:
         verdicts: Verdicts,
         setting_for: Callable[[str], GameSetting],
         progress: Callable[[float], None],
+        only: Collection[str] | None = None,
     ) -> list[Finding]:
-        """Errors first, then newest first. `progress` may raise to give up."""
+        """Errors first, then newest first. `progress` may raise to give up. `only` are the keys to look at."""
         findings = [
             Finding(key, "warning" if each.code in _MILD_PROBLEMS else "error", each.code, each.cause, each.fix)
             for key, each in sorted(catalog.problems.items())
+            if only is None or key in only
         ]
-        runs = [run for run in catalog.newest_first() if not run.kept and run.game != SIMULATIONS]
-        unsteady = dict(each for scenario in catalog.scenarios.values() for each in _unsteady(scenario))
+        runs = [run for run in catalog.newest_first() if run.game != SIMULATIONS]
+        runs = [run for run in runs if (not run.kept if only is None else run.key in only)]
+        unsteady = {
+            key: warning
+            for game, scenario in {run.group for run in runs}
+            for key, warning in _unsteady(catalog.scenarios[game, scenario], setting_for(game).ignore_fields)
+        }
         for done, run in enumerate(runs):
             progress(done / len(runs))
             warnings = [*run.warnings, *verdicts.warnings_for(run), *filter(None, [unsteady.get(run.key)])]
@@ -75,13 +82,16 @@ class Checker:
         return [*timebase.warnings, *filter(None, [repeated_pictures(run, timebase, read[1])])]
 
 
-def _unsteady(runs: Sequence[Run]) -> Iterator[tuple[str, RunWarning]]:
+def _unsteady(runs: Sequence[Run], ignored: Collection[str]) -> Iterator[tuple[str, RunWarning]]:
     """Each run against the last before it with the same stated tuning and seed. Without tuning nothing is stated."""
     last: dict[str, Run] = {}
     for run in (each for each in runs if each.tuning and not (each.kept or each.detail)):
         stated = repr([(name, scalar(value)) for name, value in (*sorted(run.tuning.items()), ("", run.seed))])
         before, last[stated] = last.get(stated), run
-        tick = first_divergence(before.markers, run.markers) if before else None
-        if before and tick is not None and tick <= min(before.frames, run.frames):
-            message = f"It has the tuning and seed of {before.key}, but their events differ from tick {tick}."
+        found = first_divergence(before.markers, run.markers, ignored, only=POSITION) if before else None
+        if before and found and found.tick <= min(before.frames, run.frames):
+            message = (
+                f"It has the tuning and seed of {before.key}, but their events differ from tick {found.tick}. "
+                "Either the game's code changed between them, or the game is not deterministic."
+            )
             yield run.key, RunWarning("not-deterministic", message)

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from runbox_desktop.collector import keep_collections_short
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.comparison import Comparison, measure_cautions
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.timebase import GameSetting, Timebase
 from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.runs.scanner import scan
 from runbox_desktop.services import settings
@@ -60,20 +61,32 @@ class Review:
     def predecessors(self) -> dict[str, Run]:
         return self.catalog.predecessors()
 
+    @cached_property
+    def settings(self) -> settings.Settings:
+        return settings.load()
+
+    def setting(self, game: str) -> GameSetting:
+        return self.settings.game(self.project, game)
+
+    def compare(self, a: str, b: str) -> Comparison:
+        """Of the runs with these names."""
+        first = self.catalog.find(a)
+        return Comparison.of(first, self.catalog.find(b), self.setting(first.game).ignore_fields)
+
     def keep(self) -> list[Refusal]:
         """Call this after giving a verdict."""
         return keep_all(Shelf(self.project.id), self.live, self.judge.read())
 
     def warnings(self, run: Run) -> tuple[RunWarning, ...]:
         """Those that are known without opening the clip."""
-        return run.warnings + self.verdicts.warnings_for(run)
+        return run.warnings + self.verdicts.warnings_for(run) + measure_cautions(self.predecessors.get(run.key), run)
 
     def timebase(self, run: Run) -> Timebase:
         """This opens the clip. One that can't be read is a warning, and the run counts as having none."""
         # PyAV takes longer to load than most commands take to run.
         from runbox_desktop.media.probe import BrokenClip, probe
 
-        setting = settings.load().game(self.project, run.game)
+        setting = self.setting(run.game)
         try:
             return Timebase.of(run, probe(run.clip.path).timing if run.clip else None, setting)
         except BrokenClip as error:

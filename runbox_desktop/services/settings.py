@@ -24,7 +24,7 @@ from runbox_desktop.core.fields import (
     or_none,
     plain,
 )
-from runbox_desktop.core.timebase import GameSetting
+from runbox_desktop.core.timebase import GameSetting, Placing
 from runbox_desktop.services.project import Project
 
 VERSION = 1
@@ -32,6 +32,8 @@ MOST_RECENT = 10
 LEAST_MEMORY_MIB = 16
 
 Theme = Literal["system", "light", "dark"]
+_WRITTEN_IF_SET = {"sparse": True}
+_LOCK_SECONDS = 30
 
 
 @dataclass(kw_only=True)
@@ -44,6 +46,9 @@ class _Stored:
 class GameFields(_Stored):
     tick_rate: float | None = None
     capture_start: int | Literal["stride"] | None = None
+    ignore_fields: list[str] = field(default_factory=list, metadata=_WRITTEN_IF_SET)
+    place_by: Placing | None = field(default=None, metadata=_WRITTEN_IF_SET)
+    runs: dict[str, Placing] = field(default_factory=dict, metadata=_WRITTEN_IF_SET)
 
 
 @dataclass(kw_only=True)
@@ -78,10 +83,13 @@ class Settings(_Stored):
 
     def game(self, project: Project, game: str) -> GameSetting:
         fields = self.of(project).games.get(game) or GameFields()
-        return GameSetting(fields.tick_rate, fields.capture_start)
+        return GameSetting(
+            fields.tick_rate, fields.capture_start, tuple(fields.ignore_fields), fields.place_by, dict(fields.runs)
+        )
 
-    def set_game(self, project: Project, game: str, setting: GameSetting) -> None:
-        self.own(project).games[game] = GameFields(tick_rate=setting.tick_rate, capture_start=setting.capture_start)
+    def own_game(self, project: Project, game: str) -> GameFields:
+        """To be changed field by field, so that what another process set meanwhile is kept."""
+        return self.own(project).games.setdefault(game, GameFields())
 
     def set_launch(self, project: Project, template: str | None, games: str | None) -> None:
         self.own(project).launch, self.own(project).games_folder = template, games
@@ -92,7 +100,14 @@ class Settings(_Stored):
 
 
 _START = core_schema.union_schema([TICK, core_schema.literal_schema(["stride"])])
-_GAME = instance_of(GameFields, {}, {"tick_rate": or_none(RATE), "capture_start": or_none(_START)}, "allow")
+_GAME_FIELDS = {
+    "tick_rate": or_none(RATE),
+    "capture_start": or_none(_START),
+    "ignore_fields": list_of(TEXT),
+    "place_by": or_none(one_of(Placing)),
+    "runs": by_name(one_of(Placing)),
+}
+_GAME = instance_of(GameFields, {}, _GAME_FIELDS, "allow")
 _PROJECT = instance_of(
     ProjectFields, {}, {"games": by_name(_GAME), "launch": or_none(TEXT), "games_folder": or_none(TEXT)}, "allow"
 )
@@ -132,16 +147,18 @@ def load() -> Settings:
 
 
 def change(edit: Callable[[Settings], None]) -> Settings:
-    """Edit the file as it is now, so that what another process changed meanwhile is kept."""
+    """Edit the file as it is now, under a lock, so that what another process changes meanwhile is kept."""
     try:
-        try:
-            settings = load()
-        except DamagedSettings:
-            path().rename(path().with_name(f"settings-damaged-{datetime.now(UTC):%Y%m%d-%H%M%S}.json"))
-            settings = Settings()
-        edit(settings)
         path().parent.mkdir(parents=True, exist_ok=True)
-        disk.write_text(path(), json.dumps(plain(_validate(plain(settings))), indent=2))
+        with disk.lock(path().with_suffix(".lock"), _LOCK_SECONDS):
+            try:
+                settings = load()
+            except DamagedSettings:
+                path().rename(path().with_name(f"settings-damaged-{datetime.now(UTC):%Y%m%d-%H%M%S}.json"))
+                settings = Settings()
+            edit(settings)
+            disk.write_text(path(), json.dumps(plain(_validate(plain(settings))), indent=2))
     except OSError as error:
-        raise Refusal(f"Settings are not saved: {path()}: {error.strerror}. Check that it can be written.") from error
+        cause = error.strerror or "another program holds it"
+        raise Refusal(f"Settings are not saved: {path()}: {cause}. Check that it can be written.") from error
     return settings

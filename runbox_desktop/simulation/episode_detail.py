@@ -8,6 +8,7 @@ from itertools import zip_longest
 from runbox_desktop.core.comparison import Change
 from runbox_desktop.core.detail import Changes, Detail, Fact
 from runbox_desktop.core.display import NONE, SLOT_NAMES, amount, count_of, scalar
+from runbox_desktop.core.divergence import Divergence
 from runbox_desktop.core.events import Event
 from runbox_desktop.core.run import Run
 from runbox_desktop.simulation.places import SIMULATIONS
@@ -81,7 +82,7 @@ class EpisodeDetail(Detail):
     def changes(self, b: "EpisodeDetail") -> Changes:
         traces = (self.trace.steps, b.trace.steps)
         ends = [steps[-1].metrics if steps else {} for steps in traces]
-        changes = [Change("steps", *(max(len(steps) - 1, 0) for steps in traces))]
+        changes = [Change("steps", max(len(traces[0]) - 1, 0), max(len(traces[1]) - 1, 0))]
         changes += [Change(name, ends[0].get(name), ends[1].get(name)) for name in {**ends[0], **ends[1]}]
         outcomes = [(steps[-1].outcome if steps else None) or NONE for steps in traces]
         rows = [
@@ -93,5 +94,5 @@ class EpisodeDetail(Detail):
             for side, each in zip(SLOT_NAMES, (self, b), strict=True)
             for remark in each._remarks
         ]
-        divergence = next((at for at, (one, other) in enumerate(zip_longest(*traces)) if one != other), None)
-        return Changes(None, {"": rows}, remarks, divergence)
+        step = next((at for at, (one, other) in enumerate(zip_longest(*traces)) if one != other), None)
+        return Changes(None, {"": rows}, remarks, None if step is None else Divergence(step, "step"))

@@ -1,12 +1,21 @@
 """Asking for what a game's files leave unsaid."""
 
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from typing import Literal
+
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from runbox_desktop.core.fields import MAX_TICK
-from runbox_desktop.core.timebase import GameSetting
+from runbox_desktop.core.timebase import Placing
+from runbox_desktop.services.settings import Settings
 from runbox_desktop.ui.dialogs import Dialog
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.widgets import label, row
+
+_PLACINGS: tuple[tuple[str, Placing | None], ...] = (
+    ("Ask on its picture", None),
+    ("Has a stride: place by count", "count"),
+    ("Stopped early: place by timestamp", "timestamps"),
+)
 
 
 class GameDialog(Dialog):
@@ -32,12 +41,22 @@ class GameDialog(Dialog):
         else:
             self.start.setValue(setting.capture_start or 0)
 
+        self.place_by = QComboBox()
+        for text, placing in _PLACINGS:
+            self.place_by.addItem(text, placing)
+        self.place_by.setCurrentIndex([placing for _, placing in _PLACINGS].index(setting.place_by))
+        self.place_by.setAccessibleName("A clip that fits two ways")
+        self.ignored = QLineEdit(", ".join(setting.ignore_fields), placeholderText="Such as wall_time, id")
+        self.ignored.setAccessibleName("Event fields to ignore")
+
         form = QFormLayout()
         form.addRow("Tick rate", self.rate)
         form.addRow("The first picture shows", row(self.start_kind, self.start))
+        form.addRow("A clip that fits two ways", self.place_by)
+        form.addRow("Event fields to ignore", self.ignored)
         about = (
-            "These apply to runs whose result.json has no tick_rate or capture_start. A tick rate of 0 takes it "
-            "from the clip. If the harness steps and then captures, choose the tick after one stride: that is "
+            "The first two apply to runs whose result.json has no tick_rate or capture_start. A tick rate of 0 takes "
+            "it from the clip. If the harness steps and then captures, choose the tick after one stride: that is "
             "tick 1 at stride 1, and tick 3 at stride 3."
         )
         self.fill(form, label(about, "dim", wrap=True))
@@ -45,10 +64,17 @@ class GameDialog(Dialog):
         self.rate.selectAll()
 
     def accept(self) -> None:
-        setting = GameSetting(
-            self.rate.value() or None, "stride" if self.start_kind.currentIndex() else self.start.value() or None
+        project, game, rate = self._project, self._game, self.rate.value() or None
+        start: int | Literal["stride"] | None = (
+            "stride" if self.start_kind.currentIndex() else self.start.value() or None
         )
-        if project := self._project:
-            game = self._game
-            self._session.configure(lambda stored: stored.set_game(project, game, setting))
+        placing = _PLACINGS[self.place_by.currentIndex()][1]
+        ignored = [name.strip() for name in self.ignored.text().split(",") if name.strip()]
+
+        def edit(stored: Settings) -> None:
+            if project:
+                own = stored.own_game(project, game)
+                own.tick_rate, own.capture_start, own.place_by, own.ignore_fields = rate, start, placing, ignored
+
+        self._session.configure(edit)
         super().accept()

@@ -78,6 +78,13 @@ class Session(QObject):
         """What stands in the catalog in the place of a run that was judged."""
         return self.catalog.runs.get(self.verdicts.key_of(judged))
 
+    def reference_for(self, run: Run) -> Run | None:
+        """What the window measures a run against: its scenario's baseline, or with none pinned the run before."""
+        return self.baseline_of(run) or self.catalog.previous(run)
+
+    def baseline_of(self, run: Run) -> Run | None:
+        return self.catalog.runs.get(self.verdicts.baseline_for(run) or "")
+
     def game_setting(self, game: str) -> GameSetting:
         return self.settings.game(self.project, game) if self.project else GameSetting()
 

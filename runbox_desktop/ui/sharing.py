@@ -63,7 +63,7 @@ class Sharing(QObject):
         if not bay.settled:
             raise Refusal("There is nothing to export until the bay shows its runs.")
         a, b = (
-            Side(reel.run, reel.timebase, reel.playable, offset, str(reel.fault) if reel.fault else None)
+            Side(reel.run, reel.timebase, reel.playable, offset, str(reel.fault) if reel.fault else None, reel.setting)
             for reel, offset in zip(bay.reels, bay.offsets, strict=True)
             if reel
         )

@@ -168,8 +168,9 @@ class Slots(QObject):
             self.bay.go(0)
 
     def _load(self, a: Run | None, b: Run | None) -> None:
-        if a is not self.a or b is not self.b:
-            self.comparison = Comparison.of(a, b) if a and b else None
+        ignored = self._session.game_setting(a.game).ignore_fields if a else ()
+        if a is not self.a or b is not self.b or (self.comparison and self.comparison.ignored_fields != ignored):
+            self.comparison = Comparison.of(a, b, ignored) if a and b else None
         self.a, self.b = a, b
         offset = self.alignment.offset(a, b) if a and b and not self.wall else None
         if offset is None:

@@ -150,7 +150,7 @@ def test_defaults_and_unknown_fields():
         (result(frames=-1), '"frames" is -1'),
         (result(frames=10.5), '"frames" is 10.5'),
         (result(passed="maybe"), "true or false"),
-        (result(capture_stride=0), "1 or more"),
+        (result(capture_stride=0), "from 1 to"),
         (result(events=[{"frame": 1}]), 'lacks "events[0].name"'),
         (result(events=[{"frame": 1, "name": "a", "x": "1,5"}]), '"events[0].x" is "1,5"'),
         (result(events=[7]), '"events[0]" is 7'),

@@ -38,9 +38,22 @@ def test_a_missing_coordinate_gives_no_value_and_no_other_span_stands_in():
     assert (run.measured, run.why_unmeasured) == (None, "the span at ticks 1–5 lacks x")
 
 
-def test_stated_numbers_replace_computed_ones_even_when_zero():
-    run = run_of(measured=0, claimed=0, claims={"reach": 5})
-    assert (run.measured, run.claimed, run.drift, run.drift_pct) == (0, 0, 0, None)
+def test_a_stated_zero_is_unset_when_the_run_gives_another_value():
+    run = run_of(events=jump(7), measured=0, claimed=0.0, claims={"reach": 5})
+    assert (run.measured, run.claimed, [each.code for each in run.warnings]) == (7, 5, ["zero-ignored"] * 2)
+    alone = run_of(events=[], measured=0, claimed=0)
+    assert (alone.measured, alone.claimed, alone.drift, alone.drift_pct, alone.warnings) == (0, 0, 0, None, ())
+
+
+def test_other_stated_numbers_override_and_two_claims_are_a_warning():
+    run = run_of(measured=3, claimed=4, claims={"reach": 5})
+    assert (run.measured, run.claimed, [each.code for each in run.warnings]) == (3, 4, ["claims-differ"])
+    assert run_of(claimed=5.0000001, claims={"reach": 5}).warnings == ()
+
+
+def test_a_failed_check_is_not_read_as_its_opposite():
+    run = run_of(label="x", passed=False, checks=[{"name": "survived", "ok": False}])
+    assert run.why_unjudgeable.startswith("“x” did not pass the check “survived”")
 
 
 def test_overlapping_spans_warn_unless_a_field_pairs_them():

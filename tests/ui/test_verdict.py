@@ -78,7 +78,7 @@ def test_a_failed_run_cannot_be_judged_and_the_panel_says_why(app):
     app.canvas.setFocus()
     app.press("1", "2", "3", "6", "7")
     assert app.session.verdicts.standing == ()
-    assert "failed (no_deaths)" in app.window.panes.verdict.status.text()
+    assert "did not pass the check “no_deaths”" in app.window.panes.verdict.status.text()
 
 
 def test_a_verdict_from_the_command_line_appears_and_is_not_undone(app, runbox):

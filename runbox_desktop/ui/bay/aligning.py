@@ -63,12 +63,12 @@ class Aligning(QWidget):
         self._slots.align(self._slots.alignment._replace(nudge=self._slots.alignment.nudge + by))
 
     def _go_to_first_event(self) -> None:
-        a, b = self._slots.pair
-        tick = aligned_divergence(a, b, self._slots.bay.offsets[B]) if a and b else None
-        if tick is None:
+        a, comparison = self._slots.a, self._slots.comparison
+        found = aligned_divergence(comparison, self._slots.bay.offsets[B]) if comparison else None
+        if found is None:
             self._session.tell(Notice(f"No {a.unit if a and a.detail else 'event'} differs.", topic="difference"))
         else:
-            self._slots.bay.go(tick)
+            self._slots.bay.go(found.tick)
 
     def _refresh(self) -> None:
         (kind, nudge), offset = self._slots.alignment, self._slots.bay.offsets[B]

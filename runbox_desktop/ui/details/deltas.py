@@ -4,7 +4,7 @@ from runbox_desktop.core.comparison import cautions
 from runbox_desktop.core.detail import ChangeRow
 from runbox_desktop.core.display import NONE, SLOT_NAMES, amount
 from runbox_desktop.core.matching import aligned_divergence
-from runbox_desktop.core.wording import change_rows
+from runbox_desktop.core.wording import change_rows, what_differs
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.details.page import Cell, Page, paragraph, table
 from runbox_desktop.ui.slots import Slots
@@ -34,14 +34,16 @@ class Deltas(Page):
         headline = own.headline if own else (amount(comparison.measured.delta, signed=True), "measured")
         if headline and headline[0] != NONE:
             page += paragraph(Cell(headline[0], bold=True, size="xx-large"), Cell(headline[1], "dim"), above=2)
-        tick = aligned_divergence(a, b, offset) if offset or own else comparison.first_divergence
+        found = aligned_divergence(comparison, offset)
         what = f"{a.unit}s" if own else "events"
-        if tick is not None:
-            page += paragraph(
-                Cell(f"{what.capitalize()} first differ at", "dim"), Cell(f"{a.unit} {tick}", link=str(tick))
-            )
+        if found:
+            where = Cell(f"{a.unit} {found.tick}", link=str(found.tick))
+            how = [] if own else [Cell(f"({what_differs(found)})", "dim")]
+            page += paragraph(Cell(f"{what.capitalize()} first differ at", "dim"), where, *how)
         elif not own or (a.frames and b.frames):
             page += paragraph(Cell(f"The {what} are the same.", "dim"))
+        if comparison.ignored_fields:
+            page += paragraph(Cell(f"Not compared: {', '.join(comparison.ignored_fields)}.", "dim"))
         unmeasured = [
             f"{name} is not measured: {run.why_unmeasured}."
             for name, run in zip(SLOT_NAMES, (a, b), strict=True)

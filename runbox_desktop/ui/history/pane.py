@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
-from runbox_desktop.core.comparison import last_changes
+from runbox_desktop.core.comparison import last_changes, measured_alike
 from runbox_desktop.core.display import amount, percent, scalar, short_time
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import number
@@ -18,7 +18,7 @@ from runbox_desktop.ui.painting import one_line
 from runbox_desktop.ui.plot_place import PlotPlace, Point, Series
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import STRETCH, ElidedLabel, Panel, button, column, row
+from runbox_desktop.ui.widgets import STRETCH, ElidedLabel, Panel, button, column, label, row
 
 _MOST_TUNING = 60
 
@@ -47,7 +47,10 @@ class HistoryPane(Panel):
             for name, text in (("wall", "Wall…"), ("pick", "Pick the Best…"))
         }
         self.chart = PlotPlace("Plot of the scenario", self.against, self._key)
-        left = column(self.table, row(*self.buttons.values(), STRETCH, margins=(8, 3, 8, 5)), spacing=0)
+        self.caution = label(role="warn", wrap=True)
+        self.caution.setMargin(6)
+        self.caution.hide()
+        left = column(self.caution, self.table, row(*self.buttons.values(), STRETCH, margins=(8, 3, 8, 5)), spacing=0)
         self.setLayout(column(self.chart.beside(Panel(left), 0.53)))
 
         self.chart.chosen.connect(slots.pick)
@@ -61,6 +64,12 @@ class HistoryPane(Panel):
     def runs(self) -> tuple[Run, ...]:
         loaded = self._slots.foremost
         return self._session.catalog.scenarios.get(self._scenario or (loaded.group if loaded else ("", "")), ())
+
+    @property
+    def _plotted(self) -> list[Run]:
+        """One axis has one unit: that of the newest run."""
+        runs = self.runs
+        return [run for run in runs if measured_alike(run, runs[-1])]
 
     def show_scenario(self, scenario: tuple[str, str] | None) -> None:
         self._scenario = scenario
@@ -97,10 +106,18 @@ class HistoryPane(Panel):
 
         tuning = [Column(name, partial(tuned, name), order=partial(_tuning_order, name)) for name in names]
         changed = min(sum(last_change[name] > 0 for name in names), 2)
+        mixed = len(self._plotted) < len(runs)
+        self.caution.setVisible(mixed)
+        if mixed:
+            self.caution.setText(
+                f"These runs are not all measured alike. The plot has only those that measure {runs[-1].rule.text}."
+            )
+        measure: Column[Run] = Column("Measure", lambda run: run.rule.text, numeric=False)
         columns: list[Column[Run]] = [
             Column("Run", lambda run: run.label, numeric=False),
             *tuning[:changed],
             Column("Measured", lambda run: amount(run.measured), order=lambda run: run.measured),
+            *[measure] * mixed,
             Column("Claimed", lambda run: amount(run.claimed), order=lambda run: run.claimed),
             Column("Drift", lambda run: percent(run.drift_pct), order=lambda run: run.drift_pct),
             Column("Verdict", standing, numeric=False, order=lambda run: standing(run) or None),
@@ -125,7 +142,7 @@ class HistoryPane(Panel):
         if name is None:
             self._key.setText("● measured   ◆ claimed")
             claimed, measured = (
-                [point(run, run.run_at.timestamp(), what) for run in self.runs] for what in ("claimed", "measured")
+                [point(run, run.run_at.timestamp(), what) for run in self._plotted] for what in ("claimed", "measured")
             )
             self.chart.draw(
                 [
@@ -136,7 +153,7 @@ class HistoryPane(Panel):
             )
             return
         self._key.setText("● measured")
-        tuned = [(run, run.tuning[name]) for run in self.runs if run.tuning.get(name) is not None]
+        tuned = [(run, run.tuning[name]) for run in self._plotted if run.tuning.get(name) is not None]
         names = (
             []
             if all(number(value) is not None for _, value in tuned)

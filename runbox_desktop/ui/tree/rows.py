@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from runbox_desktop.core.comparison import measured_since
+from runbox_desktop.core.comparison import measure_cautions, measured_since
 from runbox_desktop.core.display import amount, full_time, short_time
-from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.findings import Problem, RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.wording import measured_text
 from runbox_desktop.playback.bay import A, B
@@ -57,11 +57,11 @@ class Rows(QStyledItemDelegate):
         return self._one_line if isinstance(self._model.item(index), Group | More) else self._two_lines
 
     def numbers(self, run: Run) -> tuple[str, str]:
-        """Measured, and its difference from the run before."""
+        """Measured, and its difference from the baseline or the run before."""
         if run.detail:
             return run.detail.figure, ""
-        previous = self._session.catalog.previous(run)
-        difference = measured_since(previous, run)
+        other = self._session.reference_for(run)
+        difference = measured_since(other, run) if other and other.key != run.key else None
         return amount(run.measured), "" if difference is None else amount(difference, signed=True)
 
     def tooltip(self, item: Item | None) -> str:
@@ -76,9 +76,19 @@ class Rows(QStyledItemDelegate):
             item.detail.figure if item.detail else f"Measured {measured_text(item)}",
         ]
         if difference := self.numbers(item)[1]:
-            lines[-1] += f", {difference} on the run before"
-        lines += [each.message for each in item.warnings + self._session.verdicts.warnings_for(item)]
+            baseline = self._session.baseline_of(item)
+            lines[-1] += f", {difference} on {f'the baseline, “{baseline.label}”' if baseline else 'the run before'}"
+        lines += [each.message for each in self._warnings(item)]
         return "\n".join(filter(None, [*lines, self._session.verdicts.note_of(item.key)]))
+
+    def _warnings(self, run: Run) -> tuple[RunWarning, ...]:
+        session = self._session
+        return run.warnings + session.verdicts.warnings_for(run) + measure_cautions(session.reference_for(run), run)
+
+    def remark(self, group: Group) -> str:
+        """What a scenario's deltas are against, if that is not each run's predecessor."""
+        first = next((each for each in group.children if isinstance(each, Run) and not each.detail), None)
+        return "Δ to the baseline" if first and self._session.baseline_of(first) else ""
 
     def begin_paint(self, *, hurried: bool) -> None:
         self._deadline, self.left_some_out = time.monotonic() + (_HURRIED_SECONDS if hurried else math.inf), False
@@ -111,11 +121,11 @@ class Rows(QStyledItemDelegate):
     def _looks_of(self, item: Item | None) -> tuple[object, ...]:
         """All that a row's drawing depends on."""
         if isinstance(item, Group):
-            return (item.count,)
+            return item.count, self.remark(item)
         if not isinstance(item, Run):
             return (item,)
         cover = self._covers.of(item)
-        own = (item, short_time(item.run_at), self.numbers(item), self._slots.slots_of(item.key))
+        own = (item, short_time(item.run_at), self.numbers(item), self._warnings(item), self._slots.slots_of(item.key))
         return *own, self._session.verdicts, cover and cover.cacheKey(), self._covers.is_broken(item)
 
     def _draw(self, painter: QPainter, row: QRect, item: Item | None, index: Index, state: int) -> None:
@@ -128,7 +138,7 @@ class Rows(QStyledItemDelegate):
         if isinstance(item, Run):
             self._paint_run(painter, box, row, item, active)
         elif isinstance(item, Group):
-            _paint_group(painter, box, item, index.parent().isValid(), bool(state & _OPEN))
+            _paint_group(painter, box, item, self.remark(item), index.parent().isValid(), bool(state & _OPEN))
         elif isinstance(item, Problem):
             theme.draw_icon(painter, "warning", colors.bad, QRectF(box.left() + 14, box.center().y() - 9, 18, 18))
             upper, lower = _lines(box.adjusted(40, 0, -6, 0))
@@ -156,7 +166,7 @@ class Rows(QStyledItemDelegate):
             (mark or "", colors.like if mark == "liked" else colors.dim, mark is not None),
             ("pin", colors.a, verdicts.is_baseline(run)),
             ("note", colors.dim, bool(verdicts.note_of(run.key))),
-            ("warning", colors.warn, bool(run.warnings or verdicts.warnings_for(run))),
+            ("warning", colors.warn, bool(self._warnings(run))),
         ):
             if present and upper.width() > _LEAST_LABEL:
                 theme.draw_icon(painter, name, color, QRectF(upper.right() - 14, upper.center().y() - 7, 14, 14))
@@ -199,7 +209,7 @@ def _lines(box: QRectF) -> tuple[QRectF, QRectF]:
     return tuple(QRectF(box.left(), top, box.width(), height) for top in (box.top() + 3, box.center().y()))  # type: ignore[return-value]
 
 
-def _paint_group(painter: QPainter, box: QRectF, group: Group, nested: bool, expanded: bool) -> None:
+def _paint_group(painter: QPainter, box: QRectF, group: Group, remark: str, nested: bool, expanded: bool) -> None:
     colors = theme.colors()
     box = box.adjusted(12 if nested else 2, 0, -7, 0)
     theme.draw_icon(
@@ -207,4 +217,6 @@ def _paint_group(painter: QPainter, box: QRectF, group: Group, nested: bool, exp
     )
     taken = draw_text(painter, box, f"{group.count:,}", colors.dim, theme.font(0.88), RIGHT)
     color = colors.bad if group.key == PROBLEMS else colors.text
+    if remark:
+        taken += draw_text(painter, box.adjusted(60, 0, -taken - 8, 0), remark, colors.dim, theme.font(0.88), RIGHT) + 8
     draw_text(painter, box.adjusted(20, 0, -taken - 8, 0), group.title, color, theme.font(bold=not nested))
