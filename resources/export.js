@@ -37,7 +37,8 @@ function addSlot(side, index) {
   else add(stage, "p", "dim", side.fault);
   const texts = new Map();
   for (const [tick, , text] of side.markers) texts.set(tick, texts.has(tick) ? `${texts.get(tick)} · ${text}` : text);
-  return { side, canvas, box, texts, events: add(caption, "span"), remark: add(caption, "span", "warn") };
+  const doubts = add(stage, "div", "doubts");
+  return { side, canvas, box, texts, doubts, events: add(caption, "span"), remark: add(caption, "span", "warn") };
 }
 
 function addDetails() {
@@ -90,6 +91,7 @@ function drawTimeline() {
   const color = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
   pen.font = "600 12px system-ui, sans-serif";
   pen.textAlign = "center";
+  byId("values").replaceChildren();
   sides.forEach((side, index) => {
     const top = index * LANE;
     const band = (start, end, fill) => {
@@ -103,9 +105,11 @@ function drawTimeline() {
       pen.globalAlpha = 0.22;
       const [left, right] = band(side.span[0], side.span[1], color(side.name));
       pen.globalAlpha = 1;
-      pen.fillStyle = color("text");
       const [from, to] = widestGap(left, right, side.markers.map(([tick]) => xOf(tick)));
-      if (pen.measureText(side.span[2]).width + 20 < to - from) pen.fillText(side.span[2], (from + to) / 2, top + 19);
+      if (pen.measureText(side.span[2]).width + 20 < to - from) {
+        const value = add(byId("values"), "span", side.name, side.span[2]);
+        Object.assign(value.style, { left: `${(from + to) / 2}px`, top: `${top + 6}px` });
+      }
     }
     pen.fillStyle = color(side.name);
     pen.fillText(side.name, 8, top + 19);
@@ -177,20 +181,18 @@ function takeSnapshot() {
   return first + index;
 }
 
-function remarkOn(side, tick) {
-  const own = tick - side.offset;
-  const words = own > side.frames ? [`ended at ${side.frames}`] : own < 0 ? ["not begun"] : side.offset ? [`its tick ${own}`] : [];
-  if (reel && side.shown && side.shown[tick - first] !== own) words.push(`picture of tick ${side.shown[tick - first]}`);
-  return words.join(" · ");
-}
+// Each value comes with the tick from which it holds.
+const valueAt = (values, tick) => values.findLast(([from]) => from <= tick)[1];
 
 function show(tick) {
   if (tick === shown) return;
   shown = tick;
-  for (const { side, canvas, box, texts, events, remark } of slots) {
+  for (const { side, canvas, box, texts, events, remark, doubts } of slots) {
     if (reel) canvas?.getContext("2d").drawImage(snapshot.canvas, ...box, 0, 0, box[2], box[3]);
     events.textContent = events.title = texts.get(tick) ?? "";
-    remark.textContent = remarkOn(side, tick);
+    remark.textContent = valueAt(side.remarks, tick);
+    doubts.replaceChildren();
+    for (const doubt of valueAt(side.doubts, tick)) add(doubts, "span", "", doubt);
   }
   byId("playhead").style.left = `${xOf(tick)}px`;
   byId("tick").textContent = byId("timeline").ariaValueNow = tick;

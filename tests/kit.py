@@ -67,10 +67,13 @@ def write_clip(path, stamps=range(112), rate=60, size=(168, 90), *, draw=None, c
         if "aspect" in how:
             stream.codec_context.sample_aspect_ratio = how["aspect"]
         if "rotation" in how:
-            stream.set_display_rotation(how["rotation"])
+            stream.set_display_rotation(how["rotation"], *how.get("flips", ()))
+        if "curve" in how:
+            stream.codec_context.color_trc = how["curve"]
         for stamp in stamps:
             pixels = draw(stamp) if draw else numbered(stamp - max(stamps[0], 0) if stamp >= 0 else 9999, size)
-            picture = av.VideoFrame.from_ndarray(pixels, format="rgb24").reformat(format=stream.pix_fmt, **colors)
+            picture = av.VideoFrame.from_ndarray(pixels, format="rgba" if pixels.shape[2] == 4 else "rgb24")
+            picture = picture.reformat(format=stream.pix_fmt, **colors)
             picture.pts, picture.time_base = stamp, Fraction(1, rate)
             container.mux(stream.encode(picture))
         container.mux(stream.encode(None))
@@ -106,8 +109,23 @@ RECIPES = {
     "hevc.mp4": {"codec": "libx265", "options": {"preset": "ultrafast", "x265-params": "log-level=none"}},
     "vp9.webm": {"codec": "libvpx-vp9", "options": {"deadline": "realtime", "cpu-used": "8"}},
     "vp8.webm": {"codec": "libvpx", "options": {"deadline": "realtime"}},
+    "dropped.mp4": {"stamps": [*range(30), *range(32, 112)]},
+    "intra-refresh.mp4": {"options": {"x264-params": "intra-refresh=1:keyint=30:bframes=0:scenecut=0"}},
+    "mjpeg.avi": {"codec": "mjpeg", "pix_fmt": "yuvj420p"},
+    "h264.avi": {},
+    "h264.mkv": {},
+    "h264.ts": {},
+    "prores.mov": {"codec": "prores", "pix_fmt": "yuv422p10le"},
     "rotated.mp4": {"rotation": 90},
     "green-709-full.mp4": {"stamps": range(10), "draw": _green, "color": ("ITU709", 1, True)},
     "green-709-444.mp4": {"stamps": range(10), "draw": _green, "color": ("ITU709", 1, False), "pix_fmt": "yuv444p"},
+    "green-jpeg.avi": {
+        "stamps": range(10),
+        "draw": _green,
+        "color": ("ITU601", 5, True),
+        "codec": "mjpeg",
+        "pix_fmt": "yuvj420p",
+        "options": {"qmax": "2"},
+    },
     "green-601-limited.mp4": {"stamps": range(10), "draw": _green, "color": ("ITU601", 6, False)},
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from runbox_desktop.core.timebase import GameSetting
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.services import moving, settings
 from runbox_desktop.services.project import Project
 from runbox_desktop.simulation.listing import Listing

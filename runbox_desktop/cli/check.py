@@ -4,6 +4,7 @@ from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_comman
 from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.core.display import count_of
+from runbox_desktop.core.findings import ADVICE
 
 
 def declare(commands: Commands) -> None:
@@ -38,4 +39,4 @@ def _check(arguments: Arguments) -> int:
             count_of(len(findings) - errors, "warning"),
         )
         print("{}: {}, {}.".format(*counts))
-    return int(bool(errors or (arguments.strict and findings)))
+    return int(bool(errors or (arguments.strict and any(each.code not in ADVICE for each in findings))))

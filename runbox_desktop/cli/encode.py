@@ -1,4 +1,4 @@
-"""The `encode` command: numbered PNG files to a run's clip."""
+"""The `encode` command: numbered PNG or JPEG files to a run's clip."""
 
 import argparse
 import os
@@ -10,13 +10,13 @@ from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.cli.reports import warning_reports
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.fields import MAX_TICK
-from runbox_desktop.core.timebase import GameSetting
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.services import settings
 from runbox_desktop.services.project import Project
 
 
 def declare(commands: Commands) -> None:
-    encode = add_command(commands, "encode", _encode, "turn a run folder's numbered PNG files into its clip")
+    encode = add_command(commands, "encode", _encode, "turn a run folder's numbered PNG or JPEG files into its clip")
     encode.add_argument("folder", type=Path, metavar="RUN_DIR")
     encode.add_argument("--tick-rate", type=tick_rate, metavar="N", help="ticks a second, if result.json does not say")
     encode.add_argument("--stride", type=_stride, metavar="N", help="ticks a picture, if result.json does not say")
@@ -42,7 +42,7 @@ def _encode(arguments: Arguments) -> None:
 
     folder = Path(os.path.abspath(os.path.expanduser(arguments.folder)))
     if not os.path.isdir(folder):
-        raise Refusal(f"{folder} is not a folder. Name the run folder that holds the PNG files.")
+        raise Refusal(f"{folder} is not a folder. Name the run folder that holds the PNG or JPEG files.")
     with progress_bar("Encoding") as progress:
         done = encode_folder(
             folder,

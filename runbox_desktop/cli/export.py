@@ -10,7 +10,6 @@ from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.display import count_of
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.export.sheet import export_csv
 from runbox_desktop.export.target import refuse_run_files
 from runbox_desktop.services.review import Review
@@ -39,8 +38,9 @@ def declare(commands: Commands) -> None:
 
 def _side(review: Review, run: Run) -> "Side":
     from runbox_desktop.export.sides import Side
+    from runbox_desktop.media.container import BrokenClip
+    from runbox_desktop.media.footage import timebase_of
     from runbox_desktop.media.playable import prepare
-    from runbox_desktop.media.probe import BrokenClip
 
     playable, fault = None, None
     try:
@@ -48,11 +48,11 @@ def _side(review: Review, run: Run) -> "Side":
     except BrokenClip as error:
         fault = error.cause
     # The timing is the copy's own: the run's file may be written again between two reads.
-    timing = playable.clip.timing if playable else None
-    timebase = Timebase.of(run, timing, review.setting(run.game))
-    for message in filter(None, (fault, *(each.message for each in timebase.warnings))):
+    timebase = timebase_of(run, playable.clip if playable else None, review.setting(run.game))
+    side = Side(run, timebase, playable, fault=fault, setting=review.setting(run.game)).checked(lambda: None)
+    for message in filter(None, (side.fault, *(each.message for each in side.timebase.warnings))):
         complain(f"runbox: {run.key}: {message}")
-    return Side(run, timebase, playable, fault=fault, setting=review.setting(run.game))
+    return side
 
 
 def _pair(review: Review, arguments: Arguments) -> tuple["Side", "Side"]:

@@ -8,8 +8,8 @@ from runbox_desktop.cli.output import print_json, print_table
 from runbox_desktop.core.display import scalar
 from runbox_desktop.core.events import fold
 from runbox_desktop.core.fields import MAX_TICK
+from runbox_desktop.core.placing import Placing
 from runbox_desktop.core.scalars import whole_characters
-from runbox_desktop.core.timebase import Placing
 from runbox_desktop.services import settings
 
 

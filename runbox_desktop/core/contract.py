@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
@@ -23,10 +23,20 @@ from runbox_desktop.core.scalars import unquote
 OUTPUT_NAME = ".harness-out"
 RESULT_NAME = "result.json"
 CLIP_NAMES = ("clip.mp4", "clip.webm")
+_VIDEO_SUFFIXES = (
+    *(".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".ogv", ".flv", ".wmv", ".asf"),
+    *(".ts", ".m2ts", ".mts", ".mpg", ".mpeg", ".nut", ".ivf", ".y4m"),
+)
 MAX_BYTES = 64 * 1024 * 1024
 MAX_EVENTS = 1_000_000
 
 _DEFAULT_RULE = MeasureRule()
+_MOST_NAMED = 10
+
+
+def is_video(name: str) -> bool:
+    """A name that starts with a dot is scratch, or the ._ twin that macOS leaves on a shared disk."""
+    return name.lower().endswith(_VIDEO_SUFFIXES) and not name.startswith(".")
 
 
 def check_size(size: int) -> None:
@@ -36,8 +46,16 @@ def check_size(size: int) -> None:
         )
 
 
-def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, clip: ClipFile | None = None) -> Run:
-    """Raises Unreadable. `mtime` stands in for a missing `run_at`."""
+def read_result(
+    data: bytes,
+    key: str,
+    *,
+    folder: str = "",
+    mtime: float = 0,
+    clip: ClipFile | None = None,
+    videos: Sequence[str] = (),
+) -> Run:
+    """Raises Unreadable. `mtime` stands in for a missing `run_at`. `videos` are named when none of them is the clip."""
     check_size(len(data))
     warnings: list[RunWarning] = []
     text = loose_json.decode(data, RESULT_NAME, warnings)
@@ -69,6 +87,10 @@ def read_result(data: bytes, key: str, *, folder: str = "", mtime: float = 0, cl
     if measurement.overlap_at is not None:
         message = f"The {rule.start} at tick {measurement.overlap_at} came while a span was open, and starts none."
         warnings.append(RunWarning("spans-overlap", message))
+
+    if videos:
+        named = ", ".join(videos[:_MOST_NAMED]) + ", …" * (len(videos) > _MOST_NAMED)
+        warnings.append(RunWarning("several-videos", f"There are {len(videos)} videos, so none is played: {named}."))
 
     claims = get("claims") or NOTHING
     measured = _stated("measured", get("measured"), measurement.value, "the events give", warnings)

@@ -15,8 +15,20 @@ FIXES = {
     "stride-inferred": 'Write "capture_stride" in result.json.',
     "clip-rate": "Encode the clip at the tick rate divided by the capture stride.",
     "clip-out-of-sync": "Capture one picture every capture_stride ticks, with the engine on a fixed time step.",
+    "clip-ambiguous": (
+        'Write "capture_stride" in result.json, or choose on the picture, or use `runbox game GAME --place-by`.'
+    ),
+    "clip-stopped-early": "Keep the recorder running until the run ends.",
+    "pictures-missing": "Capture on a fixed time step, so that the game waits for each picture.",
+    "frozen-picture": "Keep the game's window drawing while it captures, and capture after each tick is drawn.",
+    "several-videos": "Name the one to play clip.mp4 or clip.webm, or move the others away.",
+    "hdr-clip": "Record without HDR, or tone-map the clip to BT.709.",
+    "colours-guessed": "Tag it when you encode: `-colorspace bt709` for FFmpeg, or `bt470bg` if it is BT.601.",
     "clip-unreadable": "Record or encode the clip again, as H.264 in MP4.",
-    "repeated-pictures": "Run the engine on a fixed time step while it captures (Godot: --fixed-fps 60).",
+    "repeated-pictures": (
+        "Run the engine on a fixed time step while it captures (Godot: --fixed-fps 60). "
+        "Give FFmpeg -framerate before -i, or use `runbox encode`."
+    ),
     "not-deterministic": (
         "If the game's code changed, record once more and check the new run alone: `runbox check RUN`. If not, "
         'state what changed in "tuning", or seed every generator and step on a fixed clock.'
@@ -29,6 +41,9 @@ FIXES = {
     "changed-since-verdict": "Judge the run again, and give each new run a folder of its own.",
 }
 
+ADVICE = ("colours-guessed",)
+"""Warnings that the usual tools give rise to, and that do not fail a strict check."""
+
 
 @dataclass(frozen=True, slots=True)
 class RunWarning:
@@ -36,6 +51,10 @@ class RunWarning:
 
     code: str
     message: str
+    caption: str = ""
+    """A few words to put on the picture, if this makes a picture doubtful. They name no run and no number."""
+    ticks: range | None = None
+    """Where the caption applies, if not everywhere."""
 
     @property
     def fix(self) -> str:

@@ -165,6 +165,10 @@ class Run:
         return (abs(self.measured) - abs(self.claimed)) / abs(self.claimed) * 100
 
     @property
+    def why_no_clip(self) -> str:
+        return next((each.message for each in self.warnings if each.code == "several-videos"), "This run has no clip.")
+
+    @property
     def why_unmeasured(self) -> str | None:
         return self.measurement.reason if self.measured is None else None
 

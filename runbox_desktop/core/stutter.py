@@ -1,33 +1,105 @@
-"""Telling a capture that repeats pictures from a game that stands still."""
+"""Telling a capture that repeats pictures, or froze, from a game that stands still."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
 
+# How much a picture changed is the largest step of any sample, at a quarter of its size. An encoder goes on refining
+# a picture that it is given again: always by about _STILL, and at low quality by up to _REFINING.
+_STILL, _REFINING = 6, 24
+_REFINING_SHARE = 1 / 8
+_LONGEST_HOLD = 10
+_FEWEST_HOLDS = 3
 _LEAST_SHARE = 0.25
-# Inside a measured span the game is known to move, so any short hold is a fault. Elsewhere a hold may be
-# an idle animation, whose pictures last longer than a late capture's do.
-_IN_A_SPAN = (4, 10)
-_ANYWHERE = (10, 2)
+# Outside a span that moves, a hold may be an idle animation, whose pictures last longer than a late capture's do.
+_FEWEST_ANYWHERE, _LONGEST_ANYWHERE = 10, 2
+_FEWEST_IN_A_BEAT = 5
+# Longer than the pause that games make on a hit.
+_FROZEN_SECONDS, _FEWEST_FROZEN = 0.25, 3
 
 
-def _stutters(repeats: Sequence[bool], fewest: int, longest: int) -> bool:
-    """Holds are repeats with a change on both sides."""
-    stretches = [(repeat, len(list(same))) for repeat, same in groupby(repeats)]
-    holds = [length for repeat, length in stretches[1:-1] if repeat and length <= longest]
-    return len(holds) >= fewest and sum(holds) >= _LEAST_SHARE * (sum(holds) + repeats.count(False))
+def picture_faults(run: Run, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
+    """`changes` says of each picture how much it differs from the one before, from 0 to 255."""
+    return [*_repeating(run, timebase, changes), *_frozen(run, timebase, changes)]
 
 
-def repeated_pictures(run: Run, timebase: Timebase, repeats: Sequence[bool]) -> RunWarning | None:
-    """`repeats` says of each picture whether it is the one before again."""
-    spans = [(span.start, span.end) for span in run.measurement.spans if span.value and span.end is not None]
-    moving = [
-        each for start, end in spans for each in repeats[timebase.picture_at(start) : timebase.picture_at(end) + 1]
+def _stretches(flags: Sequence[bool]) -> list[range]:
+    found, at = [], 0
+    for flag, same in groupby(flags):
+        length = len(list(same))
+        found += [range(at, at + length)] * flag
+        at += length
+    return found
+
+
+def _moving(run: Run, timebase: Timebase) -> list[tuple[range, float]]:
+    """For each span in which the game moves: the pictures that should each be new, and how far it moves."""
+    return [
+        (range(timebase.picture_at(span.start) + 1, timebase.picture_at(span.end) + 1), abs(span.value))
+        for span in run.measurement.spans
+        if span.value and span.end is not None and run.rule.axis != "frame"
     ]
-    if not (_stutters(moving, *_IN_A_SPAN) or (timebase.stride == 1 and _stutters(repeats, *_ANYWHERE))):
-        return None
-    distinct = repeats.count(False)
-    return RunWarning("repeated-pictures", f"Only {distinct} of {len(repeats)} pictures are new, while the game moves.")
+
+
+def _repeating(run: Run, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
+    def is_repeat(at: int) -> bool:
+        if not _STILL < changes[at] <= _REFINING:
+            return changes[at] <= _STILL
+        sides = changes[max(at - _LONGEST_HOLD, 0) : at], changes[at + 1 : at + 1 + _LONGEST_HOLD]
+        return changes[at] <= min(max(side, default=0) for side in sides) * _REFINING_SHARE
+
+    repeats = [at > 0 and is_repeat(at) for at in range(len(changes))]
+    holds = [each for each in _stretches(repeats) if len(each) <= _LONGEST_HOLD and each.stop < len(repeats)]
+    starts = [each.start for each in holds]
+    inside, spread = 0, False
+    for pictures, distance in _moving(run, timebase):
+        own = holds[bisect_left(starts, pictures.start) : bisect_left(starts, pictures.stop)]
+        held = sum(map(len, own))
+        # Under a pixel a tick, a game that draws on whole pixels repeats by itself, and changes once for each pixel.
+        if own and abs(len(pictures) - held - distance) > max(distance * 0.1, 1):
+            inside += len(own)
+            # The top of a jump holds too, but only in one part of the span.
+            spread |= len(own) >= _FEWEST_HOLDS and own[-1].stop - own[0].start >= len(pictures) / 2
+    short = [each for each in holds if len(each) <= _LONGEST_ANYWHERE]
+    beats = [later.start - earlier.start for earlier, later in pairwise(short)]
+    steady = inside > 0 and len(beats) >= _FEWEST_IN_A_BEAT and max(beats) - min(beats) <= 1
+    held, new = sum(map(len, short)), repeats.count(False)
+    everywhere = timebase.stride == 1 and len(short) >= _FEWEST_ANYWHERE and held >= _LEAST_SHARE * (held + new)
+    if not (spread or steady or (everywhere and (inside or not _moving(run, timebase)))):
+        return []
+    message = (
+        f"Pictures repeat while the game moves: only {new} of {len(repeats)} are new, so they may be of other ticks."
+    )
+    return [RunWarning("repeated-pictures", message, "Pictures repeat")]
+
+
+def _frozen(run: Run, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
+    def is_still(at: int) -> bool:
+        # A keyframe in a still clip differs a little from the pictures around it.
+        alone = all(each <= _STILL for each in (*changes[at - 1 : at], *changes[at + 1 : at + 2]))
+        return changes[at] <= (_REFINING if alone else _STILL)
+
+    moving = [pictures for pictures, _ in _moving(run, timebase)]
+    placed = [event for event in run.markers if event.x is not None or event.y is not None]
+    ticks = [event.tick for event in placed]
+    least = max(float(timebase.tick_rate) * _FROZEN_SECONDS / timebase.stride, _FEWEST_FROZEN)
+    found = []
+    for still in _stretches([at > 0 and is_still(at) for at in range(len(changes))]):
+        if len(still) < _FEWEST_FROZEN or (len(still) < least and still.stop < len(changes)):
+            continue
+        first, last = timebase.tick_of(still.start - 1), timebase.tick_of(still[-1])
+        shared = ((len(range(max(still.start, span.start), min(still.stop, span.stop))), span) for span in moving)
+        events = placed[bisect_left(ticks, first) : bisect_right(ticks, last)]
+        if any(count >= max(min(least, len(span) / 2), _FEWEST_FROZEN) for count, span in shared) or any(
+            a.tick < b.tick and (a.x, a.y) != (b.x, b.y) for a, b in pairwise(events)
+        ):
+            message = f"The picture stands still from tick {first} to {last}, while the events show the game moving."
+            # A clip that never changes may never have shown the game, so its first picture is in doubt too.
+            begin = 0 if still.start == 1 else first + 1
+            end = run.frames + 1 if still.stop == len(changes) else timebase.tick_of(still.stop)
+            found.append(RunWarning("frozen-picture", message, "The picture stands still", range(begin, end)))
+    return found

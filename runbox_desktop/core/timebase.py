@@ -1,118 +1,77 @@
-"""The one place where ticks, pictures and timestamps are converted, in whole numbers and fractions."""
+"""The one converter between ticks and pictures."""
 
-import math
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from types import MappingProxyType
-from typing import Literal, NamedTuple
 
+from runbox_desktop.core.clip_timing import ClipTiming
 from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.placing import DEFAULT_RATE, GameSetting, Placing, readings_of
 from runbox_desktop.core.run import Run
-
-DEFAULT_RATE = Fraction(60)
-_USUAL_RATES = (30, 50, 60, 100, 120, 144, 240)
-_RATE_TOLERANCE = Fraction(2, 1000)
-_COUNT_TOLERANCE = 2
-# WebM keeps time in whole milliseconds, so picture 1 of 60 a second is stamped 17 ms and not 16.67.
-_STAMP_TOLERANCE = Fraction(1, 1000)
-
-
-Placing = Literal["count", "timestamps"]
-
-
-class GameSetting(NamedTuple):
-    """What the user says of a game whose files do not."""
-
-    tick_rate: float | None = None
-    capture_start: int | Literal["stride"] | None = None
-    """`stride` is for a harness that first captures after one stride: tick 1 at stride 1, tick 3 at stride 3."""
-    ignore_fields: tuple[str, ...] = ()
-    """Fields of events that differ between any two runs, such as a wall-clock time."""
-    place_by: Placing | None = None
-    """For a clip that fits two readings."""
-    runs: Mapping[str, Placing] = MappingProxyType({})
-    """The same for single runs, by `choice_key`."""
-
-
-class ClipTiming(NamedTuple):
-    stamps: Sequence[int]
-    """Each picture's timestamp in `unit` seconds, in presentation order, from 0."""
-    unit: Fraction
-    rate: Fraction
-    duration: Fraction
 
 
 @dataclass(frozen=True, slots=True)
 class Timebase:
     frames: int
     tick_rate: Fraction
-    stride: int
-    start: int
-    ticks: Sequence[int]
+    stride: int = 1
+    ticks: Sequence[int] = ()
     """The tick that each picture shows. Empty without a clip."""
-    by_count: bool
-    warnings: tuple[RunWarning, ...]
+    by_count: bool = True
+    warnings: tuple[RunWarning, ...] = ()
     rate_known: bool = True
     """False when nothing told the tick rate, and the usual one is assumed."""
+    between_ticks: frozenset[int] = frozenset()
+    """The pictures that were taken between two ticks, and may show either."""
+    choices: tuple[tuple[Placing, str], ...] = ()
+    """If the clip fits two readings: each, with what it takes the clip for."""
+
+    @classmethod
+    def of(cls, run: Run, clip: ClipTiming | None, setting: GameSetting) -> "Timebase":
+        if clip is None:
+            rate = setting.rate_of(run)
+            return cls(run.frames, rate or DEFAULT_RATE, rate_known=rate is not None)
+        readings, chosen = readings_of(run, clip, setting), setting.placing_of(run)
+        used = next((each for each in readings if each.placing == chosen), readings[0])
+        choices = tuple((each.placing, each.text) for each in readings if len(readings) > 1)
+        warnings = used.warnings
+        if choices and chosen is None:
+            early = any(each.code == "clip-stopped-early" for each in readings[1].warnings)
+            caption = "The clip may have stopped early" if early else "The clip fits two ways"
+            message = f"{caption}. It is shown as “{used.text}”, and “{readings[1].text}” fits too."
+            warnings += (RunWarning("clip-ambiguous", message, caption),)
+        return cls(
+            frames=run.frames,
+            tick_rate=used.tick_rate,
+            stride=used.stride,
+            ticks=used.ticks,
+            by_count=used.placing == "count",
+            warnings=warnings,
+            between_ticks=used.between_ticks,
+            choices=choices,
+        )
+
+    @property
+    def start(self) -> int:
+        return self.ticks[0] if self.ticks else 0
 
     @property
     def known_rate(self) -> Fraction | None:
         return self.tick_rate if self.rate_known else None
 
     @property
-    def out_of_sync(self) -> bool:
-        return any(each.code == "clip-out-of-sync" for each in self.warnings)
+    def undecided(self) -> bool:
+        """It waits for a person to choose between two readings."""
+        return any(each.code == "clip-ambiguous" for each in self.warnings)
 
-    @classmethod
-    def of(cls, run: Run, clip: ClipTiming | None, setting: GameSetting) -> "Timebase":
-        stated_rate = run.tick_rate or (Fraction(str(setting.tick_rate)) if setting.tick_rate else None)
-        if clip is None:
-            return cls(run.frames, stated_rate or DEFAULT_RATE, 1, 0, (), True, (), stated_rate is not None)
+    def with_warnings(self, more: Sequence[RunWarning]) -> "Timebase":
+        return replace(self, warnings=(*self.warnings, *more))
 
-        def start_for(stride: int) -> int:
-            if run.capture_start is not None:
-                return run.capture_start
-            return stride if setting.capture_start == "stride" else setting.capture_start or 0
-
-        def lengths(stride: int) -> tuple[int, int]:
-            # A capture that begins late covers only the rest of the run.
-            return run.frames, run.frames - start_for(stride)
-
-        def fits(stride: int) -> bool:
-            return any(abs(count * stride - length) <= _COUNT_TOLERANCE * stride for length in lengths(stride))
-
-        warnings = []
-        count = len(clip.stamps)
-        stride = run.capture_stride or 1
-        if run.capture_stride is None and not fits(1):
-            length = lengths(1)[1]
-            near = sorted({length // count, -(-length // count)}, key=lambda each: abs(count * each - length))
-            if inferred := next((each for each in near if each >= 2 and fits(each)), None):
-                stride = inferred
-                message = f"{count} pictures for {run.frames} ticks: read as one picture every {stride} ticks."
-                warnings.append(RunWarning("stride-inferred", message))
-
-        start = start_for(stride)
-        rate = stated_rate or _usual_rate(clip.rate * stride) or DEFAULT_RATE
-        if not _close(clip.rate, rate / stride):
-            message = f"The clip has {float(clip.rate):.4g} pictures a second, not {float(rate / stride):.4g}."
-            warnings.append(RunWarning("clip-rate", message))
-        if fits(stride):
-            return cls(
-                run.frames, rate, stride, start, range(start, start + count * stride, stride), True, (*warnings,)
-            )
-
-        if all(abs(clip.duration * rate - length) > stride for length in lengths(stride)):
-            message = (
-                f"The clip lasts {float(clip.duration):.2f} s ({count} pictures) and the run "
-                f"{float(run.frames / rate):.2f} s ({run.frames} ticks), so pictures may not match their ticks."
-            )
-            warnings.append(RunWarning("clip-out-of-sync", message))
-        slack = min(_STAMP_TOLERANCE * rate, Fraction(1, 2))
-        ticks = tuple(start + math.ceil(stamp * clip.unit * rate - slack) for stamp in clip.stamps)
-        return cls(run.frames, rate, stride, start, ticks, False, (*warnings,))
+    def doubts_at(self, tick: int) -> list[str]:
+        """What must be written on the picture that is shown for this tick."""
+        tick = min(max(tick, 0), self.frames)
+        return [each.caption for each in self.warnings if each.caption and (each.ticks is None or tick in each.ticks)]
 
     def picture_at(self, tick: int) -> int:
         """The last picture at or before the tick, or the first picture before that."""
@@ -120,11 +79,3 @@ class Timebase:
 
     def tick_of(self, picture: int) -> int:
         return self.ticks[picture]
-
-
-def _close(a: Fraction, b: Fraction) -> bool:
-    return abs(a - b) <= b * _RATE_TOLERANCE
-
-
-def _usual_rate(rate: Fraction) -> Fraction | None:
-    return next((Fraction(each) for each in _USUAL_RATES if _close(rate, Fraction(each))), None)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from runbox_desktop.core.timebase import DEFAULT_RATE, Timebase
+from runbox_desktop.core.placing import DEFAULT_RATE
+from runbox_desktop.core.timebase import Timebase
 
 SPEEDS = tuple(Fraction(each) for each in ("1/10", "1/4", "1/2", "1", "2", "4"))
 # While play is less late than this, it catches up by showing every tick a little sooner. Later, it skips.

@@ -37,7 +37,9 @@ def picture_remarks(timebase: Timebase, tick: int, picture: int | None) -> list[
     """What must be said when what is shown is not simply of the run's own tick."""
     shown = None if picture is None else timebase.tick_of(picture)
     words = [f"ended at {timebase.frames}"] if tick > timebase.frames else ["not begun"] if tick < 0 else []
-    if shown is not None and shown != tick and not (words and shown == timebase.frames):
+    if picture in timebase.between_ticks:
+        words.append(f"picture of about tick {shown}")
+    elif shown is not None and shown != tick and not (words and shown == timebase.frames):
         words.append(f"picture of tick {shown}")
     return words
 

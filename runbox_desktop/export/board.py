@@ -48,6 +48,8 @@ class Board:
         """The top left of each picture."""
         self._lanes = _HEAD + self._height + _FOOT
         self._ground = Image.new("RGB", (self._left(2), self._lanes + 2 * _LANE + _LEGEND), _WINDOW)
+        self._values: list[tuple[int, int, int, int]] = []
+        """Where numbers stand in the lanes. The playhead passes behind them."""
         draw = ImageDraw.Draw(self._ground)
         for slot, side in enumerate(sides):
             self._draw_slot(draw, slot, side)
@@ -60,6 +62,7 @@ class Board:
         for slot, (side, pixels) in enumerate(zip(self._sides, pictures, strict=True)):
             if pixels is not None:
                 image.paste(Image.fromarray(pixels), self.corners[slot])
+            self._draw_doubts(draw, slot, side.doubts(tick))
             remark, own = side.remark(tick), tick - side.offset
             start = self._left(slot) + self._width - width_of(remark, _SMALL)
             write(draw, start, baseline, remark, _SMALL, _WARN)
@@ -67,6 +70,8 @@ class Board:
             write(draw, self._left(slot), baseline, shortened(now, _SMALL, start - self._left(slot) - 8), _SMALL, _TEXT)
         x = round(self._x(tick))
         draw.rectangle((x - 1, self._lanes - 6, x, self._lanes + 2 * _LANE), _TEXT)
+        for box in self._values:
+            image.paste(self._ground.crop(box), box)
         write(draw, _GAP, image.height - 18, f"tick {tick} / {self.timeline.last}", _LARGE, _TEXT)
         return image
 
@@ -81,13 +86,20 @@ class Board:
         mark = self._marks[kind]
         self._ground.paste(mark.on_dark, (x - _MARK // 2, y - _MARK // 2), self._stencils[mark])
 
+    def _draw_doubts(self, draw: ImageDraw.ImageDraw, slot: int, doubts: Sequence[str]) -> None:
+        """On the picture itself, so that no crop of it loses them."""
+        left, top = self.corners[slot]
+        right = max(left + self.sizes[slot][0], self._left(slot) + self._width // 2) - 8
+        for row, doubt in enumerate(doubts):
+            x, y = right - width_of(doubt, _SMALL) - 16, top + self.sizes[slot][1] - 31 - row * 30
+            draw.rounded_rectangle((x, y, right, y + 25), 5, _WARN)
+            write(draw, x + 8, y + 18, doubt, _SMALL, _STAGE)
+
     def _draw_slot(self, draw: ImageDraw.ImageDraw, slot: int, side: Side) -> None:
         left, run, bottom = self._left(slot), side.run, _HEAD + self._height
         draw.rounded_rectangle((left, 16, left + 28, 44), 6, _SLOTS[slot])
         write(draw, left + 14 - width_of(SLOT_NAMES[slot], 18) / 2, 37, SLOT_NAMES[slot], 18, _STAGE)
-        doubts = ["failed"] * (not run.passed)
-        doubts += ["clip out of sync"] * side.timebase.out_of_sync
-        doubt = " · ".join(doubts)
+        doubt = "" if run.passed else "failed"
         start = left + self._width - width_of(doubt, _SMALL)
         write(draw, start, 37, doubt, _SMALL, _WARN)
         write(draw, left + 40, 38, shortened(run.label, _LARGE, start - left - 48), _LARGE, _TEXT)
@@ -118,6 +130,7 @@ class Board:
             left, right = max(pairwise(edges), key=lambda gap: gap[1] - gap[0], default=(start, end))
             if (spare := right - left - width_of(text, 14)) > _MARK + 4:
                 write(draw, left + spare / 2, top + 19, text, 14, _TEXT)
+                self._values.append((round(left + spare / 2) - 3, top + 5, round(right - spare / 2) + 3, bottom - 4))
         for kind, x in marks:
             self._draw_mark(kind, x, (top + bottom) // 2)
 

@@ -6,6 +6,7 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -73,7 +74,9 @@ def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> 
     timeline, answer = timeline_of(sides), verdicts.answer_for(a.run, b.run)
     noted = any(verdicts.tick_notes_of(side.run) for side in sides)
     marks = marks_of([a.run, b.run], [NOTE] * noted)
-    ticks = every_tick(timeline) if a.playable or b.playable else range(0)
+    # Without pictures, only a run's two ends change what is said of it.
+    ends = {timeline.first, *(side.offset + tick for side in sides for tick in (0, side.run.frames + 1))}
+    ticks = every_tick(timeline) if a.playable or b.playable or b.offset else sorted(ends)
     return {
         "scenario": " / ".join(a.run.group),
         "first": timeline.first,
@@ -91,7 +94,12 @@ def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> 
     }
 
 
-def _side(name: str, side: Side, ticks: range, verdicts: Verdicts) -> dict[str, Any]:
+def _changing(ticks: Sequence[int], value_at: Callable[[int], object]) -> list[tuple[int, object]]:
+    """Each value with the tick from which it holds."""
+    return [(next(same), value) for value, same in groupby(ticks, value_at)]
+
+
+def _side(name: str, side: Side, ticks: Sequence[int], verdicts: Verdicts) -> dict[str, Any]:
     run, span = side.run, side.run.measurement.span
     notes = [(each.tick or 0, each.note or "") for each in verdicts.tick_notes_of(run)]
     markers = Markers(run, notes).between(float("-inf"), float("inf"))
@@ -103,7 +111,8 @@ def _side(name: str, side: Side, ticks: range, verdicts: Verdicts) -> dict[str, 
         "frames": run.frames,
         "offset": side.offset,
         "fault": None if side.playable else side.why_no_picture,
-        "shown": [side.timebase.tick_of(side.picture_at(tick)) for tick in ticks] if side.playable else None,
+        "remarks": _changing(ticks, side.remark),
+        "doubts": _changing(ticks, side.doubts),
         "mark": verdicts.mark_of(run.key) if run.passed else "failed",
         "notes": [*filter(None, [verdicts.note_of(run.key)]), *(f"Tick {tick}: {text}" for tick, text in notes)],
         "facts": run_facts(run, side.timebase),

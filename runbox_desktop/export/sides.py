@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.timebase import GameSetting, Timebase
+from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.transport import Transport
 from runbox_desktop.core.wording import picture_remarks
-from runbox_desktop.media.damage import check_pictures
+from runbox_desktop.media.changes import changes_in_copy
+from runbox_desktop.media.container import BrokenClip
+from runbox_desktop.media.footage import timebase_of
 from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable
-from runbox_desktop.media.probe import BrokenClip
 from runbox_desktop.media.stills import Stills
 
 TICK_BITS = 20
@@ -27,10 +29,11 @@ class Side(NamedTuple):
     """The timeline tick at which the run's own tick 0 lies."""
     fault: str | None = None
     setting: GameSetting = GameSetting()
+    changes: bytes | None = None
 
     @property
     def why_no_picture(self) -> str:
-        return self.fault or ("The clip could not be opened." if self.run.clip else "This run has no clip.")
+        return self.fault or ("The clip could not be opened." if self.run.clip else self.run.why_no_clip)
 
     def picture_at(self, tick: int) -> int:
         return self.timebase.picture_at(tick - self.offset)
@@ -42,14 +45,18 @@ class Side(NamedTuple):
         words += picture_remarks(self.timebase, own, self.picture_at(tick) if self.playable else None)
         return " · ".join(words)
 
+    def doubts(self, tick: int) -> list[str]:
+        return self.timebase.doubts_at(tick - self.offset) if self.playable else []
+
     def checked(self, breathe: Callable[[], None]) -> "Side":
-        """Without its clip if that is damaged, which the copy of a large clip does not yet know."""
+        """With all that decoding the whole clip tells: without the clip if it is damaged, and with any doubts."""
+        if self.playable is None or self.changes is not None:
+            return self
         try:
-            if self.playable and not self.playable.checked:
-                check_pictures(self.playable.path, breathe)
+            changes = changes_in_copy(self.playable, breathe)
         except BrokenClip as error:
             return self._replace(playable=None, fault=error.cause)
-        return self
+        return self._replace(changes=changes, timebase=timebase_of(self.run, self.playable.clip, self.setting, changes))
 
 
 def comparison_of(a: Side, b: Side) -> Comparison:

@@ -17,7 +17,8 @@ class Colours:
         self._clip = clip
         self._to_rgb, self._to_packed = VideoReformatter(), VideoReformatter()
 
-    def to_rgb(self, picture: av.VideoFrame, size: Size | None = None) -> av.VideoFrame:
+    def to_rgb(self, picture: av.VideoFrame, size: Size | None = None, *, alpha: bool = False) -> av.VideoFrame:
+        """With `alpha` it is RGBA, at the picture's own size."""
         width, height = size or (picture.width, picture.height)
         scaled = (width, height) != (picture.width, picture.height)
         # swscale scales to planes with SIMD and to packed RGB without, so two steps take half the time of one.
@@ -25,7 +26,7 @@ class Colours:
             picture,
             width,
             height,
-            "gbrp" if scaled else "rgb24",
+            "gbrp" if scaled else "rgba" if alpha else "rgb24",
             src_colorspace=_MATRICES.get(self._clip.colorspace, Colorspace.ITU601),
             src_color_range=ColorRange.JPEG if self._clip.full_range else ColorRange.MPEG,
             dst_color_range=ColorRange.JPEG,
@@ -34,10 +35,26 @@ class Colours:
         )
         return self._to_packed.reformat(rgb, format="rgb24", threads=1) if scaled else rgb
 
+    def to_yuv420(self, picture: av.VideoFrame) -> av.VideoFrame:
+        """In the clip's own colours and range, but not tagged so: Qt then hands the samples over untouched."""
+        own_range = ColorRange.JPEG if self._clip.full_range else ColorRange.MPEG
+        matrix = _MATRICES.get(self._clip.colorspace, Colorspace.ITU601)
+        if picture.format.name != "yuv420p":
+            picture = self._to_packed.reformat(
+                picture,
+                format="yuv420p",
+                src_colorspace=matrix,
+                dst_colorspace=matrix,
+                src_color_range=ColorRange.JPEG if picture.format.is_rgb else own_range,
+                dst_color_range=own_range,
+            )
+        picture.color_range = ColorRange.MPEG
+        return picture
+
 
 def first_picture(clip: Clip) -> memoryview | None:
     """Picture 0, which probing has decoded already. It needs neither NumPy nor a player."""
-    if clip.first is None or clip.quarter_turns:
+    if clip.first is None or clip.quarter_turns or clip.mirrored:
         return None
     (width, height), plane = clip.size, Colours(clip).to_rgb(clip.first, clip.size).planes[0]
     samples = memoryview(plane)

@@ -18,6 +18,7 @@ Plane = tuple[memoryview, int]
 """Samples, and the bytes from one row to the next."""
 
 _LEAST_MAPPED = 1 << 16
+_SAME_SHAPE = 0.025
 
 
 def _rows(plane: VideoPlane) -> Pixels:
@@ -37,6 +38,10 @@ def _own_pages(size: Size) -> Pixels:
     return np.ndarray(shape, np.uint8, mmap.mmap(-1, length, mmap.MAP_PRIVATE | getattr(mmap, "MAP_POPULATE", 0)))
 
 
+def over_black(rgba: Pixels) -> Pixels:
+    return ((rgba[..., :3].astype(np.uint16) * rgba[..., 3:] + 127) // 255).astype(np.uint8)
+
+
 class Converter:
     """For one thread at a time."""
 
@@ -51,11 +56,24 @@ class Converter:
             picture = av.VideoFrame(picture.width, picture.height, "yuv444p")
             for target, plane in zip(picture.planes, disguised.planes, strict=True):
                 _rows(target)[:, : target.width] = _rows(plane)[:, : target.width]
-        rgb = self._colours.to_rgb(picture, self._unturned(size))
-        pixels = _rows(rgb.planes[0])[:, : rgb.width * 3].reshape(rgb.height, rgb.width, 3)
+        pixels = self.as_stored(picture, self._unturned(size))
         result = _own_pages(size)
-        result[:] = np.rot90(pixels, self._clip.quarter_turns)
+        result[:] = np.rot90(pixels[:, ::-1] if self._clip.mirrored else pixels, self._clip.quarter_turns)
         return result
+
+    def as_stored(self, picture: av.VideoFrame, size: Size) -> Pixels:
+        """Not yet upright. A picture of another shape than the clip's first keeps its own, between black bars."""
+        # Qt hands wide pixels over stretched already, and PyAV as they are coded.
+        usual, own = (self._clip.coded_size, self._unturned(self._clip.size)), picture.width / picture.height
+        wider = [own * down / across for across, down in usual]
+        ratio = 1 if any(abs(each - 1) < _SAME_SHAPE for each in wider) else wider[0]
+        width, height = max(round(size[0] * min(ratio, 1)), 1), max(round(size[1] / max(ratio, 1)), 1)
+        rgb = self._colours.to_rgb(picture, (width, height))
+        pixels = _rows(rgb.planes[0])[:, : width * 3].reshape(height, width, 3)
+        if (width, height) == size:
+            return pixels
+        across, down = size[0] - width, size[1] - height
+        return np.pad(pixels, ((down // 2, down - down // 2), (across // 2, across - across // 2), (0, 0)))
 
     def pixels_of_planes(self, planes: Sequence[Plane], decoded: Size, layout: Layout, size: Size) -> Pixels:
         name, depth = ("yuv420p", 1) if layout is Layout.YUV420 else ("rgba", 4)

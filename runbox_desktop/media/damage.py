@@ -1,24 +1,27 @@
-"""Reading a clip from end to end, for what a player hides: it shows damage as pieces of other pictures."""
+"""Finding what a player hides: it shows damage as pieces of other pictures."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import av
 
-from runbox_desktop.media.probe import BrokenClip, opened, video_of
+from runbox_desktop.media.container import BrokenClip, opened, video_of
 
 
-def sound_pictures(path: str | Path, breathe: Callable[[], None]) -> Iterator[av.VideoFrame]:
+def whole_pictures(
+    packets: Iterable["av.Packet[av.VideoStream]"], decoder: av.VideoCodecContext, breathe: Callable[[], None]
+) -> Iterator[av.VideoFrame]:
+    """Raises BrokenClip at the first picture that is damaged."""
+    # An empty packet with a timestamp is a picture that repeats. The one without ends the stream.
+    decoded = (picture for packet in packets if packet.size or packet.pts is None for picture in decoder.decode(packet))
+    for index, picture in enumerate(decoded):
+        if picture.is_corrupt:
+            raise BrokenClip(f"it is damaged at picture {index}, and would show wrong pictures")
+        yield picture
+        breathe()
+
+
+def pictures_in(path: str | Path, breathe: Callable[[], None]) -> Iterator[av.VideoFrame]:
     with opened(path) as file, video_of(file) as (container, stream):
         stream.codec_context.thread_count = 1
-        for index, picture in enumerate(container.decode(stream)):
-            if picture.is_corrupt:
-                raise BrokenClip(f"it is damaged at picture {index}, and would show wrong pictures")
-            yield picture
-            breathe()
-
-
-def check_pictures(path: str | Path, breathe: Callable[[], None] = lambda: None) -> None:
-    """Raises BrokenClip at the first picture that is damaged."""
-    for _ in sound_pictures(path, breathe):
-        pass
+        yield from whole_pictures(container.demux(stream), stream.codec_context, breathe)

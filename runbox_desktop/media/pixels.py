@@ -15,6 +15,7 @@ else:
     Pixels = Paintable = Any
 
 Size = tuple[int, int]
+MOST_PIXELS = 8192 * 4320
 
 
 class Layout(Enum):
@@ -24,6 +25,11 @@ class Layout(Enum):
     RGB = "rgba"
     YUV444_AS_RGB = "yuv444p"
     """Y, U and V in the places of green, blue and red."""
+
+
+def why_too_large(width: int, height: int) -> str | None:
+    over = width * height > MOST_PIXELS
+    return f"{width} × {height}, over the limit of {MOST_PIXELS:,} pixels (8192 × 4320)" if over else None
 
 
 def size_of(pixels: Paintable) -> Size:

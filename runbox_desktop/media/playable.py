@@ -8,8 +8,9 @@ repacked. Those that Qt can't decode are transcoded without loss.
 import hashlib
 import os
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from io import BufferedReader
@@ -22,13 +23,14 @@ from av.bitstream import BitStreamFilterContext
 from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.colours import Colours
-from runbox_desktop.media.damage import check_pictures
+from runbox_desktop.media.container import BrokenClip, opened, video_of
+from runbox_desktop.media.damage import pictures_in
 from runbox_desktop.media.pixels import Layout
-from runbox_desktop.media.probe import BrokenClip, Clip, opened, probe_file, video_of
+from runbox_desktop.media.probe import Clip, probe_file
 
 PICTURE_MS = 40
 _UNIT = Fraction(PICTURE_MS, 1000)
-_RECIPE = b"1"
+_RECIPE = b"2"
 _PROXY_KEYFRAMES = 12
 _CHECKED_AT_ONCE = 30_000_000
 _YUV420 = ("yuv420p", "yuvj420p")
@@ -44,9 +46,18 @@ class Playable:
     hidden: int
     """Pictures before picture 0, which an edit list hides and later pictures are decoded from."""
     transcoded: bool
+    source: str
 
     def keyframe_before(self, index: int) -> int:
         return self.keyframes[bisect_right(self.keyframes, index) - 1]
+
+    def present(self) -> Path:
+        """`path`, made again if the cache was cleared."""
+        if not self.path.exists() and (
+            not os.path.exists(self.source) or prepare(self.source, transcode=self.transcoded).path != self.path
+        ):
+            raise BrokenClip("it has changed or is gone, and so is its copy in the cache", "Load the run again.")
+        return self.path
 
     @property
     def checked(self) -> bool:
@@ -68,25 +79,22 @@ def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] =
         layout = None if transcode else _layout_as_it_is(clip)
         if layout:
             hidden = sum(stamp < clip.first_stamp for stamp in clip.packet_stamps)
-            playable = Playable(clip, cache_folder() / f"{digest}.mp4", layout, clip.keyframes, hidden, False)
+            playable = Playable(clip, cache_folder() / f"{digest}.mp4", layout, clip.keyframes, hidden, False, path)
         else:
             layout = (
-                Layout.YUV420 if clip.pixel_format == "yuv420p" and _even(clip) and not clip.full_range else Layout.RGB
+                Layout.YUV420 if clip.pixel_format in _YUV420 and _even(clip) and not clip.has_alpha else Layout.RGB
             )
             keyframes = tuple(range(0, clip.count, _PROXY_KEYFRAMES))
-            playable = Playable(clip, cache_folder() / f"{digest}-proxy.mp4", layout, keyframes, 0, True)
+            playable = Playable(clip, cache_folder() / f"{digest}-proxy.mp4", layout, keyframes, 0, True, path)
         with suppress(OSError):
             os.utime(playable.path)
             return playable
         try:
-            playable.path.parent.mkdir(parents=True, exist_ok=True)
-            with disk.replacing(playable.path) as scratch, scratch.open("wb") as copy:
-                (_transcode if playable.transcoded else _repack)(file, copy, playable, breathe)
-                if not playable.transcoded and playable.checked:
-                    check_pictures(path, breathe)
-                after = os.fstat(file.fileno())
-                if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
-                    raise BrokenClip("it changed while it was read")
+            try:
+                _copy(file, before, playable, breathe)
+            except FileNotFoundError:
+                # The cache was cleared meanwhile.
+                _copy(file, before, playable, breathe)
         except OSError as error:
             if not os.path.exists(playable.path):
                 cause = f"The clip can't be copied to {cache_folder()}: {error.strerror or error}."
@@ -94,11 +102,24 @@ def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] =
         return playable
 
 
+def _copy(file: BufferedReader, before: os.stat_result, playable: Playable, breathe: Callable[[], None]) -> None:
+    playable.path.parent.mkdir(parents=True, exist_ok=True)
+    with disk.replacing(playable.path) as scratch, scratch.open("wb") as copy:
+        (_transcode if playable.transcoded else _repack)(file, copy, playable, breathe)
+        if not playable.transcoded and playable.checked:
+            deque(pictures_in(playable.source, breathe), 0)
+        after = os.fstat(file.fileno())
+        if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
+            raise BrokenClip("it changed while it was read")
+
+
 def _even(clip: Clip) -> bool:
     return not any(side % 2 for side in clip.coded_size)
 
 
 def _layout_as_it_is(clip: Clip) -> Layout | None:
+    if not clip.repackable:
+        return None
     if clip.codec == "h264":
         layouts = {**dict.fromkeys(_YUV420, Layout.YUV420), **dict.fromkeys(_YUV444, Layout.YUV444_AS_RGB)}
         return {**layouts, "gbrp": Layout.RGB}.get(clip.pixel_format)
@@ -133,24 +154,18 @@ def _repack(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: C
 
 
 def _transcode(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
+    # Most clips are only repacked, and their first picture does not wait for NumPy.
+    from runbox_desktop.media.decoding import pictures_of
+
     clip, rgb = playable.clip, playable.layout is Layout.RGB
     options = {"qp": "0", "preset": "ultrafast", "g": str(_PROXY_KEYFRAMES), "sc_threshold": "0"}
     colours = Colours(clip)
-    with video_of(file) as (container, stream), av.open(copy, "w", format="mp4") as output:
-        stream.thread_type = "AUTO"
+    with closing(pictures_of(file, clip, breathe, threads=0)) as pictures, av.open(copy, "w", format="mp4") as output:
         target = output.add_stream("libx264rgb" if rgb else "libx264", 1 / _UNIT, options)
         target.pix_fmt = "rgb24" if rgb else "yuv420p"
-        count = 0
-        for decoded in container.decode(stream):
-            breathe()
-            if decoded.is_corrupt or count >= clip.count or decoded.pts != clip.first_stamp + clip.timing.stamps[count]:
-                raise BrokenClip(f"picture {count} is damaged")
-            picture = colours.to_rgb(decoded) if rgb else decoded
-            if count == 0:
-                target.width, target.height = picture.width, picture.height
+        target.width, target.height = clip.coded_size
+        for count, decoded in enumerate(pictures):
+            picture = colours.to_rgb(decoded) if rgb else colours.to_yuv420(decoded)
             picture.pts, picture.time_base, picture.pict_type = count, _UNIT, 0
             output.mux(target.encode(picture))
-            count += 1
-        if count < clip.count:
-            raise BrokenClip(f"only {count} of its {clip.count} pictures can be decoded")
         output.mux(target.encode(None))

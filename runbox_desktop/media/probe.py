@@ -1,29 +1,30 @@
 """Learning what a clip holds, from its packets and its first picture."""
 
+import math
 import os
+import struct
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from io import BufferedReader
 from itertools import pairwise
 
 import av
-from av.container import InputContainer
+from av.sidedata.sidedata import Type
 from av.video.stream import VideoStream
 
-from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.timebase import DEFAULT_RATE, ClipTiming
+from runbox_desktop.core.clip_timing import ClipTiming, spread_out
+from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.placing import DEFAULT_RATE
+from runbox_desktop.media.container import BrokenClip, check_size, opened, video_of
+from runbox_desktop.media.h264 import is_whole_picture
 
-_MATROSKA = b"\x1a\x45\xdf\xa3"
 _FULL_RANGE = 2
-
-
-class BrokenClip(Refusal):
-    def __init__(self, cause: str) -> None:
-        self.cause = f"The clip can't be played: {cause}."
-        super().__init__(f"{self.cause} If it is still being written, it will appear when it is whole.")
+# By H.273 code.
+_UNTAGGED = 2
+_HDR_CURVES = {16: "PQ", 18: "HLG"}
+_CODECS_WITH_TAGS = ("h264", "hevc", "vp9", "av1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,48 +40,25 @@ class Clip:
     """As shown: after non-square pixels and rotation."""
     quarter_turns: int
     """Anticlockwise."""
+    mirrored: bool
+    """Left to right, before it is turned."""
     codec: str
     pixel_format: str
     colorspace: int
     full_range: bool
     reorder_depth: int
+    has_alpha: bool
+    repeats: frozenset[int]
+    """The pictures that the file gives as "the one before again", as Theora does."""
+    repackable: bool
+    """Its packets can be copied as they are: their timestamps give their order, and decoding can start at any key."""
+    warnings: tuple[RunWarning, ...]
     first: av.VideoFrame | None = field(compare=False)
     """Picture 0, if it came whole."""
 
     @property
     def count(self) -> int:
         return len(self.timing.stamps)
-
-
-@contextmanager
-def opened(path: str | os.PathLike[str]) -> Iterator[BufferedReader]:
-    try:
-        with open(path, "rb") as file:
-            yield file
-    except OSError as error:
-        raise BrokenClip(str(error.strerror or error).lower()) from error
-
-
-@contextmanager
-def video_of(file: BufferedReader, known: Clip | None = None) -> Iterator[tuple[InputContainer, VideoStream]]:
-    """FFmpeg decodes some pictures on opening, to learn what `known` has from a probe already."""
-    file.seek(0)
-    # The format is never guessed: a playlist named clip.mp4 would have FFmpeg open other files and addresses.
-    kind = "matroska" if file.read(4) == _MATROSKA else "mp4"
-    file.seek(0)
-    options = {"skip_frame": "all", "probesize": "32"} if known else {}
-    try:
-        with av.open(file, "r", kind, options, metadata_errors="ignore") as container:
-            if not container.streams.video or container.streams.video[0].codec_context is None:
-                raise BrokenClip("it holds no video that can be decoded")
-            stream = container.streams.video[0]
-            if known:
-                stream.codec_context.reorder_depth = known.reorder_depth
-            yield container, stream
-    except (av.InvalidDataError, av.EOFError) as error:
-        raise BrokenClip("it is cut off, damaged, or not MP4 or WebM") from error
-    except av.FFmpegError as error:
-        raise BrokenClip(str(error.strerror).lower()) from error
 
 
 def probe(path: str | os.PathLike[str]) -> Clip:
@@ -90,34 +68,41 @@ def probe(path: str | os.PathLike[str]) -> Clip:
 
 def probe_file(file: BufferedReader, breathe: Callable[[], None] = lambda: None) -> Clip:
     with video_of(file) as (container, stream):
-        packets, stamps, keys, first, end = [], [], [], None, 0
+        codec = stream.codec_context.codec.canonical_name
+        repackable = container.format.name.startswith(("mov", "matroska"))
+        packets, stamps, keys, again, first, end = [], [], [], [], None, 0
         for packet in container.demux(stream):
             breathe()
-            if first is None:
+            stamp = packet.dts if packet.pts is None else packet.pts
+            if first is None and (packet.size or stamp is None):
                 first = next(iter(packet.decode()), None)
-            if not packet.size:
+            if not packet.size and (stamp is None or codec != "theora"):
                 continue
-            if packet.pts is None or packet.is_corrupt:
+            if stamp is None or packet.is_corrupt:
                 raise BrokenClip("it is cut off or damaged")
-            packets.append(packet.pts)
+            packets.append(stamp)
             if not packet.is_discard:
-                stamps.append(packet.pts)
-                end = max(end, packet.pts + (packet.duration or 0))
-                if packet.is_keyframe:
-                    keys.append(packet.pts)
+                stamps.append(stamp)
+                end = max(end, stamp + (packet.duration or 0))
+                if not packet.size:
+                    again.append(stamp)
+                elif packet.is_keyframe:
+                    keys.append(stamp)
+                    if repackable and codec == "h264":
+                        repackable = is_whole_picture(bytes(packet), stream.codec_context.extradata or b"")
         if first is None or not stamps or stream.time_base is None:
             raise BrokenClip("it holds no pictures")
         if len(packets) < stream.frames and len(packets) < len(stream.index_entries):
             raise BrokenClip(f"it is cut off after {len(packets)} of {stream.frames} pictures")
-        if len(set(packets)) < len(packets):
-            raise BrokenClip("two pictures have the same timestamp")
+        check_size(first.width, first.height)
         stamps.sort()
         unit = Fraction(stream.time_base)
-        rebased = tuple(stamp - stamps[0] for stamp in stamps)
+        rebased = tuple(stamp - stamps[0] for stamp in spread_out(stamps))
         rate = _rate(rebased, unit, stream)
         duration = (end - stamps[0]) * unit if end > stamps[-1] else rebased[-1] * unit + 1 / rate
-        turns = round(first.rotation / 90) % 4
+        turns, mirrored = _orientation(first)
         width, height = _square_pixels(first.width, first.height, Fraction(stream.sample_aspect_ratio or 1))
+        has_alpha = has_alpha_beside(stream) or any(each.is_alpha for each in first.format.components)
         return Clip(
             timing=ClipTiming(rebased, unit, rate, duration),
             keyframes=tuple(sorted({0, *(bisect_left(stamps, key) for key in keys)})),
@@ -126,13 +111,45 @@ def probe_file(file: BufferedReader, breathe: Callable[[], None] = lambda: None)
             coded_size=(first.width, first.height),
             size=(height, width) if turns % 2 else (width, height),
             quarter_turns=turns,
-            codec=stream.codec_context.codec.canonical_name,
+            mirrored=mirrored,
+            codec=codec,
             pixel_format=first.format.name,
             colorspace=first.colorspace,
             full_range=first.color_range == _FULL_RANGE,
             reorder_depth=stream.codec_context.reorder_depth,
-            first=first if first.pts == stamps[0] and not first.is_corrupt else None,
+            has_alpha=has_alpha,
+            repeats=frozenset(bisect_left(stamps, stamp) for stamp in again),
+            repackable=repackable and len(set(packets)) == len(packets) and not has_alpha,
+            warnings=_colour_warnings(first, codec),
+            first=first if first.pts == stamps[0] and not (first.is_corrupt or has_alpha) else None,
         )
+
+
+def has_alpha_beside(stream: VideoStream) -> bool:
+    """WebM keeps alpha as a second video inside each packet, which FFmpeg's own decoders pass over."""
+    tags = {name.lower(): value for name, value in stream.metadata.items()}
+    return tags.get("alpha_mode") == "1" and stream.codec_context.codec.canonical_name in ("vp8", "vp9")
+
+
+def _orientation(picture: av.VideoFrame) -> tuple[int, bool]:
+    matrix = picture.side_data.get(Type.DISPLAYMATRIX)
+    a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix)) if matrix else (1, 0, 0, 0, 1)
+    sign = -1 if a * d < b * c else 1
+    return round(-math.atan2(b * sign, a * sign) / (math.pi / 2)) % 4, sign < 0
+
+
+def _colour_warnings(picture: av.VideoFrame, codec: str) -> tuple[RunWarning, ...]:
+    if curve := _HDR_CURVES.get(picture.color_trc):
+        message = f"The clip is HDR ({curve}). It is shown without tone mapping, so its colours look washed out."
+        return (RunWarning("hdr-clip", message, "HDR: colours are washed out"),)
+    high_definition = picture.width >= 1280 or picture.height > 576
+    if high_definition and picture.colorspace == _UNTAGGED and codec in _CODECS_WITH_TAGS:
+        message = (
+            "The clip has no colour tags, so its colours are a guess. It is read as BT.601, which FFmpeg writes "
+            "by default. Most players take a clip of this size for BT.709."
+        )
+        return (RunWarning("colours-guessed", message),)
+    return ()
 
 
 def _square_pixels(width: int, height: int, aspect: Fraction) -> tuple[int, int]:
@@ -149,4 +166,4 @@ def _rate(stamps: tuple[int, ...], unit: Fraction, stream: VideoStream) -> Fract
     if not gaps or abs(len(gaps) / stated - stamps[-1] * unit) <= unit:
         return stated
     steady = max(gaps) - min(gaps) <= (1 if min(gaps) > 2 else 0)
-    return len(gaps) / (stamps[-1] * unit) if steady else stated
+    return len(gaps) / (stamps[-1] * unit) if steady and stamps[-1] else stated

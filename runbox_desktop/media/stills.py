@@ -2,15 +2,18 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from fractions import Fraction
+from itertools import islice
 
 import av
 
+from runbox_desktop.media.container import BrokenClip, opened, video_of
 from runbox_desktop.media.convert import Converter
+from runbox_desktop.media.decoding import pictures_of
 from runbox_desktop.media.pixels import Pixels, Size, fitted
 from runbox_desktop.media.playable import PICTURE_MS, Playable
-from runbox_desktop.media.probe import BrokenClip, opened, probe_file, video_of
+from runbox_desktop.media.probe import probe_file
 
 # A cover is worth about this much decoding: half a second of 720p.
 _COVER_PIXELS = 30_000_000
@@ -23,8 +26,8 @@ class Stills:
         self._playable, self._size = playable, size or playable.clip.size
         self._converter = Converter(playable.clip)
         with ExitStack() as stack:
-            known = playable.clip if playable.clip.codec == "h264" and not playable.transcoded else None
-            file = stack.enter_context(opened(playable.path))
+            known = playable.clip.reorder_depth if playable.clip.codec == "h264" and not playable.transcoded else None
+            file = stack.enter_context(opened(playable.present()))
             self._container, self._stream = stack.enter_context(video_of(file, known))
             self._files = stack.pop_all()
         # Two clips on a thread each are done sooner than two that share all the cores.
@@ -105,10 +108,5 @@ def cover(path: str, share: float, box: Size, breathe: Callable[[], None]) -> Pi
     with opened(path) as file:
         clip = probe_file(file, breathe)
         index = min(int(clip.count * share), clip.count - 1, _COVER_PIXELS // (clip.size[0] * clip.size[1]))
-        with video_of(file) as (container, stream):
-            stream.codec_context.thread_count = 1
-            for picture in container.decode(stream):
-                breathe()
-                if (picture.pts or 0) >= clip.first_stamp + clip.timing.stamps[index]:
-                    return Converter(clip).pixels(picture, fitted(clip.size, box))
-    raise BrokenClip(f"picture {index} can't be decoded")
+        with closing(pictures_of(file, clip, breathe)) as pictures:
+            return Converter(clip).pixels(next(islice(pictures, index, None)), fitted(clip.size, box))

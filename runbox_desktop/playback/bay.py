@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.timebase import GameSetting, Timebase
+from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.transport import Transport
 from runbox_desktop.courtesy import right_of_way
 from runbox_desktop.media import copies
@@ -134,6 +135,10 @@ class Bay(QObject):
         self.offsets = list(offsets) or [0] * len(runs)
         self._refit()
 
+    def retry(self) -> None:
+        for reel in filter(None, self.reels):
+            reel.retry()
+
     def set_budgets(self, memory: int, disk: int) -> None:
         self._memory_budget, self._disk_budget = memory, disk
         self.trim_copies(disk)
@@ -240,7 +245,9 @@ class Bay(QObject):
 
     def _free_checks(self) -> None:
         if not self.checks.jobs.idle:
-            (self.checks.free.set if self.full else self.checks.free.clear)()
+            # A long clip's cache is never full while it plays, and a doubt must not wait for a pause.
+            free = self.full or (self.transport.playing and self.settled)
+            (self.checks.free.set if free else self.checks.free.clear)()
 
     def _ready(self) -> bool:
         for reel, offset, _, _ in self._plan:

@@ -1,38 +1,38 @@
-"""Checking large clips for damage, while no picture is being decoded for the operator."""
+"""Reading each loaded clip to its end, for damage and for repeated pictures, while the operator waits for nothing."""
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.media.damage import check_pictures
 from runbox_desktop.media.playable import Playable
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.priority import lower_this_thread
-
-_LOOK_UP_SECONDS = 0.1
 
 
 class Checks:
     def __init__(self, parent: QObject) -> None:
         self.free = threading.Event()
         self.jobs = Jobs("checks", 1, parent)
-        self._sound: set[Path] = set()
+        self.changes: dict[Path, bytes] = {}
+        """For each copy that has been read: how much each picture differs from the one before."""
 
-    def start(self, playable: Playable, broken: Callable[[Refusal], None]) -> Job | None:
-        if playable.checked or playable.path in self._sound:
+    def start(self, playable: Playable, done: Callable[[], None], broken: Callable[[Refusal], None]) -> Job | None:
+        if playable.path in self.changes:
             return None
 
-        def work(job: Job) -> None:
-            def breathe() -> None:
-                job.breathe()
-                while not self.free.wait(_LOOK_UP_SECONDS):
-                    job.breathe()
-
+        def work(job: Job) -> bytes:
             lower_this_thread()
-            breathe()
-            check_pictures(playable.path, breathe)
+            job.wait_for(self.free)
+            from runbox_desktop.media.changes import changes_in_copy
 
-        return self.jobs.start(work, lambda _: self._sound.add(playable.path), broken)
+            return changes_in_copy(playable, partial(job.wait_for, self.free))
+
+        def finished(changes: bytes) -> None:
+            self.changes[playable.path] = changes
+            done()
+
+        return self.jobs.start(work, finished, broken)

@@ -12,6 +12,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.courtesy import give_way, right_of_way
 
 T = TypeVar("T")
+_LOOK_UP_SECONDS = 0.1
 
 
 class Cancelled(Exception):
@@ -35,6 +36,12 @@ class Job:
         """For the work to call often."""
         self.check()
         give_way()
+
+    def wait_for(self, event: threading.Event) -> None:
+        """`breathe`, once the event is set. A plain wait would outlast a cancellation, and hold the process at exit."""
+        while not event.wait(_LOOK_UP_SECONDS):
+            self.check()
+        self.breathe()
 
     def check(self) -> None:
         """In place of `breathe`, for work that the operator is waiting for."""

@@ -9,12 +9,14 @@ from PySide6.QtCore import QObject, Signal
 
 from runbox_desktop.core.errors import MissingLibrary, Refusal
 from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.timebase import GameSetting, Timebase
+from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.media.colours import first_picture
+from runbox_desktop.media.container import BrokenClip
+from runbox_desktop.media.footage import timebase_of
 from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable, prepare
-from runbox_desktop.media.probe import BrokenClip
 from runbox_desktop.playback.cache import PictureCache
 from runbox_desktop.playback.checks import Checks
 from runbox_desktop.playback.imports import after_importing_arrays
@@ -59,10 +61,21 @@ class Reel(QObject):
             return (RunWarning("clip-unreadable", self.fault.cause),)
         return self.timebase.warnings
 
+    @property
+    def changes(self) -> bytes | None:
+        return self._checks.changes.get(self.playable.path) if self.playable else None
+
     def update(self, run: Run, setting: GameSetting) -> None:
         """Take a new reading of the same run, with the same clip."""
         self.run, self.setting = run, setting
-        self.timebase = Timebase.of(run, self.playable.clip.timing if self.playable else None, setting)
+        self.timebase = timebase_of(run, self.playable.clip if self.playable else None, setting, self.changes)
+
+    def retry(self) -> None:
+        """What kept the clip from opening may have passed."""
+        if self.fault:
+            self.fault = None
+            self._open(transcode=False)
+            self.changed.emit()
 
     def aim(self, tick: int, direction: int, size: Size, budget: int, loop: tuple[int, int] | None) -> None:
         if self.cache:
@@ -104,9 +117,15 @@ class Reel(QObject):
         self.cache = PictureCache(playable.clip.count, playable.keyframes)
         if first is not None:
             self.cache.stand_in(0, first)
-        self._job = self._checks.start(playable, self._broken)
+        self._job = self._checks.start(playable, self._on_checked, self._broken)
         self.update(self.run, self.setting)
         self.changed.emit()
+
+    def _on_checked(self) -> None:
+        before = self.timebase
+        self.update(self.run, self.setting)
+        if self.timebase != before:
+            self.changed.emit()
 
     def _broken(self, fault: Refusal) -> None:
         self._release()
@@ -185,11 +204,14 @@ class Reel(QObject):
 
     def _on_lost(self) -> None:
         self._losses += 1
+        cleared = self.playable is not None and not self.playable.path.exists()
         if self._losses <= _RETRIES and self._decoder and self._decoder.loaded:
             self._steer()
-        elif self.playable and not self.playable.transcoded:
+        elif self.playable and (cleared or not self.playable.transcoded):
+            # A copy that was deleted is no fault of the clip's, and is made again as it was.
+            transcode = self.playable.transcoded or not cleared
             self._release()
-            self._open(transcode=True)
+            self._open(transcode=transcode)
             self.changed.emit()
         else:
             self._broken(BrokenClip("Qt's player could not decode it"))

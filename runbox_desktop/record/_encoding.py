@@ -1,4 +1,4 @@
-"""From a run folder's PNG files to its clip, at the rate that keeps pictures on their ticks."""
+"""From a run folder's numbered pictures to its clip, at the rate that keeps pictures on their ticks."""
 
 import os
 from collections.abc import Callable
@@ -6,12 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+from runbox_desktop.core.clip_timing import ClipTiming
 from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem, RunWarning
+from runbox_desktop.core.placing import DEFAULT_RATE, GameSetting
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.timebase import DEFAULT_RATE, ClipTiming, GameSetting, Timebase
-from runbox_desktop.record import _pngs
+from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.record import _files
 from runbox_desktop.record._clip import CLIP_NAME, clip_rate, whole_clip
 from runbox_desktop.runs.folder import look
 
@@ -44,7 +46,7 @@ def encode_folder(
         tick_rate, stride = float(run.tick_rate or 0) or tick_rate, run.capture_stride or stride
     stated = tick_rate or setting.tick_rate
     tick_rate = stated or float(DEFAULT_RATE)
-    files = _pngs.find(folder, stride)
+    files = _files.find(folder, stride)
 
     def timebase(run: Run, rate: Fraction) -> Timebase:
         timing = ClipTiming(range(len(files)), 1 / rate, rate, len(files) / rate)
@@ -73,10 +75,10 @@ def _check_agrees(flag: str, given: float | None, field: str, written: Fraction 
 
 
 def _encode(folder: Path, files: list[Path], rate: Fraction, progress: Callable[[float], None]) -> None:
-    first = None
+    first, alpha = None, _files.alpha_counts(files)
     with whole_clip(folder, rate) as clip:
         for file in files:
-            pixels = _pngs.read(file)
+            pixels = _files.read(file, alpha=alpha)
             size = f"{pixels.shape[1]}×{pixels.shape[0]}"
             first = first or size
             if size != first:

@@ -5,6 +5,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from runbox_desktop.media.pixels import why_too_large
 from runbox_desktop.record import _values
 from runbox_desktop.record._error import RecordError
 
@@ -46,10 +47,11 @@ def pixels_of(picture: object, size: tuple[int, int] | None) -> NDArray[np.uint8
 def _sides(size: object) -> tuple[int, int]:
     if not isinstance(size, tuple | list) or len(size) != 2:
         raise _values.wrong("size", size, "size=(width, height) with a picture given as bytes")
-    return (
-        _values.whole("The picture's width", size[0], 1, _LONGEST_SIDE),
-        _values.whole("The picture's height", size[1], 1, _LONGEST_SIDE),
-    )
+    width = _values.whole("The picture's width", size[0], 1, _LONGEST_SIDE)
+    height = _values.whole("The picture's height", size[1], 1, _LONGEST_SIDE)
+    if reason := why_too_large(width, height):
+        raise RecordError(f"The picture is {reason}. Draw it smaller.")
+    return width, height
 
 
 def _from_bytes(data: bytes, size: object) -> NDArray[np.uint8]:

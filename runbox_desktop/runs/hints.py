@@ -9,7 +9,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
-from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
+from runbox_desktop.core.contract import RESULT_NAME, is_video
 from runbox_desktop.courtesy import give_way
 from runbox_desktop.runs.scanner import RUN_DEPTH, Place
 
@@ -37,7 +37,9 @@ class _Hints(events.FileSystemEventHandler):
         give_way()
         for path in filter(None, (event.src_path, event.dest_path)):
             parts = Path(os.path.relpath(os.fsdecode(path), self._root)).parts
-            if parts[:1] == ("..",) or (len(parts) > RUN_DEPTH and parts[-1] not in (RESULT_NAME, *CLIP_NAMES)):
+            if parts[:1] == ("..",) or (
+                len(parts) > RUN_DEPTH and not (parts[-1] == RESULT_NAME or is_video(parts[-1]))
+            ):
                 continue
             if parts[-1:] == (RESULT_NAME,) and not event.is_directory:
                 parts = parts[:-1]

@@ -1,6 +1,7 @@
 """Everything that is wrong with a project's runs, each with a stable code and its fix."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -8,12 +9,13 @@ from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.display import scalar
 from runbox_desktop.core.divergence import POSITION, first_divergence
 from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.run import ClipFile, Run
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.stutter import repeated_pictures
-from runbox_desktop.core.timebase import ClipTiming, GameSetting, Timebase
-from runbox_desktop.media.probe import BrokenClip, probe
-from runbox_desktop.media.repeats import repeats_in
+from runbox_desktop.media.changes import changes_in_clip
+from runbox_desktop.media.container import BrokenClip
+from runbox_desktop.media.footage import timebase_of
+from runbox_desktop.media.probe import Clip
 from runbox_desktop.simulation.places import SIMULATIONS
 
 _SERIOUS_WARNINGS = ("clip-unreadable", "clip-out-of-sync")
@@ -32,7 +34,7 @@ class Checker:
     """Remembers what it has decoded, so that checking again reads only new clips."""
 
     def __init__(self) -> None:
-        self._clips: dict[ClipFile, tuple[ClipTiming, Sequence[bool]] | BrokenClip] = {}
+        self._clips: dict[ClipFile, tuple[Clip, bytes]] = {}
 
     def check(
         self,
@@ -72,14 +74,12 @@ class Checker:
             return []
         if run.clip not in self._clips:
             try:
-                self._clips[run.clip] = probe(run.clip.path).timing, repeats_in(run.clip.path, breathe)
+                clip, changes = changes_in_clip(run.clip.path, breathe)
+                self._clips[run.clip] = replace(clip, first=None), changes
             except BrokenClip as error:
-                self._clips[run.clip] = error
-        read = self._clips[run.clip]
-        if isinstance(read, BrokenClip):
-            return [RunWarning("clip-unreadable", read.cause)]
-        timebase = Timebase.of(run, read[0], setting)
-        return [*timebase.warnings, *filter(None, [repeated_pictures(run, timebase, read[1])])]
+                return [RunWarning("clip-unreadable", error.cause)]
+        clip, changes = self._clips[run.clip]
+        return list(timebase_of(run, clip, setting, changes).warnings)
 
 
 def _unsteady(runs: Sequence[Run], ignored: Collection[str]) -> Iterator[tuple[str, RunWarning]]:

@@ -37,7 +37,8 @@ def keep_all(shelf: Shelf, live: Catalog, verdicts: Verdicts) -> list[Refusal]:
 
 
 def _is_whole(clip: ClipFile) -> bool:
-    from runbox_desktop.media.probe import BrokenClip, probe
+    from runbox_desktop.media.container import BrokenClip
+    from runbox_desktop.media.probe import probe
 
     try:
         probe(clip.path)

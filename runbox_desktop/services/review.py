@@ -1,6 +1,6 @@
 """A project as it stands now, read once: what a command works on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from runbox_desktop.collector import keep_collections_short
@@ -8,9 +8,10 @@ from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import Comparison, measure_cautions
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.timebase import GameSetting, Timebase
+from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.runs.scanner import scan
 from runbox_desktop.services import settings
@@ -84,10 +85,12 @@ class Review:
     def timebase(self, run: Run) -> Timebase:
         """This opens the clip. One that can't be read is a warning, and the run counts as having none."""
         # PyAV takes longer to load than most commands take to run.
-        from runbox_desktop.media.probe import BrokenClip, probe
+        from runbox_desktop.media.container import BrokenClip
+        from runbox_desktop.media.footage import timebase_of
+        from runbox_desktop.media.probe import probe
 
         setting = self.setting(run.game)
         try:
-            return Timebase.of(run, probe(run.clip.path).timing if run.clip else None, setting)
+            return timebase_of(run, probe(run.clip.path) if run.clip else None, setting)
         except BrokenClip as error:
-            return replace(Timebase.of(run, None, setting), warnings=(RunWarning("clip-unreadable", error.cause),))
+            return Timebase.of(run, None, setting).with_warnings([RunWarning("clip-unreadable", error.cause)])

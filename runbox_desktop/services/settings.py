@@ -24,7 +24,7 @@ from runbox_desktop.core.fields import (
     or_none,
     plain,
 )
-from runbox_desktop.core.timebase import GameSetting, Placing
+from runbox_desktop.core.placing import GameSetting, Placing
 from runbox_desktop.services.project import Project
 
 VERSION = 1

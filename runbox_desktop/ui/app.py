@@ -23,6 +23,8 @@ from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.theme import TITLE
 from runbox_desktop.ui.window import Window
 
+_ENDING = (signal.SIGINT, signal.SIGTERM)
+
 
 def start_qt() -> QApplication:
     needs_server = sys.platform not in ("win32", "darwin")
@@ -67,6 +69,8 @@ def run_window(opening: Opening) -> Reply | None:
     window.show()
     with _closing_on_signals(window):
         app.exec()
+    # When the display is lost, the loop ends and the window is never closed.
+    window.shut_down()
     return replies[0] if replies else None
 
 
@@ -81,9 +85,20 @@ def report_crashes_in(window: Window) -> None:
 
 @contextmanager
 def _closing_on_signals(window: Window) -> Iterator[None]:
-    """Ctrl+C closes the window as its button does. Python sees a signal only when it runs, so one wakes it."""
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, lambda *_: QTimer.singleShot(0, window.close))
+    """Ctrl+C closes the window as its button does."""
+    before = {each: signal.signal(each, lambda *_: QTimer.singleShot(0, window.close)) for each in _ENDING}
+    try:
+        with _woken_by_signals():
+            yield
+    finally:
+        # With no event loop, these would be ignored.
+        for each, handler in before.items():
+            signal.signal(each, handler)
+
+
+@contextmanager
+def _woken_by_signals() -> Iterator[None]:
+    """Python sees a signal only when it runs, so one wakes it."""
     if sys.platform == "win32":
         # There a socket pair takes a port. The signal is seen at the window's next timer or event.
         yield

@@ -5,7 +5,7 @@ from typing import Literal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from runbox_desktop.core.fields import MAX_TICK
-from runbox_desktop.core.timebase import Placing
+from runbox_desktop.core.placing import Placing
 from runbox_desktop.services.settings import Settings
 from runbox_desktop.ui.dialogs import Dialog
 from runbox_desktop.ui.session import Session

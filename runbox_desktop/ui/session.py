@@ -10,9 +10,9 @@ from runbox_desktop import disk
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.timebase import GameSetting
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.runs.kept import Kept, Shelf
@@ -37,6 +37,8 @@ class Session(QObject):
     glanced = Signal(object)
     """A few of the latest runs of a large output, before all of it is read."""
     scanned = Signal()
+    retried = Signal()
+    """The operator asks for all that failed to be tried again."""
     judged = Signal()
     configured = Signal()
     noticed = Signal(Notice)
@@ -122,6 +124,7 @@ class Session(QObject):
             self._feeds.rescan()
         self._stamps = self._copying = None
         self._look()
+        self.retried.emit()
 
     def judge(
         self,

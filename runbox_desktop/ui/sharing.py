@@ -14,7 +14,7 @@ from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.priority import lower_this_thread
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.bay.canvas import Canvas
-from runbox_desktop.ui.bay.recording import Recording
+from runbox_desktop.ui.bay.recording import Recording, sides_in
 from runbox_desktop.ui.dialogs import ask_where_to_save
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
@@ -57,16 +57,11 @@ class Sharing(QObject):
 
     def _page(self) -> Export:
         from runbox_desktop.export.page import export_html
-        from runbox_desktop.export.sides import Side
 
         bay, verdicts = self._slots.bay, self._session.verdicts
         if not bay.settled:
             raise Refusal("There is nothing to export until the bay shows its runs.")
-        a, b = (
-            Side(reel.run, reel.timebase, reel.playable, offset, str(reel.fault) if reel.fault else None, reel.setting)
-            for reel, offset in zip(bay.reels, bay.offsets, strict=True)
-            if reel
-        )
+        a, b = filter(None, sides_in(bay))
         return lambda path, progress: export_html(a, b, verdicts, path, progress)
 
     def _table(self) -> Export:

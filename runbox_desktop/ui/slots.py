@@ -47,6 +47,7 @@ class Slots(QObject):
         session.opened.connect(self._on_opened)
         session.glanced.connect(self._on_glanced)
         session.scanned.connect(self._on_scanned)
+        session.retried.connect(self.bay.retry)
         session.configured.connect(self._on_configured)
 
     @property

@@ -127,10 +127,14 @@ class Window(QMainWindow):
             self.opener.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._closed:
-            return
-        if not self.furnishing.may_leave():
+        if not (self._closed or self.furnishing.may_leave()):
             event.ignore()
+        else:
+            self.shut_down()
+
+    def shut_down(self) -> None:
+        """Asks nothing, and needs no display."""
+        if self._closed:
             return
         self._closed = True
         self.furnishing.stop()

@@ -41,20 +41,28 @@ def test_warnings_give_exit_1_only_when_strict(runbox, project, clips):
 
 
 @pytest.mark.parametrize(
-    ("position", "faulty"),
+    ("position", "fault"),
     [
-        (lambda index: int(index * 73 / 180) * 3, True),
-        (lambda index: index // 2 * 2, True),
-        (lambda index: index, False),
-        (lambda index: 20, False),
-        (lambda index: min(max(index, 22), 53), False),
-        (lambda index: index if index < 54 else 54 + index // 6 % 2, False),
+        pytest.param(lambda index: int(index * 73 / 180) * 3, "repeated-pictures", id="late capture"),
+        pytest.param(lambda index: index // 2 * 2, "repeated-pictures", id="every picture twice"),
+        pytest.param(lambda index: index * 5 // 6, "repeated-pictures", id="25 padded to 30"),
+        pytest.param(lambda index: index * 14 // 15, "repeated-pictures", id="a rare but steady repeat"),
+        pytest.param(lambda index: 20, "frozen-picture", id="never moves"),
+        pytest.param(lambda index: min(index, 30), "frozen-picture", id="freezes in the jump"),
+        pytest.param(lambda index: index, None, id="steady"),
+        pytest.param(lambda index: index - min(max(index - 30, 0), 6), None, id="a pause on a hit"),
+        pytest.param(lambda index: min(max(index, 8), 53), None, id="rest around the events"),
+        pytest.param(lambda index: index if index < 54 else 54 + index // 6 % 2, None, id="idle animation"),
     ],
-    ids=["late capture", "every picture twice", "steady", "at rest", "rest around a jump", "idle animation"],
 )
-def test_repeated_pictures(runbox, project, position, faulty):
+def test_repeated_and_frozen_pictures(runbox, project, position, fault):
     write_run(project, "g/s/a", write_clip(project / "a.mp4", draw=runner(position)))
-    assert codes(runbox, code=0) == ({("a", "warning", "repeated-pictures")} if faulty else set())
+    assert codes(runbox, code=0) == ({("a", "warning", fault)} if fault else set())
+
+
+def test_a_game_that_moves_less_than_a_pixel_a_tick_repeats_by_itself(runbox, project):
+    write_run(project, "g/s/a", write_clip(project / "a.mp4", draw=runner(lambda at: at // 2)), events=jump(15.5))
+    assert codes(runbox, code=0) == set()
 
 
 def test_the_same_tuning_and_seed_must_give_the_same_events(runbox, project):

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runbox_desktop.core.timebase import ClipTiming, GameSetting, Timebase
+from runbox_desktop.core.clip_timing import ClipTiming
+from runbox_desktop.core.placing import GameSetting
+from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.transport import Transport
 from tests.kit import run_of
 
@@ -48,7 +50,7 @@ def test_timestamps_rounded_to_milliseconds_still_name_their_tick(rate):
 def test_a_stride_is_inferred_only_when_none_is_stated():
     assert (timebase(38, 20).stride, codes(timebase(38, 20))) == (3, ["stride-inferred"])
     stated = timebase(38, 20, capture_stride=1)
-    assert (stated.by_count, stated.picture_at(7), codes(stated)) == (False, 2, ["clip-rate", "clip-out-of-sync"])
+    assert (stated.by_count, stated.picture_at(7), codes(stated)) == (False, 2, ["clip-rate"])
 
 
 def test_the_tick_rate_comes_from_the_file_then_the_setting_then_the_clip():

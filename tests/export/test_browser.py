@@ -2,8 +2,9 @@ import os
 
 import pytest
 
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.timebase import GameSetting, Timebase
+from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.export.page import export_html
 from runbox_desktop.export.sides import Side
 from runbox_desktop.media.playable import prepare

@@ -8,8 +8,9 @@ import pytest
 from PIL import Image
 
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.timebase import GameSetting, Timebase
+from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.export.page import export_html
 from runbox_desktop.export.pictures import export_png, export_video
 from runbox_desktop.export.sheet import export_csv, text_cell

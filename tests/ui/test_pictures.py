@@ -20,6 +20,7 @@ EXPECTED = {
     "stride3.mp4": lambda tick: min(tick // 3, 37),
     "stride3-wrong-rate.mp4": lambda tick: min(tick // 3, 37),
     "variable-rate.mp4": lambda tick: tick // 3 * 3 if tick < 60 else min(tick, 111),
+    "dropped.mp4": lambda tick: 29 if tick in (30, 31) else min(tick, 111),
     "one-picture.mp4": lambda tick: 0,
     "one-keyframe.mp4": lambda tick: min(tick, 599),
     "long.mp4": lambda tick: min(tick, 199),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDragLeaveEvent,
@@ -32,6 +32,8 @@ class Canvas(Surface):
     dropped = Signal(int, str)
     slot_clicked = Signal(int, int)
     """A slot, and the side that it should go to if it is on the wall."""
+    doubt_clicked = Signal(int, QPoint)
+    """A slot, and where on the screen."""
 
     def __init__(self, bay: Bay, marking: Marking, buttons: Sequence[QToolButton]) -> None:
         super().__init__(bay, marking, buttons)
@@ -46,7 +48,21 @@ class Canvas(Surface):
             ((slot, lane) for slot, lane in strips if lane and lane.box.adjusted(-8, 0, 8, 0).contains(point)), None
         )
 
+    def _doubt_at(self, point: QPointF) -> int | None:
+        doubts = self.stage.doubts(self.arrangement, self._bay.showing)
+        return next((slot for slot, _, box in doubts if box.contains(point)), None)
+
+    def _tip_at(self, point: QPointF) -> str:
+        if (slot := self._doubt_at(point)) is not None and (shot := self._bay.showing.shots[slot]):
+            warnings = (*shot.run.warnings, *shot.timebase.warnings)
+            told = (each for each in warnings if each.caption or each.code == "several-videos")
+            return "" if self.stage.blind else "\n\n".join(f"{each.message} {each.fix}" for each in told)
+        found = self._strip_at(point)
+        return found[1].describe(point.x()) if found else ""
+
     def _gesture_at(self, point: QPointF) -> str:
+        if (slot := self._doubt_at(point)) is not None and (reel := self._bay.reels[slot]) and reel.timebase.choices:
+            return "doubt"
         frame = self.arrangement.places[0].frame
         wiping = self.arrangement.shared and self.look.view is View.WIPE
         if self._strip_at(point):
@@ -61,8 +77,7 @@ class Canvas(Surface):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            found = self._strip_at(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), tip(found[1].describe(event.pos().x())) if found else "", self)
+            QToolTip.showText(event.globalPos(), tip(self._tip_at(QPointF(event.pos()))), self)
             return True
         if event.type() == QEvent.Type.DevicePixelRatioChange:
             self.relayout()
@@ -75,6 +90,9 @@ class Canvas(Surface):
                 if wall_badge(place.header, side).adjusted(-1, -4, 1, 4).contains(point):
                     self.slot_clicked.emit(slot, side)
         if event.button() != Qt.MouseButton.LeftButton or not (gesture := self._gesture_at(point)):
+            return
+        if gesture == "doubt":
+            self.doubt_clicked.emit(self._doubt_at(point), event.globalPosition().toPoint())
             return
         if found := self._strip_at(point):
             slot, lane = found
@@ -93,6 +111,7 @@ class Canvas(Surface):
         point, shape = event.position(), Qt.CursorShape
         if self._drag is None:
             cursors = {"strip": shape.PointingHandCursor, "wipe": shape.SplitHCursor, "pan": shape.OpenHandCursor}
+            cursors["doubt"] = shape.PointingHandCursor
             self.setCursor(cursors.get(self._gesture_at(point), shape.ArrowCursor))
             return
         gesture, start, tick, center = self._drag

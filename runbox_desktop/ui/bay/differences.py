@@ -83,8 +83,7 @@ class Differences(QObject):
             found: list[tuple[int, int]] = []
             reported = time.monotonic()
             lower_this_thread()
-            free.wait()
-            job.breathe()
+            job.wait_for(free)
             from runbox_desktop.services.seeing import picture_differences
 
             with closing(picture_differences(*pair)) as differences:
@@ -93,8 +92,7 @@ class Differences(QObject):
                     if time.monotonic() - reported > _REPORT_SECONDS:
                         self._jobs.post(self._take, job, list(found), False)
                         reported = time.monotonic()
-                    free.wait()
-                    job.breathe()
+                    job.wait_for(free)
             return found
 
         if not self.done:

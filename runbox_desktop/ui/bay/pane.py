@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import QPoint
+
 from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.core.display import amount, short_time
 from runbox_desktop.core.run import Run
@@ -13,6 +15,7 @@ from runbox_desktop.ui.bay.controls import Controls
 from runbox_desktop.ui.bay.differences import Differences
 from runbox_desktop.ui.bay.legend import Legend
 from runbox_desktop.ui.bay.marking import Marking
+from runbox_desktop.ui.bay.reading_menu import ask_for_reading
 from runbox_desktop.ui.bay.stage import Caption
 from runbox_desktop.ui.bay.strobing import Strobing
 from runbox_desktop.ui.bay.timeline import Timeline
@@ -57,6 +60,7 @@ class BayPane(Panel):
         self.differences.changed.connect(lambda: self.timeline.set_levels(self.differences.levels))
         actions.bind({"swap": slots.swap, "eject-a": partial(slots.eject, A), "eject-b": partial(slots.eject, B)})
         self.canvas.slot_clicked.connect(self._on_clicked)
+        self.canvas.doubt_clicked.connect(self._on_doubt)
         self.canvas.dropped.connect(self._on_dropped)
         self.controls.tick.finished.connect(self.canvas.setFocus)
         for signal in (slots.changed, session.scanned, session.judged, session.opened):
@@ -75,6 +79,10 @@ class BayPane(Panel):
     def _on_dropped(self, slot: int, key: str) -> None:
         if run := self._session.catalog.runs.get(key):
             self._slots.put(slot, run)
+
+    def _on_doubt(self, slot: int, at: QPoint) -> None:
+        if reel := self._slots.bay.reels[slot]:
+            ask_for_reading(self._session, reel.run, reel.timebase, self, at)
 
     def _on_clicked(self, slot: int, side: int) -> None:
         if self._slots.wall:

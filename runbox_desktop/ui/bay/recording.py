@@ -12,15 +12,25 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.export.sides import Side
 from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import Stills
-from runbox_desktop.playback.bay import Bay, Showing
+from runbox_desktop.playback.bay import Bay, Shot, Showing
+from runbox_desktop.playback.reel import Reel
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.look import GAP, View, arrange
 
 _WIDEST = 3840
+
+
+def sides_in(bay: Bay) -> list[Side | None]:
+    def side_of(reel: Reel, offset: int) -> Side:
+        fault = str(reel.fault) if reel.fault else None
+        return Side(reel.run, reel.timebase, reel.playable, offset, fault, reel.setting, reel.changes)
+
+    return [side_of(reel, offset) if reel else None for reel, offset in zip(bay.reels, bay.offsets, strict=True)]
 
 
 class Recording:
@@ -30,10 +40,10 @@ class Recording:
         if not bay.settled or not any(bay.reels):
             raise Refusal("There is nothing to export until the bay shows its runs.")
         look, area, ratio = replace(canvas.look), QRectF(canvas.rect()), canvas.devicePixelRatioF()
-        self._stage = replace(canvas.stage, look=look, kinds=deepcopy(canvas.stage.kinds), reserve=0)
+        self._stage = replace(canvas.stage, look=look, kinds=deepcopy(canvas.stage.kinds), reserve=0, clickable=False)
         self._stage.forget()
-        self._showing, self._offsets = bay.showing, list(bay.offsets)
-        self._playables = [reel.playable if reel else None for reel in bay.reels]
+        self._showing = bay.showing
+        self._sides = sides_in(bay)
         self._bounds, self._rate, self._ground = bay.transport.bounds, bay.transport.rate, theme.colors().stage
         sizes = [shot.size if shot else None for shot in bay.showing.shots]
         if look.zoom is None:
@@ -51,7 +61,7 @@ class Recording:
 
     def picture(self) -> QImage:
         with ExitStack() as stack:
-            return self._draw(self._showing.tick, self._open(stack))
+            return self._draw(self._showing.tick, self._open(stack, lambda: None))
 
     def save_picture(self, path: Path) -> None:
         with disk.output_file(path) as scratch:
@@ -64,21 +74,25 @@ class Recording:
             raise Refusal("The strobe is one still. Export it as a picture, or choose another view.")
         ticks = range(self._bounds[0], self._bounds[1] + 1)
         with disk.output_file(path) as scratch, ClipWriter(scratch, self._rate) as clip, ExitStack() as stack:
-            stills = self._open(stack)
+            stills = self._open(stack, lambda: progress(0))
             for done, tick in enumerate(ticks):
                 progress(done / len(ticks))
                 clip.add(_pixels_of(self._draw(tick, stills)))
 
-    def _open(self, stack: ExitStack) -> list[Stills | None]:
-        return [stack.enter_context(closing(Stills(each))) if each else None for each in self._playables]
+    def _open(self, stack: ExitStack, breathe: Callable[[], None]) -> list[Stills | None]:
+        """The bay may not have read its clips to the end yet, and an export must carry every doubt."""
+        self._sides = [side and side.checked(breathe) for side in self._sides]
+        playables = (side and side.playable for side in self._sides)
+        return [stack.enter_context(closing(Stills(each))) if each else None for each in playables]
 
     def _draw(self, tick: int, stills: list[Stills | None]) -> QImage:
         shots = []
-        for shot, source, offset in zip(self._showing.shots, stills, self._offsets, strict=True):
-            if shot and source:
-                index = shot.timebase.picture_at(tick - offset)
-                shot = shot._replace(picture=index, pixels=source.at(index))
-            shots.append(shot._replace(tick=tick - offset) if shot else None)
+        for shot, source, side in zip(self._showing.shots, stills, self._sides, strict=True):
+            if shot and side:
+                index = side.picture_at(tick) if source else None
+                pixels = source.at(index or 0) if source else None
+                shot = Shot(side.run, side.timebase, tick - side.offset, index, pixels, shot.size, side.fault)
+            shots.append(shot)
         image = QImage((self._area.size() * self._ratio).toSize(), QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(self._ratio)
         image.fill(QColor(self._ground))

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.markers import Markers
@@ -20,7 +20,7 @@ from runbox_desktop.ui.bay.drawings import Drawing, drawing_of
 from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.look import Arrangement, Look, Place, View
-from runbox_desktop.ui.painting import RIGHT, draw_badge, draw_paragraph, draw_text
+from runbox_desktop.ui.painting import CENTER, RIGHT, draw_badge, draw_paragraph, draw_text
 
 STRIP = 16
 _STRIP_INSET = 8
@@ -36,8 +36,12 @@ class Caption(NamedTuple):
 
 
 def status_of(shot: Shot) -> str:
-    words = picture_remarks(shot.timebase, shot.tick, shot.picture)
-    return ", ".join(words + ["clip out of sync"] * shot.timebase.out_of_sync)
+    return ", ".join(picture_remarks(shot.timebase, shot.tick, shot.picture))
+
+
+def doubts_of(shot: Shot) -> list[str]:
+    several = any(each.code == "several-videos" for each in shot.run.warnings)
+    return ["Several videos: none is played"] if several else shot.timebase.doubts_at(shot.tick)
 
 
 def wall_badge(header: QRectF, side: int) -> QRectF:
@@ -58,6 +62,8 @@ class Stage:
     """Nothing but the pictures, as all else could give a run away."""
     reserve: float = 0
     """Room at the right of each header, for a button."""
+    clickable: bool = True
+    """False in an export."""
     _sketches: dict[int, Drawing] = field(default_factory=dict)
     _strips: dict[int, tuple[object, QImage]] = field(default_factory=dict)
 
@@ -103,6 +109,32 @@ class Stage:
             painter.setOpacity(1)
             if shot and (lane := self.strip(arrangement, slot)):
                 self._paint_strip(painter, lane, slot, shot)
+        for _, text, box in self.doubts(arrangement, showing):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(DARK.warn))
+            painter.drawRoundedRect(box, 5, 5)
+            draw_text(painter, box.adjusted(6, 0, -6, 0), text, DARK.stage, theme.font(0.9, bold=True), CENTER)
+
+    def doubts(self, arrangement: Arrangement, showing: Showing) -> list[tuple[int, str, QRectF]]:
+        """Each slot's, with its place on the picture. Nothing turns them off, not even a blind choice."""
+        metrics = QFontMetricsF(theme.font(0.9, bold=True))
+        found: list[tuple[int, str, QRectF]] = []
+        for slot, (place, shot) in enumerate(zip(arrangement.places, showing.shots, strict=True)):
+            if shot is None:
+                continue
+            strobe = arrangement.shared and self.look.view is View.STROBE
+            texts = [each.caption for each in shot.timebase.warnings if each.caption] if strobe else doubts_of(shot)
+            # In place of the line under the picture, which is hidden.
+            texts += ["Some ticks have no picture"] * (self.blind and not shot.timebase.by_count)
+            floor = place.frame.bottom() - STRIP * (1 + arrangement.shared)
+            top = (found[-1][2].top() if found and arrangement.shared else floor) - 26
+            for row, text in enumerate(dict.fromkeys(texts)):
+                text = f"{SLOT_NAMES[slot]}: {text}" if arrangement.shared else text
+                text += "  ·  Choose…" * (self.clickable and shot.timebase.undecided and row == 0)
+                width = min(metrics.horizontalAdvance(text) + 16, place.frame.width() - 12)
+                found.append((slot, text, QRectF(place.frame.right() - 6 - width, top - row * 26, width, 22)))
+        return found
 
     def _paint_own(self, painter: QPainter, place: Place, slot: int, shot: Shot | None) -> None:
         colors = theme.colors()

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QCursor, QResizeEvent, QShowEvent
 
 from runbox_desktop.core.detail import Fact
 from runbox_desktop.core.display import scalar
@@ -13,6 +13,8 @@ from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.wording import event_text, run_facts, span_text
+from runbox_desktop.playback.reel import Reel
+from runbox_desktop.ui.bay.reading_menu import ask_for_reading
 from runbox_desktop.ui.details.page import Cell, Page, columns, heading, paragraph, table
 from runbox_desktop.ui.details.viewer import show_text_file
 from runbox_desktop.ui.session import Session
@@ -44,6 +46,11 @@ class Card(Page):
             return loaded
         return self._item if isinstance(self._item, Run) else loaded
 
+    @property
+    def _reel(self) -> Reel | None:
+        reels = (reel for reel in self._slots.bay.reels if reel and not reel.opening)
+        return next((reel for reel in reels if reel.run is self.run), None)
+
     def show_item(self, item: object) -> None:
         self._item, self._rows = item, _PAGE
         self.refresh()
@@ -72,7 +79,7 @@ class Card(Page):
         run = self.run
         if run is None:
             return paragraph(Cell("Select a run to see its checks, spans and tuning.", "dim"))
-        reel = next((reel for reel in self._slots.bay.reels if reel and reel.run is run and not reel.opening), None)
+        reel = self._reel
         verdicts = self._session.verdicts
         title = [Cell(run.label, bold=True, size="large"), Cell(f"\N{EN SPACE}{run.key}", "dim")]
         if mark := verdicts.mark_of(run.key):
@@ -108,6 +115,8 @@ class Card(Page):
         timing: list[tuple[Cell | str, ...]] = []
         if run.clip and run.capture_start is None and self._session.game_setting(run.game).capture_start is None:
             timing = [("", Cell("First tick assumed: set it", "dim", link="timing"))]
+        if reel and reel.timebase.choices:
+            timing.append(("", Cell("The clip fits two ways: choose", "dim", link="reading")))
         blocks = [
             self._block("Run", [*((Cell(name, "dim"), value) for name, value in facts), *timing], 0),
             self._block("Checks", checks, len(run.checks)),
@@ -146,6 +155,8 @@ class Card(Page):
             self._session.judge(lambda judge: judge.add(kind="undo", undoes=link.removeprefix("remove-")))
         elif link.startswith("file-"):
             show_text_file(os.fsdecode(bytes.fromhex(link.removeprefix("file-"))), self.window())
+        elif link == "reading" and (reel := self._reel):
+            ask_for_reading(self._session, reel.run, reel.timebase, self, QCursor.pos())
         elif link == "timing":
             self.timing_asked.emit()
         elif run := self.run:

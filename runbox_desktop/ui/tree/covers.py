@@ -32,6 +32,10 @@ class Covers(QObject):
     def is_broken(self, run: Run) -> bool:
         return run.clip is not None and run.clip in self._made and self._made[run.clip] is None
 
+    def retry(self) -> None:
+        self._made = OrderedDict((clip, cover) for clip, cover in self._made.items() if cover is not None)
+        self.arrived.emit()
+
     def of(self, run: Run) -> QPixmap | None:
         if run.clip is None:
             return None

@@ -83,6 +83,7 @@ class TreePane(Panel):
         self.filter.returnPressed.connect(view.setFocus)
         session.opened.connect(self._on_opened)
         session.scanned.connect(self.refresh)
+        session.retried.connect(self.covers.retry)
         session.judged.connect(self.refresh)
         for signal in (slots.changed, self.covers.arrived):
             signal.connect(view.viewport().update)
