@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.services import moving, settings
+from runbox_desktop.services import relinking, settings
 from runbox_desktop.services.project import Project
 from runbox_desktop.simulation.listing import Listing
 from runbox_desktop.simulation.traces import read_trace
@@ -20,7 +20,7 @@ OLD_PROJECT = "/tmp/games/hop"
 @pytest.fixture
 def relinked(runbox, home, monkeypatch):
     shutil.copytree(RELEASED / "home", home, dirs_exist_ok=True)
-    monkeypatch.setattr(moving, "project_id", lambda _: OLD_PROJECT)
+    monkeypatch.setattr(relinking, "project_id", lambda _: OLD_PROJECT)
     assert runbox("verdict", "relink", "old") == {"added": 13}
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.core.fields import MAX_RATE, MIN_RATE
 from runbox_desktop.services.project import Project
+from runbox_desktop.services.relinking import origin_to_offer
 from runbox_desktop.services.review import Review
 
 Arguments = argparse.Namespace
@@ -55,6 +56,14 @@ def review_of(arguments: Arguments, *, verdicts: bool = False) -> Review:
     if review.store_fault:
         complain(f"runbox: Verdicts are not shown. {review.store_fault}")
     return review
+
+
+def offer_relink(review: Review) -> None:
+    if not review.store_fault and (origin := origin_to_offer(review.project, review.live.runs, review.verdicts)):
+        complain(
+            f"runbox: {origin.text} If the project has moved, "
+            "`runbox verdict relink` with that path brings its verdicts here."
+        )
 
 
 def answer(arguments: Arguments, report: dict[str, Any], sentence: str) -> None:

@@ -41,5 +41,5 @@ def _free(arguments: Arguments) -> None:
     copy = review.kept.copy_of(run)
     if copy is None:
         raise Refusal(f"There is no kept copy of “{run.label}”. `runbox kept list` shows those that there are.")
-    Shelf(review.project.id).free([run])
+    Shelf(review.project.id).free([run], review.verdicts.latest_time)
     answer(arguments, {"key": run.key, "bytes": copy.size}, f"Freed {megabytes(copy.size)}: “{run.label}”.")

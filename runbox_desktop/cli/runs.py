@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from runbox_desktop.cli import reports
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, review_of
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, offer_relink, review_of
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
 from runbox_desktop.core.comparison import cautions, measured_since
 from runbox_desktop.core.display import NONE, amount, full_time, percent, scalar
@@ -52,6 +52,7 @@ def _print_runs(review: Review, runs: Sequence[Run], as_json: bool, if_none: str
 
 def _list(arguments: Arguments) -> None:
     review = review_of(arguments)
+    offer_relink(review)
     runs = review.catalog.newest_first()
     problems = [problem for _, problem in sorted(review.catalog.problems.items())]
     if arguments.json:
@@ -73,6 +74,7 @@ def _drift(arguments: Arguments) -> None:
 
 def _preferred(arguments: Arguments) -> None:
     review = review_of(arguments, verdicts=True)
+    offer_relink(review)
     liked = {key for key, standing in review.verdicts.standings.items() if standing.mark == "liked"}
     if arguments.game:
         liked = {key for key in liked if key.partition("/")[0] == arguments.game}

@@ -3,12 +3,21 @@
 from pathlib import Path
 
 from runbox_desktop.cli import reports
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, project_of, review_of
+from runbox_desktop.cli.command import (
+    RUN_HELP,
+    Arguments,
+    Commands,
+    add_command,
+    answer,
+    offer_relink,
+    project_of,
+    review_of,
+)
 from runbox_desktop.cli.output import complain, print_json, print_table
 from runbox_desktop.core.display import count_of, full_time
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.verdict import Verdict
-from runbox_desktop.services import moving
+from runbox_desktop.services import moving, relinking
 from runbox_desktop.services.review import Review
 from runbox_desktop.verdicts.store import Store
 
@@ -45,13 +54,13 @@ def declare(commands: Commands) -> None:
     )
     relink = add_command(group, "relink", _relink, "take over the verdicts from where this project was before")
     relink.add_argument("old", metavar="OLD_PROJECT", type=Path)
-    add_command(group, "restore", _restore, "set a damaged store aside and restore its backup", project=False)
+    add_command(group, "restore", _restore, "set a damaged store aside and restore its backups", project=False)
 
 
 def _set(arguments: Arguments) -> None:
     review = review_of(arguments, verdicts=True)
     mark = None if arguments.mark == "none" else arguments.mark
-    old = review.verdicts.standings.get(arguments.run)
+    old = review.verdicts.standing_of(arguments.run)
     if old and arguments.run not in review.catalog.runs:
         verdict = review.judge.add(kind="mark", runs=(old.run,), mark=mark, note=arguments.note)
     else:
@@ -110,15 +119,16 @@ def _import(arguments: Arguments) -> None:
 
 
 def _relink(arguments: Arguments) -> None:
-    count = moving.relink(project_of(arguments), arguments.old)
+    count = relinking.relink(project_of(arguments), arguments.old)
     answer(arguments, {"added": count}, f"Relinked: {count_of(count, 'verdict')} added.")
 
 
 def _list(arguments: Arguments) -> None:
     review = review_of(arguments, verdicts=True)
+    offer_relink(review)
     standings = sorted(review.verdicts.standings.values(), key=lambda each: each.at, reverse=True)
     choices = review.verdicts.choices[::-1]
-    notes = [each for each in reversed(review.verdicts.standing) if each.kind == "tick note"]
+    notes = [each for each in review.verdicts.newest() if each.kind == "tick note"]
     if arguments.json:
         listed = [reports.standing_report(review, each) for each in standings]
         print_json(

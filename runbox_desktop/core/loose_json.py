@@ -41,6 +41,15 @@ def decode(data: bytes, name: str, warnings: list[RunWarning]) -> str:
     return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
+def decode_unicode(data: bytes, name: str) -> str:
+    """For a file in which a guessed letter would be stored for good."""
+    guessed: list[RunWarning] = []
+    text = decode(data, name, guessed)
+    if guessed:
+        raise Unreadable(f"{name} is not Unicode (UTF-8), so its letters can't be read for sure.", "Save it as UTF-8.")
+    return text
+
+
 def loads(text: str, name: str, warnings: list[RunWarning]) -> Any:
     """Parse JSON, allowing trailing commas and reading NaN and infinities as null."""
     try:

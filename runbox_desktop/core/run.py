@@ -35,6 +35,11 @@ class ClipFile(NamedTuple):
     path: str
     size: int
     stamp: tuple[int, ...]
+    """It begins with the time that the file was last written."""
+
+    @property
+    def modified(self) -> int:
+        return self.stamp[0]
 
 
 @dataclass(frozen=True, slots=True)

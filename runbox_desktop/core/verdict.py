@@ -13,6 +13,9 @@ Answer = Literal["a", "b", "tie"]
 Source = Literal["window", "command line", "import"]
 Kind = Literal["mark", "note", "tick note", "choice", "pick", "pin", "unpin", "undo"]
 
+Identity = tuple[str, str | None]
+"""A run's key and digest."""
+
 MOST_IN_A_PICK = 256
 _RUNS_OF_KIND: dict[Kind, range] = {"choice": range(2, 3), "pick": range(2, MOST_IN_A_PICK + 1), "undo": range(1)}
 
@@ -42,7 +45,7 @@ class Judged:
         )
 
     @property
-    def identity(self) -> tuple[str, str | None]:
+    def identity(self) -> Identity:
         return self.key, self.digest
 
     def differs_from(self, run: Run) -> bool:
@@ -81,7 +84,7 @@ class Verdict:
         return self.runs[self.answer == "b"] if self.answer in ("a", "b") else None
 
     @property
-    def about(self) -> frozenset[tuple[str, str | None]]:
+    def about(self) -> frozenset[Identity]:
         return frozenset(run.identity for run in self.runs)
 
     @property

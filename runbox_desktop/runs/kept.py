@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from runbox_desktop import disk
 from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
+from runbox_desktop.core.contract import RESULT_NAME, is_video
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.moments import iso
@@ -93,7 +93,7 @@ class Shelf:
 
     def was_freed_after(self, run: Run, moment: datetime) -> bool:
         try:
-            return datetime.fromisoformat(self._place(run).with_suffix(".freed").read_text("ascii")) > moment
+            return datetime.fromisoformat(self._place(run).with_suffix(".freed").read_text("ascii")) >= moment
         except (OSError, ValueError):
             return False
 
@@ -118,19 +118,25 @@ class Shelf:
                 except OSError:
                     if not place.is_dir():
                         raise
-                    for name in filter(lambda name: (new / name).exists(), CLIP_NAMES):
+                    # The new clip is in place before the old one goes.
+                    old = set(filter(is_video, os.listdir(place))) - set(os.listdir(new)) if run.clip else set()
+                    for name in (*filter(is_video, os.listdir(new)), _LABEL):
                         os.replace(new / name, place / name)
+                    for name in old:
+                        (place / name).unlink()
             # So that others see a change, also when only a clip was added.
             os.utime(self.folder)
         except OSError as error:
             fix = "It was deleted" if isinstance(error, FileNotFoundError) else f"{error.strerror}. Check {self.folder}"
             raise Refusal(f"The verdict is saved, but “{run.label}” could not be kept. {fix}.") from error
 
-    def free(self, runs: Iterable[Run]) -> None:
+    def free(self, runs: Iterable[Run], last_verdict: datetime | None) -> None:
+        # After a wrong clock, the like that asked for a copy may be dated later than now.
+        moment = iso(max(filter(None, (datetime.now(UTC), last_verdict))).astimezone(UTC))
         try:
             for place in map(self._place, runs):
                 # So that a run that is still liked is not copied again at once.
-                disk.write_text(place.with_suffix(".freed"), iso(datetime.now(UTC)))
+                disk.write_text(place.with_suffix(".freed"), moment)
                 with disk.scratch_in(self.folder) as scratch, suppress(FileNotFoundError):
                     place.rename(scratch)
         except OSError as error:

@@ -1,7 +1,9 @@
 """Giving verdicts in one project, by the same rules from the window and the command line."""
 
 import random
+import uuid
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from runbox_desktop import disk
@@ -12,9 +14,10 @@ from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.standing import Owners, Verdicts
 from runbox_desktop.core.verdict import Answer, Judged, Mark, Source, Verdict
 from runbox_desktop.services.project import Project
-from runbox_desktop.verdicts.store import Store
+from runbox_desktop.verdicts.store import Place, Store
 
 GALLERY_FILE = ".harness-verdicts.json"
+SIGNATURE_LENGTH = 12
 
 
 def why_no_choice(a: Run, b: Run) -> str | None:
@@ -35,21 +38,31 @@ UNPROMPTED = Occasion()
 
 
 class Judge:
-    """Each method returns once its verdict is on disk, or raises Refusal."""
+    """Each method returns once its verdict is on disk, or raises Refusal. For one thread at a time."""
 
     def __init__(self, project: Project, source: Source, owners: Owners | None = None) -> None:
-        self.project, self.store, self._source, self._owners = project, Store(), source, owners
+        self.project, self.store, self._source, self.owners = project, Store(), source, owners or {}
+        self.signature = uuid.uuid4().hex[:SIGNATURE_LENGTH]
+        """The id of each verdict that it gives begins so."""
+        self._verdicts = Verdicts()
+        self._last: Place | None = None
 
-    def read(self) -> Verdicts:
-        return Verdicts(self.store.read(self.project.id), self._owners)
+    def read(self, *, afresh: bool = False) -> Verdicts:
+        """After the first time, it reads only what is new."""
+        new, self._last, whole = self.store.read_after(self.project.id, None if afresh else self._last)
+        self._verdicts = (Verdicts(new) if whole else self._verdicts.extended(new)).among(self.owners)
+        return self._verdicts
 
     def stamp(self) -> object:
         """Changes whenever there may be new verdicts to read."""
         return disk.stamp(self.store.path), disk.stamp(self.project.folder / GALLERY_FILE)
 
+    def gave(self, verdict: Verdict) -> bool:
+        return verdict.id.startswith(self.signature)
+
     def mark(self, run: Run, mark: Mark | None, note: str | None = None) -> Verdict:
         # A run that was overwritten by a failed one can still have its old mark taken off.
-        clearing = mark is None and not note and run.key in self.read().standings
+        clearing = mark is None and not note and self.read().standing_of(run.key) is not None
         if run.why_unjudgeable and not clearing:
             raise Refusal(run.why_unjudgeable)
         return self.add(kind="mark", runs=(Judged.of(run),), mark=mark, note=note)
@@ -66,15 +79,16 @@ class Judge:
             raise Refusal(reason)
         runs = (Judged.of(a), Judged.of(b))
         # A double click is one choice, which one undo takes back.
-        for last in self.read().standing[-1:] if self._source == "window" and occasion == UNPROMPTED else ():
-            if (last.runs, last.answer, last.note) == (runs, answer, note or None):
+        for last in islice(self.read().newest(), 1) if self._source == "window" and occasion == UNPROMPTED else ():
+            if (last.runs, last.answer, last.note) == (runs, answer, note or None) and self.gave(last):
                 return last
         return self.add(kind="choice", runs=runs, answer=answer, note=note or None, **occasion._asdict())
 
-    def note_at(self, run: Run, tick: int, note: str) -> Verdict:
+    def note_at(self, run: Run, tick: int, note: str, question: str | None = None) -> Verdict:
         if not note.strip():
             raise Refusal("The note is empty.")
-        return self.add(kind="tick note", runs=(Judged.of(run),), tick=max(min(tick, run.frames), 0), note=note)
+        tick = max(min(tick, run.frames), 0)
+        return self.add(kind="tick note", runs=(Judged.of(run),), tick=tick, note=note, question=question)
 
     def pin(self, run: Run, pinned: bool) -> Verdict:
         return self.add(kind="pin" if pinned else "unpin", runs=(Judged.of(run),))
@@ -92,6 +106,6 @@ class Judge:
     def add(self, **fields: Any) -> Verdict:
         if fields.get("note"):
             fields["note"] = whole_characters(fields["note"])
-        verdict = Verdict(source=self._source, **fields)
+        verdict = Verdict(id=self.signature + uuid.uuid4().hex[SIGNATURE_LENGTH:], source=self._source, **fields)
         self.store.append(self.project.id, [verdict])
         return verdict

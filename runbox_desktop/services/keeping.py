@@ -1,39 +1,69 @@
 """Keeping a copy of every run that is liked or pinned."""
 
+import os
+from collections.abc import Iterable
 from datetime import datetime
+from typing import NamedTuple
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.moments import from_epoch, read_moment
 from runbox_desktop.core.run import ClipFile, Run
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.runs.kept import Kept, Shelf
+from runbox_desktop.core.verdict import Judged
+from runbox_desktop.runs.kept import Copy, Kept, Shelf
 
 
-def unkept(live: Catalog, verdicts: Verdicts, kept: Kept) -> list[tuple[Run, datetime]]:
-    """The runs that may need copying, each with when it was last asked for. This does not touch the disk."""
-    copies = {(copy.run.key, copy.run.digest): copy.run for copy in kept.copies}
-    found = []
-    for judged, at in verdicts.worth_keeping:
-        run = live.runs.get(judged.key)
-        if run and not run.detail and judged.digest in (None, run.digest):
-            copy = copies.get((run.key, run.digest))
-            if copy is None or (run.clip and (copy.clip is None or copy.clip.size != run.clip.size)):
-                found.append((run, at))
-    return found
+class Outcome(NamedTuple):
+    copied: bool
+    refusals: list[Refusal]
 
 
-def keep_all(shelf: Shelf, live: Catalog, verdicts: Verdicts) -> list[Refusal]:
-    """Returns what went wrong. One run that can't be kept does not stop the others."""
-    kept, refusals = shelf.read(), []
-    for run, at in unkept(live, verdicts, kept):
-        copy = kept.copy_of(run)
-        # A clip that was kept whole is the one that was judged, and another never replaces it.
-        if not shelf.was_freed_after(run, at) and not (copy and copy.run.clip and _is_whole(copy.run.clip)):
-            try:
-                shelf.keep(run)
-            except Refusal as refusal:
-                refusals.append(refusal)
-    return refusals
+class Keeper:
+    """It does not try again what it has tried, until the run or its verdict changes. For one thread."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self._tried: set[object] = set()
+
+    def keep(self, live: Catalog, verdicts: Verdicts, kept: Kept, keys: Iterable[str] | None = None) -> Outcome:
+        """Of the runs with these keys, or of all. One that can't be kept does not stop the others."""
+        copies = {(copy.run.key, copy.run.digest): copy for copy in kept.copies}
+        copied, refusals = False, []
+        for run in filter(None, map(live.runs.get, verdicts.judged_keys if keys is None else keys)):
+            for judged, at in () if run.detail else verdicts.wanting(Judged.of(run)):
+                if (attempt := (run.key, run.digest, run.clip, at)) in self._tried:
+                    continue
+                self._tried.add(attempt)
+                copy = copies.get((run.key, run.digest))
+                if _is_wanting(copy, run, judged, at) and not self.shelf.was_freed_after(run, at):
+                    try:
+                        self.shelf.keep(run)
+                    except Refusal as refusal:
+                        refusals.append(refusal)
+                    copied = True
+                    break
+        return Outcome(copied, refusals)
+
+
+def _is_wanting(copy: Copy | None, run: Run, judged: Judged, at: datetime) -> bool:
+    if copy is None or run.clip is None:
+        return copy is None
+    old = copy.run.clip
+    if old is None or (old.size, old.modified) == (run.clip.size, run.clip.modified):
+        return old is None
+    # A clip that was kept whole is the one that was judged. Only a verdict on the new one replaces it.
+    judged_anew = judged.clip_size == run.clip.size and _came_between(copy, run.clip, at)
+    return judged_anew or not _is_whole(old)
+
+
+def _came_between(copy: Copy, clip: ClipFile, verdict_at: datetime) -> bool:
+    """The verdict is later than both the copy and the new clip. It knows its clip only by size, so that is no proof."""
+    try:
+        status, kept_at = os.stat(clip.path), read_moment(copy.kept_at)[0]
+    except (OSError, ValueError):
+        return False
+    return max(kept_at, from_epoch(max(status.st_mtime, status.st_ctime))) < verdict_at
 
 
 def _is_whole(clip: ClipFile) -> bool:

@@ -1,5 +1,6 @@
 """A project as it stands now, read once: what a command works on."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,8 +18,9 @@ from runbox_desktop.runs.scanner import scan
 from runbox_desktop.services import settings
 from runbox_desktop.services.gallery import import_gallery
 from runbox_desktop.services.judging import Judge
-from runbox_desktop.services.keeping import keep_all
+from runbox_desktop.services.keeping import Keeper
 from runbox_desktop.services.project import Project
+from runbox_desktop.services.relinking import follow_links
 
 
 def _read(project: Project) -> Catalog:
@@ -43,6 +45,9 @@ class Review:
     @classmethod
     def of(cls, project: Project, *, batches: bool = False) -> "Review":
         keep_collections_short()
+        # A store that can't be read is reported below.
+        with suppress(Refusal):
+            follow_links(project)
         live, kept = _read(project), Shelf(project.id).read()
         catalog, owners = kept.among(live)
         if batches and not project.is_ledger:
@@ -76,7 +81,7 @@ class Review:
 
     def keep(self) -> list[Refusal]:
         """Call this after giving a verdict."""
-        return keep_all(Shelf(self.project.id), self.live, self.judge.read())
+        return Keeper(Shelf(self.project.id)).keep(self.live, self.judge.read(), self.kept).refusals
 
     def warnings(self, run: Run) -> tuple[RunWarning, ...]:
         """Those that are known without opening the clip."""

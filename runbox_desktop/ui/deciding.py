@@ -11,7 +11,7 @@ from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import WALL_SIZES, Slots
-from runbox_desktop.ui.verdict.choosers import RunChooser, TickNoteDialog
+from runbox_desktop.ui.verdict.choosers import RunChooser
 from runbox_desktop.ui.verdict.picking import Picking
 
 _MOST_OFFERED = 500
@@ -36,7 +36,6 @@ class Deciding(QObject):
                 "wall": self._ask_for_wall,
                 "pick": self._ask_for_pick,
                 "blind": self._toggle_blind,
-                "tick-note": self._ask_for_note,
             }
         )
         session.opened.connect(self._on_opened)
@@ -58,7 +57,6 @@ class Deciding(QObject):
         slots, (a, b) = self._slots, self._slots.pair
         self._actions["blind"].setChecked(slots.blind)
         self._actions.enable(bool(a and b and not why_no_choice(a, b) and not self._picking.current), "blind")
-        self._actions.enable(bool(a or b) and not slots.blind, "tick-note")
         self._actions.enable(not slots.blind, "pin", "wall", "pick", "load-a", "load-b", "filter", "game", "kept")
         self._actions.enable(not slots.blind, "history", "log", "check")
 
@@ -68,10 +66,6 @@ class Deciding(QObject):
             self._slots.unblind()
         elif a and b:
             self._slots.offer(a, b, blind=True)
-
-    def _ask_for_note(self) -> None:
-        self._slots.bay.pause()
-        TickNoteDialog(self._session, self._slots, self._window).open()
 
     def _offer(self, title: str, allowed: range, usual: int, *, judged: bool) -> tuple[list[Run], set[str]] | None:
         loaded = self._slots.foremost

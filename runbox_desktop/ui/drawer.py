@@ -129,7 +129,7 @@ class Drawer(QTabWidget):
             self.setCurrentWidget(pages[0])
 
     def _show_pick(self, pick: str) -> None:
-        if self._session.verdicts.picks[pick].finished:
+        if (found := self._session.verdicts.pick(pick)) and found.finished:
             self.standings.show_pick(pick)
             self.setTabVisible(self.indexOf(self.standings), True)
             self.setCurrentWidget(self.standings)

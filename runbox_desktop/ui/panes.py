@@ -19,6 +19,7 @@ from runbox_desktop.ui.frame import Frame
 from runbox_desktop.ui.game_dialog import GameDialog
 from runbox_desktop.ui.help import show_about, show_shortcuts
 from runbox_desktop.ui.history.kept import KeptDialog
+from runbox_desktop.ui.history.relink import Relinking
 from runbox_desktop.ui.launcher import Launcher
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
@@ -60,7 +61,7 @@ class Panes:
         self.picking = Picking(session, slots)
         self.desk = Desk(session, slots, self._occupied)
         yield
-        self.verdict = VerdictPane(session, slots, self.picking, self.desk, actions)
+        self.verdict = VerdictPane(session, slots, self.picking, self.desk, actions, self._bay)
         self.may_leave = partial(may_leave, session, self.verdict)
         yield
         frame.verdict.hold(self.verdict)
@@ -78,6 +79,7 @@ class Panes:
         self.deciding = Deciding(session, slots, self.picking, actions, window)
         self.follow = Follow(session, slots, actions, lambda: self._occupied() or bool(self.desk.current))
         self.sharing = Sharing(session, slots, self._bay.canvas, actions, window)
+        Relinking(session, actions, window)
         Launcher(session, actions, self._game, window)
         yield
         frame.order_tabs()
@@ -139,7 +141,7 @@ class Panes:
 
     def _occupied(self) -> bool:
         scrubbing = self._bay.canvas.dragging or self._bay.timeline.dragging
-        writing = self.verdict.writing or self.verdict.question.reason.hasFocus()
+        writing = self.verdict.writing or self.verdict.question.reason.hasFocus() or self.verdict.tick_note.isVisible()
         return scrubbing or writing or bool(self.picking.current or QApplication.activeModalWidget())
 
     def _game(self) -> str | None:

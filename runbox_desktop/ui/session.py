@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -19,8 +20,10 @@ from runbox_desktop.runs.kept import Kept, Shelf
 from runbox_desktop.services import settings
 from runbox_desktop.services.gallery import import_gallery
 from runbox_desktop.services.judging import Judge
-from runbox_desktop.services.keeping import keep_all, unkept
+from runbox_desktop.services.keeping import Keeper, Outcome
+from runbox_desktop.services.presence import Presence
 from runbox_desktop.services.project import Project
+from runbox_desktop.services.relinking import follow_links
 from runbox_desktop.ui.feeds import Feeds
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.verdicts.store import DamagedStore, Store
@@ -47,6 +50,8 @@ class Session(QObject):
         super().__init__(parent)
         self.project: Project | None = None
         self.settings = settings.Settings()
+        self.presence = Presence()
+        self._judge: Judge | None = None
         self._forget()
         self._feeds: Feeds | None = None
         self._edits = 0
@@ -63,7 +68,9 @@ class Session(QObject):
         self._gallery_problem: Problem | None = None
         self._stamps: object = None
         self._looked = False
-        self._copying: object = None
+        self._keeper: Keeper | None = None
+        self.inherited: datetime | None = None
+        """The time of the last verdict that the project had when it was opened."""
 
     @property
     def saving(self) -> bool:
@@ -106,7 +113,7 @@ class Session(QObject):
     def open(self, project: Project) -> None:
         self._leave()
         self._forget()
-        self.project = project
+        self.project, self._judge, self._keeper = project, Judge(project, "window"), Keeper(Shelf(project.id))
         self.tell(Notice("", topic="watch"))
         self.opened.emit()
         self._feeds = feeds = Feeds(project)
@@ -122,7 +129,7 @@ class Session(QObject):
     def rescan(self) -> None:
         if self._feeds:
             self._feeds.rescan()
-        self._stamps = self._copying = None
+        self._stamps, self._keeper = None, self._keeper and Keeper(self._keeper.shelf)
         self._look()
         self.retried.emit()
 
@@ -133,9 +140,14 @@ class Session(QObject):
         refused: Callable[[Refusal], object] | None = None,
     ) -> None:
         """`saved` is called only once the verdict is on disk."""
-        if self.project is None:
+        judge, owners = self._judge, self.verdicts.owners
+        if judge is None:
             return
-        judge = Judge(self.project, "window", self.verdicts.owners)
+
+        def work(_: Job) -> tuple[T, Verdicts]:
+            self.presence.announce(judge)
+            judge.owners = owners
+            return act(judge), judge.read()
 
         def done(outcome: tuple[T, Verdicts]) -> None:
             if judge.project is self.project:
@@ -149,7 +161,7 @@ class Session(QObject):
             if not refused or isinstance(refusal, DamagedStore) or judge.project is not self.project:
                 self.refuse(refusal, "store")
 
-        self._writes.start(lambda _: (act(judge), judge.read()), done, failed)
+        self._writes.start(work, done, failed)
 
     def shelve(self, act: Callable[[Shelf], object]) -> None:
         """Change the kept runs."""
@@ -171,6 +183,7 @@ class Session(QObject):
         self._leave()
         self._writes.close(finish=True)
         self._copies.close(finish=True)
+        self.presence.close()
 
     def _leave(self) -> None:
         self.leaving.emit()
@@ -199,27 +212,28 @@ class Session(QObject):
             if self._gallery_problem:
                 self.catalog = self.catalog.changed({self._gallery_problem.key: self._gallery_problem})
             self.is_scanned = True
-        rejudged = verdicts.ids != self.verdicts.ids or owners != self.verdicts.owners
+        news = verdicts.since(self.verdicts)
+        rejudged = news != [] or owners != self.verdicts.owners
         if rejudged:
-            self.verdicts = verdicts if verdicts.owners == owners else Verdicts(verdicts.log, owners)
+            self.verdicts = verdicts.among(owners)
         if rescanned:
             self.scanned.emit()
         if rejudged:
             self.judged.emit()
-        self._keep()
+        if rescanned or rejudged:
+            self._keep(None if rescanned or news is None else {run.key for each in news for run in each.runs})
 
-    def _keep(self) -> None:
-        live, verdicts = self._live, self.verdicts
-        wanted = [(run.key, run.digest, run.clip, at) for run, at in unkept(live, verdicts, self.kept)] if live else []
-        # What was tried and failed, or was freed, is not tried again until something about it changes.
-        if live and wanted and wanted != self._copying:
+    def _keep(self, keys: set[str] | None) -> None:
+        keeper, live, verdicts, kept = self._keeper, self._live, self.verdicts, self.kept
 
-            def copy(shelf: Shelf) -> None:
-                for refusal in keep_all(shelf, live, verdicts)[:1]:
-                    self._copies.post(self.refuse, refusal, "kept")
+        def done(outcome: Outcome) -> None:
+            for refusal in outcome.refusals[:1]:
+                self.refuse(refusal, "kept")
+            if outcome.copied:
+                self.shelve(lambda _: None)
 
-            self.shelve(copy)
-        self._copying = wanted
+        if keeper and live and verdicts.latest_time:
+            self._copies.start(lambda _: keeper.keep(live, verdicts, kept, keys), done)
 
     def _on_poll(self) -> None:
         if not self.saving:
@@ -227,19 +241,22 @@ class Session(QObject):
 
     def _look(self) -> None:
         """The command line writes verdicts, kept runs and settings too, and runbox's gallery its own file."""
-        if self.project is None:
+        judge, live, before, edits = self._judge, self._live, self._stamps, self._edits
+        if judge is None:
             return
-        judge, live, before, edits = Judge(self.project, "window"), self._live, self._stamps, self._edits
-        shelf = Shelf(self.project.id)
+        shelf, first, afresh = Shelf(judge.project.id), live is None and not self._looked, self._looked and not before
 
         def look(_: Job) -> None:
+            if first:
+                with suppress(Refusal):
+                    follow_links(judge.project)
             stamps = judge.stamp(), disk.stamp(settings.path()), disk.stamp(shelf.folder), live is None
             if stamps == before:
                 return
             problem = verdicts = None
             try:
                 problem = import_gallery(judge, live) if live else None
-                verdicts = judge.read()
+                verdicts = judge.read(afresh=afresh)
             finally:
                 self._writes.post(seen, stamps, problem, verdicts, shelf.read())
             with suppress(Refusal):
@@ -247,7 +264,9 @@ class Session(QObject):
 
         def seen(stamps: object, problem: Problem | None, verdicts: Verdicts | None, kept: Kept) -> None:
             if judge.project is self.project:
-                rescanned = not self._looked or (problem, kept) != (self._gallery_problem, self.kept)
+                if verdicts and not self._looked:
+                    self.inherited = verdicts.latest_time
+                rescanned = afresh or not self._looked or (problem, kept) != (self._gallery_problem, self.kept)
                 self._stamps, self._looked, self._gallery_problem, self.kept = stamps, True, problem, kept
                 self._merge(verdicts or self.verdicts, rescanned=rescanned)
 

@@ -1,29 +1,28 @@
 """A copy of the store for each of the last days that had a verdict."""
 
 import sqlite3
-import time
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from runbox_desktop import disk
 
 _BACKUPS_KEPT = 14
-_SMALL_BYTES = 4 << 20
-_LARGE_BACKUP_SECONDS = 600
+ROWS = "SELECT seq, project, id, at, body FROM verdicts"
 
 
 def backups_of(store: Path) -> list[Path]:
-    """Newest first."""
+    """Newest first, as far as the clock was right."""
     return sorted((store.parent / "backups").glob("verdicts-*.sqlite3"), reverse=True)
 
 
 def back_up(db: sqlite3.Connection, store: Path) -> None:
     path = store.parent / "backups" / f"verdicts-{datetime.now(UTC):%Y-%m-%d}.sqlite3"
-    # Today's backup follows every write, until the store is so large that this would be felt.
-    large = store.stat().st_size > _SMALL_BYTES
-    if large and path.exists() and time.time() - path.stat().st_mtime < _LARGE_BACKUP_SECONDS:
-        return
+    disk.sweep(path.parent, ours=True)
+    if path.exists():
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as copy:
+            if _add_new_rows(db, copy):
+                return
     # A sound backup is never replaced by a copy of damage. The check does not look at text, and reading it does.
     if db.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
         return
@@ -31,6 +30,18 @@ def back_up(db: sqlite3.Connection, store: Path) -> None:
     path.parent.mkdir(exist_ok=True)
     with disk.replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
         db.backup(copy)
-    for old in backups_of(store)[_BACKUPS_KEPT:]:
+    # Under a wrong clock this one may have the earliest date, and it is still the only one with every verdict.
+    for old in [each for each in backups_of(store) if each != path][_BACKUPS_KEPT - 1 :]:
         old.unlink()
-    disk.sweep(path.parent, ours=True)
+
+
+def _add_new_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> bool:
+    """False if the copy is not of this store as it was a while ago."""
+    with copy:
+        copy.execute("BEGIN IMMEDIATE")
+        last = copy.execute(f"{ROWS} ORDER BY seq DESC LIMIT 1").fetchall()
+        rows = db.execute(f"{ROWS} WHERE seq >= ? ORDER BY seq", (last[0][0] if last else 0,)).fetchall()
+        if rows[: len(last)] != last:
+            return False
+        copy.executemany("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?)", rows[len(last) :])
+    return True

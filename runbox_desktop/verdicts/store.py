@@ -7,15 +7,15 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from pydantic_core import ValidationError
 
 from runbox_desktop import disk
-from runbox_desktop.core.display import full_time
+from runbox_desktop.core.display import count_of
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.moments import from_epoch
 from runbox_desktop.core.verdict import Verdict
-from runbox_desktop.verdicts.backups import back_up, backups_of
+from runbox_desktop.verdicts.backups import ROWS, back_up, backups_of
 from runbox_desktop.verdicts.rows import read_row, row_of
 
 VERSION = 1
@@ -28,7 +28,26 @@ CREATE TABLE verdicts (
     body TEXT NOT NULL,
     UNIQUE (project, id)
 )"""
+_INSERT = "INSERT OR IGNORE INTO verdicts (project, id, at, body) VALUES (?, ?, ?, ?)"
 _BUSY_SECONDS = 15
+
+
+Place = tuple[int, str]
+"""A row's number and its verdict's id."""
+
+
+class Reading(NamedTuple):
+    verdicts: list[Verdict]
+    last: Place | None
+    whole: bool
+
+
+def _create(db: sqlite3.Connection, *, fresh: bool) -> None:
+    if fresh:
+        db.execute(_SCHEMA)
+        db.execute(f"PRAGMA user_version = {VERSION}")
+    # It only saves time, so a store is of the same format with it or without.
+    db.execute("CREATE INDEX IF NOT EXISTS verdicts_by_time ON verdicts (project, at)")
 
 
 class DamagedStore(Refusal):
@@ -40,36 +59,46 @@ class Store:
         self.path = path or disk.user_folder("data") / "verdicts.sqlite3"
 
     def read(self, project: str) -> list[Verdict]:
+        return self.read_after(project, None).verdicts
+
+    def read_after(self, project: str, last: Place | None) -> Reading:
+        """Only what came after this row, if the store still has it there. A store that was restored may not."""
         # A spoiled byte in the table or in its index can hide a verdict and raise no error, so both are counted.
         indexed = "SELECT count(*) FROM verdicts WHERE project = ?1"
         agree = f"SELECT ({indexed}) = (SELECT count(*) FROM verdicts NOT INDEXED WHERE project = ?1)"
-        if not all(self._select(agree, project)):
+        if last is None and self._select(agree, project) == [(0,)]:
             raise self._damaged("its index does not match it")
-        rows = self._select("SELECT body FROM verdicts NOT INDEXED WHERE project = ? ORDER BY seq", project)
+        query = "SELECT seq, id, body FROM verdicts NOT INDEXED WHERE project = ? AND seq >= ? ORDER BY seq"
+        rows = self._select(query, project, last[0] if last else 0)
+        if last and (not rows or rows[0][:2] != last):
+            return self.read_after(project, None)
         try:
-            return [read_row(body) for body in rows]
+            verdicts = [read_row(body) for _, _, body in rows[bool(last) :]]
         except ValidationError as error:
             raise self._damaged("a verdict in it can't be read") from error
+        return Reading(verdicts, rows[-1][:2] if rows else None, whole=last is None)
+
+    def judged_elsewhere(self, project: str) -> list[tuple[str, str, str | None]]:
+        """The project, key and digest of each run that has a verdict in another project."""
+        fields = "project, json_extract(value, '$.key'), json_extract(value, '$.digest')"
+        return self._select(
+            f"SELECT DISTINCT {fields} FROM verdicts, json_each(body, '$.runs') WHERE project != ?", project
+        )
 
     def projects(self) -> list[str]:
-        return self._select("SELECT DISTINCT project FROM verdicts")
+        return [project for (project,) in self._select("SELECT DISTINCT project FROM verdicts")]
 
     def append(self, project: str, verdicts: Iterable[Verdict], *, keep_times: bool = False) -> int:
         """Add those that are not there yet, all or none, and return how many. They are on disk when this returns."""
         with self._connect("Not saved") as db:
             db.execute("BEGIN IMMEDIATE")
-            if self._version(db) == 0:
-                db.execute(_SCHEMA)
-                db.execute(f"PRAGMA user_version = {VERSION}")
+            _create(db, fresh=self._version(db) == 0)
             added = 0
             for verdict in verdicts:
                 if not keep_times:
                     verdict = self._after_the_last(db, project, verdict)
                 at = verdict.at.astimezone(UTC).isoformat(timespec="microseconds")
-                added += db.execute(
-                    "INSERT OR IGNORE INTO verdicts (project, id, at, body) VALUES (?, ?, ?, ?)",
-                    (project, verdict.id, at, row_of(verdict)),
-                ).rowcount
+                added += db.execute(_INSERT, (project, verdict.id, at, row_of(verdict))).rowcount
             db.execute("COMMIT")
             # The verdict is saved whether or not the backup can be.
             with suppress(OSError, sqlite3.Error, UnicodeDecodeError):
@@ -81,7 +110,7 @@ class Store:
         return backups_of(self.path)
 
     def restore(self) -> str:
-        """Set a damaged store aside, put the newest sound backup in its place, and say what was done."""
+        """Set a damaged store aside, put all that the sound backups hold in its place, and say what was done."""
         try:
             self._verify()
         except DamagedStore:
@@ -89,26 +118,29 @@ class Store:
         else:
             raise Refusal(f"The verdict store {self.path} is sound, so there is nothing to restore.")
         aside = self.path.with_name(f"verdicts-damaged-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3")
-        backup = next((each for each in self.backups() if Store(each)._is_sound()), None)
+        sound = [store for store in map(Store, self.backups()) if store._is_sound()]
+        # No date says which is the fullest, as the clock may have been wrong.
+        rows = {row[1:3]: row for store in sound for row in store._select(ROWS)}
         try:
-            for unsound in self.backups() if backup is None else ():
-                unsound.rename(unsound.with_name(f"damaged-{unsound.name}"))
-            for suffix in ("-journal", ""):
-                with suppress(FileNotFoundError):
-                    os.rename(f"{self.path}{suffix}", f"{aside}{suffix}")
-            if backup:
-                with disk.replacing(self.path) as scratch:
-                    scratch.write_bytes(backup.read_bytes())
-        except OSError as error:
+            with disk.scratch_in(self.path.parent) as scratch:
+                with closing(sqlite3.connect(scratch)) as db, db:
+                    _create(db, fresh=True)
+                    db.executemany(_INSERT, (row[1:] for row in sorted(rows.values())))
+                for unsound in set(self.backups()) - {store.path for store in sound}:
+                    unsound.replace(unsound.with_name(f"damaged-{unsound.name}"))
+                for suffix in ("-journal", ""):
+                    with suppress(FileNotFoundError):
+                        os.rename(f"{self.path}{suffix}", f"{aside}{suffix}")
+                os.replace(scratch, self.path)
+        except (OSError, sqlite3.Error) as error:
             raise Refusal(f"The store could not be restored: {error}. Free some space, and try again.") from error
-        if backup is None:
-            kept = f"The damaged store is kept as {aside}. " * aside.exists()
-            return f"{kept}There is no sound backup, so the store starts empty."
-        later = f" Any later verdict is only in the damaged store, kept as {aside}." * aside.exists()
-        return f"The backup of {full_time(from_epoch(backup.stat().st_mtime))} is restored.{later}"
+        kept = f" The damaged store is kept as {aside}." * aside.exists()
+        if not sound:
+            return f"There is no sound backup, so the store starts empty.{kept}"
+        return f"Restored all that the sound backups hold: {count_of(len(rows), 'verdict')}.{kept}"
 
     def _verify(self) -> None:
-        if self._select("PRAGMA integrity_check") not in ([], ["ok"]):
+        if self._select("PRAGMA integrity_check") not in ([], [("ok",)]):
             raise self._damaged("it fails its check")
         for project in self.projects():
             self.read(project)
@@ -120,14 +152,14 @@ class Store:
             return False
         return True
 
-    def _select(self, query: str, *arguments: str) -> list[str]:
+    def _select(self, query: str, *arguments: object) -> list[Any]:
         if not os.path.exists(self.path):
             if self.backups():
                 raise self._damaged("it is missing")
             return []
         with self._connect("Verdicts can't be read") as db:
             db.execute("BEGIN")
-            return [row[0] for row in db.execute(query, arguments)] if self._version(db) else []
+            return db.execute(query, arguments).fetchall() if self._version(db) else []
 
     @contextmanager
     def _connect(self, failure: str) -> Iterator[sqlite3.Connection]:
@@ -164,8 +196,7 @@ class Store:
         return version
 
     def _damaged(self, why: str) -> DamagedStore:
-        backups = self.backups()
-        then = f"restores the backup {backups[0].name}" if backups else "starts a new one"
+        then = "restores its backups" if self.backups() else "starts a new one"
         return DamagedStore(
             f"The verdict store {self.path} is damaged ({why}), and is left untouched. "
             f"`runbox verdict restore` sets it aside and {then}."

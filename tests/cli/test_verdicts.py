@@ -77,7 +77,7 @@ def test_each_entry_of_the_gallery_file_is_imported_once(runbox, project):
     runbox("verdict", "set", "stock", "none")
     runbox("verdict", "set", "poppy", "rejected")
     path.write_text(later := '{"g/gap/stock": "liked", "g/gap/poppy": "liked"}')
-    assert marks(runbox) == {"poppy": ("rejected", None), "g/gap/gone": ("liked", None)}
+    assert marks(runbox) == {"poppy": ("rejected", None)}
     assert path.read_text() == later
 
 

@@ -15,8 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from runbox_desktop.services.relinking import Origin
 from runbox_desktop.ui.details.viewer import show_text_file
-from runbox_desktop.ui.history.log import RelinkDialog
+from runbox_desktop.ui.history.relink import RelinkDialog
 from runbox_desktop.ui.simulation.consent import ConsentDialog
 from tests.faults.children import in_child
 from tests.kit import number_in, write_run
@@ -25,7 +26,7 @@ from tests.ui.driver import pixels_of
 from tests.ui.test_faults import own_window
 from tests.ui.test_simulation import simulate
 
-DIALOGS = ["game", "simulate", "launch-command", "storage", "kept", "wall", "tick-note", "pick", "shortcuts"]
+DIALOGS = ["game", "simulate", "launch-command", "storage", "kept", "wall", "pick", "shortcuts"]
 
 
 @pytest.fixture
@@ -144,7 +145,7 @@ def test_each_dialog(launch, runs, subtests):
     app = launch()
     openers = {name: app.window.commands[name].trigger for name in DIALOGS}
     openers["viewer"] = lambda: show_text_file(__file__, app.window)
-    openers["relink"] = lambda: RelinkDialog(app.session, [("/old", 1)], app.window).open()
+    openers["relink"] = lambda: RelinkDialog(app.session, [Origin("/old", 1)], app.window).open()
     batch = SimpleNamespace(command=("game",), cwd="/")
     openers["consent"] = lambda: ConsentDialog("Resume", batch, app.window).open()
     for name, opener in openers.items():

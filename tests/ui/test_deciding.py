@@ -2,14 +2,14 @@ import shutil
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF
-from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QPushButton, QWidget
 
 from runbox_desktop.ui import follow
 from runbox_desktop.ui.bay.stage import wall_badge
 from runbox_desktop.ui.history.kept import KeptDialog
-from runbox_desktop.ui.history.log import RelinkDialog
+from runbox_desktop.ui.history.relink import RelinkDialog
 from runbox_desktop.ui.verdict import pane
-from runbox_desktop.ui.verdict.choosers import RunChooser, TickNoteDialog
+from runbox_desktop.ui.verdict.choosers import RunChooser
 from tests.kit import jump, numbered, write_clip, write_run
 from tests.ui.driver import LEFT, pixels_of
 
@@ -210,10 +210,10 @@ def test_the_wall_is_on_one_clock_within_one_budget_and_sends_runs_to_the_slots(
 
 def test_a_note_at_a_tick_is_a_marker(app, qtbot):
     app.go(77)
-    app.press("C")
-    dialog = app.window.findChild(TickNoteDialog)
-    qtbot.keyClicks(dialog.text, "hangs <here>")
-    app.click(dialog.ok)
+    # With no turn of the event loop between the keys.
+    for key in "changs <here>":
+        qtbot.keyClicks(app.window.focusWidget(), key)
+    app.click(app.window.panes.verdict.tick_note.ok)
     at = QPointF(app.timeline.x_of(77), app.timeline.lane(1).box.center().y())
     assert app.timeline.describe(at) == "Note at tick 77: hangs <here>"
     assert "note" not in app.window.panes.deltas.toPlainText()
@@ -250,7 +250,9 @@ def test_the_log_is_searched_exported_imported_and_relinked(app, launch, project
     copy.window.commands["verdicts-in"].trigger()
     copy.until(lambda: liked(copy) == ["fir"])
     moved = launch(project.rename(tmp_path / "moved"))
-    moved.window.commands["relink"].trigger()
-    moved.settle()
+    moved.until(lambda: f"judged in {project}" in moved.notices)
+    moved.click(
+        next(each for each in moved.window.findChildren(QPushButton) if each.text() == "Relink…" and each.isVisible())
+    )
     moved.click(moved.window.findChild(RelinkDialog).ok)
     moved.until(lambda: liked(moved) == ["fir"] and moved.session.kept.copies)

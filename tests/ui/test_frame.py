@@ -2,7 +2,7 @@
 
 import pytest
 
-from runbox_desktop.ui.history.log import RelinkDialog
+from runbox_desktop.ui.history.relink import RelinkDialog
 from runbox_desktop.ui.notices import Notice
 from tests.kit import write_run
 

@@ -11,7 +11,9 @@ import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
+from runbox_desktop.core.verdict import Judged
 from runbox_desktop.media.encode import ClipWriter
+from runbox_desktop.services.opening import Question
 from runbox_desktop.ui.asking import desk
 from runbox_desktop.ui.launcher import LaunchDialog
 from tests.kit import number_in, write_run
@@ -209,3 +211,26 @@ def test_a_cancelled_export_leaves_the_old_file(app, monkeypatch, tmp_path):
     clicked.set()
     app.until(lambda: app.window.panes.sharing.jobs.idle)
     assert [each.read_text() for each in path.parent.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("then", ["Return", "choose", "close"])
+def test_a_reason_that_is_half_typed_when_the_time_is_up_is_kept(app, runbox, then):
+    replies, desk = [], app.window.panes.desk
+    waiting = desk.put(Question(*map(Judged.of, app.slots.pair), "Which?"), replies.append)
+    asked(app)
+    app.press("N")
+    app.qtbot.keyClicks(app.window.focusWidget(), "too flo")
+    waiting.question = waiting.question._replace(timeout=0)
+    app.until(lambda: replies)
+    assert (replies[0].answer, replies[0].note) == (None, "too flo")
+    app.qtbot.keyClicks(app.window.focusWidget(), "aty by 3")
+    if then == "close":
+        app.close()
+    else:
+        app.click(app.window.panes.verdict.choices["a"]) if then == "choose" else app.press(then)
+        app.until(lambda: not app.window.panes.verdict.question.isVisible())
+        app.settle()
+    listed = runbox("verdict", "list")
+    assert [[each["note"] for each in listed[kind]] for kind in ("tick_notes", "choices")] == (
+        [[], ["too floaty by 3"]] if then == "choose" else [["too floaty by 3"], []]
+    )

@@ -77,7 +77,7 @@ def test_a_failed_run_cannot_be_judged_and_the_panel_says_why(app):
     app.click_row("g/s/heavy")
     app.canvas.setFocus()
     app.press("1", "2", "3", "6", "7")
-    assert app.session.verdicts.standing == ()
+    assert app.session.verdicts.standing == []
     assert "did not pass the check “no_deaths”" in app.window.panes.verdict.status.text()
 
 
@@ -131,3 +131,26 @@ def test_undo_does_not_reach_an_earlier_day_s_verdict_on_other_runs(app, launch,
     again.until(lambda: marks(again))
     again.press("Ctrl+Z")
     assert marks(again) == {"poppy": ("rejected", "")}
+
+
+def test_undo_never_reaches_another_window_s_verdict(app, launch):
+    app.press("7")
+    other = launch()
+    other.press("Ctrl+Z", "4")
+    app.window.activateWindow()
+    app.until(lambda: app.window.isActiveWindow() and len(marks(app)) == 2)
+    app.press("Ctrl+Z", "Ctrl+Z")
+    assert marks(app) == {"stock": ("liked", "")}
+    other.close()
+    app.press("Ctrl+Z")
+    assert marks(app) == {"stock": ("liked", "")}
+    again = launch()
+    again.press("Ctrl+Z")
+    assert marks(again) == {}
+
+
+def test_a_note_at_a_tick_that_is_half_typed_outlives_the_window(app, runbox):
+    app.press("C")
+    app.qtbot.keyClicks(app.window.focusWidget(), "hangs 3 ti")
+    app.close()
+    assert [each["note"] for each in runbox("verdict", "list")["tick_notes"]] == ["hangs 3 ti"]

@@ -1,14 +1,16 @@
 """The question at the head of the verdict panel, with room for the operator's reason."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
+from runbox_desktop.core.run import Run
+from runbox_desktop.playback.bay import B
+from runbox_desktop.services.opening import Question
 from runbox_desktop.ui import theme
 from runbox_desktop.ui.asking.desk import Asked, Desk
-from runbox_desktop.ui.notices import Notice
-from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
+from runbox_desktop.ui.verdict.drafts import Drafts
 from runbox_desktop.ui.widgets import STRETCH, button, column, label, row
 
 _MOST_CHARACTERS = 600
@@ -17,10 +19,13 @@ _MOST_CHARACTERS = 600
 class QuestionBox(QFrame):
     finished = Signal()
 
-    def __init__(self, session: Session, slots: Slots, desk: Desk) -> None:
+    def __init__(self, slots: Slots, desk: Desk, drafts: Drafts) -> None:
         super().__init__()
-        self._session, self._desk = session, desk
+        self._slots, self._desk, self._drafts = slots, desk, drafts
         self._shown: Asked | None = None
+        """The question that the reason is for. It may have ended while the reason was typed."""
+        self._place: tuple[Run, int] | None = None
+        self._kept: str | None = None
         self.setProperty("role", "question")
         self.text = label(wrap=True)
         self.text.setFont(theme.font(1.1, bold=True))
@@ -39,6 +44,10 @@ class QuestionBox(QFrame):
         )
         self.reason.returnPressed.connect(self.finished)
         self.decline.pressed.connect(self.finished)
+        self.reason.installEventFilter(self)
+        self.reason.textEdited.connect(self._note_place)
+        drafts.collecting.connect(self._keep_reason)
+        desk.typed = lambda: self.reason.text().strip() or self._kept
         for signal in (desk.changed, slots.changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -49,24 +58,38 @@ class QuestionBox(QFrame):
         else:
             super().keyPressEvent(event)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            QTimer.singleShot(0, self, self._refresh)
+        return False
+
+    def lapsed_for(self, a: Run | None, b: Run | None) -> Question | None:
+        """The question about these runs that ended in the middle of its reason."""
+        question = self._shown.question if self._shown and self._desk.current is None else None
+        loaded = {(run.origin, run.digest) for run in (a, b) if run}
+        return question if question and loaded == {question.a.identity, question.b.identity} else None
+
+    def _note_place(self) -> None:
+        if self._shown and self._desk.holds(self._shown.question) and self._slots.b:
+            self._place = self._slots.b, self._slots.own_tick(B)
+
+    def _keep_reason(self) -> None:
+        """A reason that went with no choice becomes a note on B, at the tick that was on screen."""
+        if (text := self.reason.text().strip()) and self._shown and self._place:
+            self._drafts.note_at(*self._place, text, self._shown.question.text)
+            self._kept = text
+            self.reason.clear()
+
     def _refresh(self) -> None:
         asked = self._desk.current
-        if asked is not self._shown and (unsent := self.reason.text()):
-            self._session.tell(
-                Notice(
-                    f"The question is over. Your reason was not sent: {unsent}", topic=f"reason {unsent}", stays=True
-                )
-            )
-            self.reason.clear()
-        self._shown = asked
-        self.text.setText(asked.question.text[:_MOST_CHARACTERS] if asked else "")
+        self._note_place()
+        # It stays until the typing stops: without it, the rest of the words would be taken for shortcuts.
+        if asked is not self._shown and not (asked is None and self.reason.hasFocus()):
+            self._keep_reason()
+            self._shown, self._kept = asked, None
+            self._place = (self._slots.b, 0) if self._slots.b else None
+        over = "The question is over. What you write here is kept."
+        self.text.setText(asked.question.text[:_MOST_CHARACTERS] if asked else over)
         self.back.setVisible(asked is not None and not self._desk.on_screen)
         self.decline.setVisible(asked is not None)
-        if asked is None and self.reason.hasFocus():
-            # It stays until the typing stops: without it, the rest of the words would be taken for shortcuts.
-            self.text.setText("The question is over.")
-            self.reason.editingFinished.connect(
-                lambda: self.setVisible(self._desk.current is not None), Qt.ConnectionType.SingleShotConnection
-            )
-        else:
-            self.setVisible(asked is not None)
+        self.setVisible(self._shown is not None)

@@ -106,6 +106,9 @@ class Line(QObject):
 
     def listen(self, project: Project) -> None:
         """Unless another window of this project does already."""
+        # The socket is in the cache, which may have been cleared.
+        if sys.platform != "win32" and not os.path.exists(self._server.fullServerName()):
+            self._server.close()
         if not self._server.isListening() and (address := _address(project)) and _connect(project) is None:
             QLocalServer.removeServer(address)
             self._server.listen(address)

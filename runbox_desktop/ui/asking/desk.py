@@ -35,6 +35,8 @@ class Desk(QObject):
         super().__init__(slots)
         self.current: Asked | None = None
         self.takes_calls = True
+        self.typed: Callable[[], str | None] = lambda: None
+        """The reason so far, which goes to the asker even when no answer does."""
         self._session, self._slots, self._occupied = session, slots, occupied
         self._waiting: list[Asked] = []
         self._line = Line(self)
@@ -43,16 +45,17 @@ class Desk(QObject):
         self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
         self._retry.timeout.connect(self.listen)
         self._line.called.connect(self._on_called)
-        session.opened.connect(self.listen)
+        for signal in (session.opened, session.retried):
+            signal.connect(self.listen)
         session.leaving.connect(self._on_leaving)
         self.listen()
 
     @property
     def on_screen(self) -> bool:
         """The bay holds the very pair that is asked about."""
-        return self.current is not None and self._holds(self.current.question)
+        return self.current is not None and self.holds(self.current.question)
 
-    def _holds(self, question: Question) -> bool:
+    def holds(self, question: Question) -> bool:
         loaded = {(run.origin, run.digest) for run in self._slots.pair if run}
         return not self._slots.wall and loaded == {question.a.identity, question.b.identity}
 
@@ -110,7 +113,7 @@ class Desk(QObject):
             return
         asked = self._waiting[0]
         # Playing holds a question back only if it would take the pair away.
-        stays = self._holds(asked.question) and not asked.question.blind and self._slots.bay.transport.playing
+        stays = self.holds(asked.question) and not asked.question.blind and self._slots.bay.transport.playing
         if not self._find(asked.question):
             if self._session.is_scanned and time.monotonic() - asked.since > _FIND_SECONDS:
                 self._end(
@@ -150,6 +153,7 @@ class Desk(QObject):
             self._session.tell(Notice("", topic="question"))
         if asked is self.current:
             self.current = None
+            reply = reply and reply._replace(note=reply.note or self.typed())
             if notice:
                 self._session.tell(Notice(notice, topic="question"))
             self.changed.emit()

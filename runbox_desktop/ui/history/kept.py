@@ -33,7 +33,8 @@ class KeptDialog(Dialog):
 
     def accept(self) -> None:
         runs = [copy.run for copy in self.table.selection]
-        self._session.shelve(lambda shelf: shelf.free(runs))
+        latest = self._session.verdicts.latest_time
+        self._session.shelve(lambda shelf: shelf.free(runs, latest))
         super().accept()
 
     def _is_the_last(self, copy: Copy) -> bool:

@@ -1,59 +1,25 @@
 """The verdict log: all that was judged in this project, whether or not the runs are still there."""
 
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from runbox_desktop.core.display import count_of, full_time
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services import moving
 from runbox_desktop.ui.actions import Actions
 from runbox_desktop.ui.details.table import Column, Table
-from runbox_desktop.ui.dialogs import Dialog, ask_where_to_save
+from runbox_desktop.ui.dialogs import ask_where_to_save
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import Panel, button, column, label, row, set_role
+from runbox_desktop.ui.widgets import Panel, button, column, label, row
 
 _FILES = "Verdicts (*.json)"
-
-
-class RelinkDialog(Dialog):
-    def __init__(self, session: Session, others: list[tuple[str, int]], parent: QWidget) -> None:
-        super().__init__("Relink a Moved Project", parent)
-        self._session = session
-        self.old = QComboBox()
-        self.old.setAccessibleName("Where the project was")
-        self.old.addItems([path for path, _ in others])
-        # It can't be undone, so nothing is chosen for the operator without evidence.
-        self.old.setCurrentIndex(0 if others[0][1] else -1)
-        self._shared, self._evidence = [count for _, count in others], label(wrap=True)
-        about = (
-            "Where was this project before? Its verdicts, kept runs and game timings are added to this one's for good."
-        )
-        self.fill(label(about, wrap=True), self.old, self._evidence)
-        self.old.currentIndexChanged.connect(self._refresh)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        at = self.old.currentIndex()
-        self.ok.setEnabled(at >= 0)
-        shared = self._shared[at] if at >= 0 else None
-        found = f"Runs that were judged there and are here: {shared or 'none'}"
-        self._evidence.setText("No other project has judged these runs. Choose its old folder." if at < 0 else found)
-        set_role(self._evidence, "dim" if shared else "warn")
-
-    def accept(self) -> None:
-        session, old = self._session, Path(self.old.currentText())
-
-        def relinked(count: int) -> None:
-            session.tell(Notice(f"Relinked: {count_of(count, 'verdict')} added.", topic="store"))
-            session.rescan()
-
-        session.judge(lambda judge: moving.relink(judge.project, old), relinked)
-        super().accept()
+_MOST_ROWS = 1000
 
 
 class LogPane(Panel):
@@ -67,8 +33,10 @@ class LogPane(Panel):
         self.table: Table[Verdict] = Table("Verdict log", sortable=True)
         names = (("verdicts-out", "Export…"), ("verdicts-in", "Import…"), ("relink", "Relink…"))
         buttons = [button(text, actions[name].trigger, "small") for name, text in names]
-        self.setLayout(column(row(self.search, *buttons, margins=(8, 5, 8, 0)), self.table, spacing=2))
-        actions.bind({"verdicts-out": self._export, "verdicts-in": self._import, "relink": self._relink})
+        self._more = label(f"The newest {_MOST_ROWS:,}. Search for older ones.", "dim")
+        self._more.hide()
+        self.setLayout(column(row(self.search, self._more, *buttons, margins=(8, 5, 8, 0)), self.table, spacing=2))
+        actions.bind({"verdicts-out": self._export, "verdicts-in": self._import})
         self.table.chosen.connect(self._load)
         for signal in (session.judged, session.scanned, session.opened, self.search.textChanged):
             signal.connect(self._refresh)
@@ -87,7 +55,7 @@ class LogPane(Panel):
 
         def summary(verdict: Verdict) -> str:
             # The labels of a blind pick that is not over would give its runs away.
-            pick = verdicts.picks.get(verdict.pick or "")
+            pick = verdicts.pick(verdict.pick)
             return "a choice in a blind pick" if pick and pick.start.blind and not pick.finished else verdict.summary
 
         columns: list[Column[Verdict]] = [
@@ -107,12 +75,13 @@ class LogPane(Panel):
             return all(word in text for word in words)
 
         self.table.if_empty = "No verdict matches." if words else "No verdicts in this project yet."
-        newest = sorted(verdicts.standing, key=lambda each: each.at, reverse=True)
-        self.table.show_rows(columns, list(filter(matches, newest)) if words else newest)
+        found = list(islice(filter(matches, verdicts.newest()) if words else verdicts.newest(), _MOST_ROWS + 1))
+        self._more.setVisible(len(found) > _MOST_ROWS)
+        self.table.show_rows(columns, sorted(found[:_MOST_ROWS], key=lambda each: each.at, reverse=True))
 
     def _load(self, verdict: Verdict) -> None:
         runs = [self._session.listed(run) for run in verdict.runs]
-        pick = self._session.verdicts.picks.get(verdict.pick or verdict.id)
+        pick = self._session.verdicts.pick(verdict.pick or verdict.id)
         if pick and (verdict.kind == "pick" or not pick.finished):
             self.pick_chosen.emit(pick.start.id)
         elif not any(runs):
@@ -139,16 +108,3 @@ class LogPane(Panel):
                 lambda judge: moving.import_verdicts(judge.project, Path(name)),
                 lambda count: self._session.tell(Notice(f"Imported {count_of(count, 'new verdict')}.", topic="store")),
             )
-
-    def _relink(self) -> None:
-        runs = self._session.catalog.runs
-
-        def ask(others: list[tuple[str, int]]) -> None:
-            if others:
-                RelinkDialog(self._session, others, self.window()).open()
-            else:
-                self._session.tell(
-                    Notice("No other project has verdicts, so there is nothing to relink.", topic="store")
-                )
-
-        self._session.judge(lambda judge: moving.likely_origins(judge.project, runs), ask)

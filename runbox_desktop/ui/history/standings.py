@@ -18,7 +18,7 @@ class Standings(Page):
         self.refresh()
 
     def compose(self) -> str:
-        pick = self._session.verdicts.picks.get(self._pick)
+        pick = self._session.verdicts.pick(self._pick)
         if pick is None or not pick.finished:
             return paragraph(Cell("The standings appear when the pick is over.", "dim"))
         title = (
@@ -43,6 +43,6 @@ class Standings(Page):
         return paragraph(Cell(title, bold=True, size="large"), above=0) + paragraph(Cell(caveat, "dim")) + table(rows)
 
     def _load(self, link: str) -> None:
-        verdicts = self._session.verdicts
-        if run := self._session.listed(verdicts.picks[self._pick].start.runs[int(link)]):
+        pick = self._session.verdicts.pick(self._pick)
+        if pick and (run := self._session.listed(pick.start.runs[int(link)])):
             self._slots.pick(run)

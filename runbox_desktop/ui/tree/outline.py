@@ -57,7 +57,7 @@ def facets_of(run: Run) -> Mapping[str, object]:
 
 def _matches(run: Run, words: list[str], verdicts: Verdicts) -> bool:
     give_way()
-    standing = verdicts.standings.get(run.key)
+    standing = verdicts.standing_of(run.key)
     text = f"{run.key} {run.label} {run.status} {'kept' * run.kept}"
     if standing:
         text += f" {standing.mark or ''} {standing.note}"

@@ -1,19 +1,15 @@
-"""Dialogs that ask for several runs of one scenario, or for a note at a tick."""
+"""The dialog that asks for several runs of one scenario."""
 
 from collections.abc import Callable, Collection, Sequence
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
-from shiboken6 import isValid
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
-from runbox_desktop.core.display import SLOT_NAMES, amount, count_of, scalar, short_time
-from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.display import amount, count_of, scalar, short_time
 from runbox_desktop.core.run import Run
 from runbox_desktop.ui.dialogs import Dialog
 from runbox_desktop.ui.painting import one_line
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
 from runbox_desktop.ui.widgets import STRETCH, button, label, row
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -82,46 +78,3 @@ class RunChooser(Dialog):
         self._count.setText(
             count_of(count, "run") + ("" if count in allowed else f": tick {allowed[0]} to {allowed[-1]}")
         )
-
-
-class TickNoteDialog(Dialog):
-    """It closes only once the note is on disk."""
-
-    def __init__(self, session: Session, slots: Slots, parent: QWidget) -> None:
-        super().__init__("Note at This Tick", parent)
-        self._session = session
-        self._places = [(run, slots.own_tick(slot)) for slot, run in enumerate(slots.pair) if run]
-        self.run = QComboBox()
-        self.run.setAccessibleName("Run")
-        names = [name for name, run in zip(SLOT_NAMES, slots.pair, strict=True) if run]
-        self.run.addItems(
-            [
-                f"{name}: {one_line(run.label)}, tick {tick}"
-                for name, (run, tick) in zip(names, self._places, strict=True)
-            ]
-        )
-        self.run.setCurrentIndex(len(names) - 1)
-        self.text = QLineEdit(placeholderText="What happens here?")
-        self.text.setAccessibleName("Note")
-        self._fault = label(role="bad", wrap=True)
-        self.fill(self.run, self.text, self._fault)
-        self._fault.hide()
-        self.text.setFocus()
-
-    def accept(self) -> None:
-        (run, tick), text = self._places[self.run.currentIndex()], self.text.text().strip()
-        if text and self.isEnabled():
-            self.setEnabled(False)
-            self._session.judge(lambda judge: judge.note_at(run, tick, text), self._saved, self._refused)
-
-    def _saved(self, _: object) -> None:
-        if isValid(self):
-            super().accept()
-
-    def _refused(self, refusal: Refusal) -> None:
-        if isValid(self):
-            self.setEnabled(True)
-            self._fault.setText(str(refusal))
-            self._fault.show()
-        else:
-            self._session.refuse(refusal)

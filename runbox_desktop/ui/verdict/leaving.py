@@ -11,7 +11,7 @@ from runbox_desktop.ui.verdict.pane import VerdictPane
 def may_leave(session: Session, pane: VerdictPane) -> bool:
     """Wait for the verdicts that are on their way. If one fails, the operator decides whether to leave."""
     failed_before = pane.failed
-    pane.drafts.save()
+    pane.drafts.finish()
     flags = QEventLoop.ProcessEventsFlag
     while session.saving:
         QApplication.processEvents(flags.ExcludeUserInputEvents | flags.WaitForMoreEvents)

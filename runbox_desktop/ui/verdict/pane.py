@@ -19,8 +19,10 @@ from runbox_desktop.ui.asking.desk import Desk
 from runbox_desktop.ui.notices import Notice
 from runbox_desktop.ui.session import Session
 from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.verdict.notes import Drafts, NoteBox
+from runbox_desktop.ui.verdict.drafts import Drafts
+from runbox_desktop.ui.verdict.notes import NoteBox
 from runbox_desktop.ui.verdict.picking import Picking
+from runbox_desktop.ui.verdict.tick_note import TickNoteBox
 from runbox_desktop.ui.verdict.undo import History
 from runbox_desktop.ui.widgets import (
     STRETCH,
@@ -46,17 +48,21 @@ _NO_NOTE_MS = 3000
 class VerdictPane(Panel):
     note_finished = Signal()
 
-    def __init__(self, session: Session, slots: Slots, picking: Picking, desk: Desk, actions: Actions) -> None:
+    def __init__(
+        self, session: Session, slots: Slots, picking: Picking, desk: Desk, actions: Actions, bay: QWidget
+    ) -> None:
         super().__init__()
         self._session, self._slots, self._picking, self._actions = session, slots, picking, actions
         self._outcome: tuple[str, str] | None = None
         self._pair: object = None
         self._choosing = False
         self._desk = desk
-        self.question = QuestionBox(session, slots, desk)
+        self.drafts = Drafts(session, self)
+        self.tick_note = TickNoteBox(slots, self.drafts, bay)
+        self.tick_note.finished.connect(self.note_finished)
+        self.question = QuestionBox(slots, desk, self.drafts)
         self.question.finished.connect(self.note_finished)
         self._guard = QTimer(self, singleShot=True)
-        self.drafts = Drafts(session, self)
         self._history = History(session, slots, picking, self._saved, self._refused)
         self.choices = {
             answer: button(text, actions[f"choose-{answer}"].trigger, answer) for answer, text in _ANSWERS.items()
@@ -97,7 +103,7 @@ class VerdictPane(Panel):
             actions.bind({f"{verb}-{side}": partial(self._mark, slot, mark) for mark, verb in _MARKS.items()})
             actions.bind({f"note-{side}": partial(self._begin_note, slot)})
             self.notes[slot].finished.connect(self.note_finished)
-        actions.bind({"undo": self._undo, "redo": self._history.redo})
+        actions.bind({"tick-note": self._begin_tick_note, "undo": self._undo, "redo": self._history.redo})
         self.drafts.saved.connect(partial(self._saved, "Saved"))
         self.drafts.refused.connect(self._refused)
         slots.filled_unasked.connect(self.start_guard)
@@ -200,7 +206,17 @@ class VerdictPane(Panel):
     def _begin_note(self, slot: int) -> None:
         if not self._marks.isHidden():
             self.notes[slot].setFocus()
-        elif self._desk.on_screen:
+        else:
+            self._begin_reason()
+
+    def _begin_tick_note(self) -> None:
+        if any(self._slots.pair) and not self._slots.blind:
+            self.tick_note.begin()
+        elif self._slots.blind:
+            self._begin_reason()
+
+    def _begin_reason(self) -> None:
+        if self._desk.on_screen:
             self.question.reason.setFocus()
         else:
             # The words that follow would be taken for shortcuts.
@@ -211,12 +227,15 @@ class VerdictPane(Panel):
     def _choose(self, answer: Answer) -> None:
         (a, b), pick, blind = self._slots.pair, self._picking.current, self._slots.blind
         asked = self._desk.current if self._desk.on_screen and not pick else None
-        note = self.question.reason.text().strip() if asked else None
+        # A reason that was begun for a question that has since ended is still for this choice.
+        question = asked.question if asked else self.question.lapsed_for(a, b)
+        note = self.question.reason.text().strip() if question else None
 
         def saved(choice: Verdict) -> None:
-            if asked:
+            if question:
                 self.question.reason.clear()
                 self.note_finished.emit()
+            if asked:
                 self._desk.answer(asked, choice)
             if blind or pick or asked:
                 self.start_guard()
@@ -225,9 +244,9 @@ class VerdictPane(Panel):
             self._saved("Saved", choice)
 
         if a and b:
-            occasion = Occasion(blind, pick.start.id if pick else None, asked.question.text if asked else None)
+            occasion = Occasion(blind, pick.start.id if pick else None, question.text if question else None)
             # With any of these, the second half of a double click would be a choice of its own.
-            self._choosing = bool(blind or pick or asked)
+            self._choosing = bool(blind or pick or question)
             self._act(lambda judge: judge.choose(a, b, answer, note, occasion), saved)
 
     def _mark(self, slot: int, mark: Mark) -> None:
@@ -240,6 +259,7 @@ class VerdictPane(Panel):
         self._history.undo()
 
     def _act(self, act: Callable[[Judge], Verdict], saved: Callable[[Verdict], None]) -> None:
+        self.tick_note.save()
         self.drafts.save()
         if self.writing:
             self.note_finished.emit()
@@ -250,13 +270,10 @@ class VerdictPane(Panel):
     def _saved(self, word: str, verdict: Verdict) -> None:
         text, role = f"{word}." if self._slots.blind else f"{word}: {verdict.summary}.", "good"
         verdicts = self._session.verdicts
-        for judged, at in () if self._slots.blind or not self._session.is_scanned else verdicts.worth_keeping:
+        for judged in () if self._slots.blind or not self._session.is_scanned else verdict.runs:
             listed = self._session.listed(judged)
-            if (
-                judged.identity in verdict.about
-                and at >= verdict.at
-                and (listed is None or listed.digest != judged.digest)
-            ):
+            wanted = any(at >= verdict.at for _, at in verdicts.wanting(judged))
+            if wanted and (listed is None or listed.digest != judged.digest):
                 text, role = f"{text} Its files were deleted or written over, so no copy is kept.", "warn"
         self._outcome, self._choosing = (text, role), False
         self.refresh()

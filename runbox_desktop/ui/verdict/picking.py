@@ -25,11 +25,11 @@ class Picking(QObject):
 
     @property
     def current(self) -> Pick | None:
-        return self._session.verdicts.picks.get(self._active or "")
+        return self._session.verdicts.pick(self._active)
 
     @property
     def resumable(self) -> Pick | None:
-        return next((pick for pick in reversed(self._session.verdicts.picks.values()) if not pick.finished), None)
+        return self._session.verdicts.open_pick
 
     def start(self, runs: list[Run], blind: bool) -> None:
         self._session.judge(lambda judge: judge.start_pick(runs, blind), lambda start: self.resume(start.id))
@@ -54,7 +54,7 @@ class Picking(QObject):
             self._session.judge(lambda judge: judge.undo(pick.start))
 
     def _advance(self) -> None:
-        ended = self._session.verdicts.picks.get(self._ended or "")
+        ended = self._session.verdicts.pick(self._ended)
         if ended and not ended.finished:
             # Its last choice was undone.
             self._active, self._ended, self._step = self._ended, None, None

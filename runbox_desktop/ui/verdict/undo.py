@@ -1,7 +1,6 @@
 """Undo and redo, which never reach a verdict that the operator has no reason to expect."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.standing import Verdicts
@@ -20,15 +19,19 @@ class History:
     ) -> None:
         self._session, self._slots, self._saved, self._refused = session, slots, saved, refused
         self._picking = picking
-        self._since = datetime.now(UTC)
         self._undone: list[tuple[Verdict, Verdict]] = []
         """Each verdict with its undo."""
         session.opened.connect(self._undone.clear)
 
     def undoable(self, verdicts: Verdicts) -> Verdict | None:
-        """The window's last verdict, if it was given since the window opened or is on the runs in the bay."""
-        last = verdicts.undoable
-        return last if last and (last.at >= self._since or self._in_hand(last)) else None
+        """This window's last verdict. With none, the last of a window that is closed, if its runs are in the bay."""
+        presence, inherited = self._session.presence, self._session.inherited
+        for verdict in verdicts.newest("window"):
+            if presence.gave(verdict):
+                return verdict
+            if inherited and verdict.at <= inherited:
+                return verdict if self._in_hand(verdict) and not presence.another_gave(verdict) else None
+        return None
 
     def _in_hand(self, verdict: Verdict) -> bool:
         pick = self._picking.current
@@ -36,10 +39,11 @@ class History:
 
     @property
     def redoable(self) -> Verdict | None:
-        last = self._session.verdicts.undoable
-        if self._undone and not (last and last.at > self._undone[-1][1].at):
-            return self._undone[-1][0]
-        return None
+        if not self._undone:
+            return None
+        verdict, undo_id = self._undone[-1][0], self._undone[-1][1].id
+        later = self._session.verdicts.after(undo_id)
+        return None if any(map(self._session.presence.gave, later)) else verdict
 
     def undo(self) -> None:
         def act(judge: Judge) -> tuple[Verdict, Verdict]:

@@ -1,0 +1,77 @@
+"""Verdicts in the order that they apply, indexed by what they are about.
+
+It only ever grows at its end. So whoever remembers its length sees one fixed state, from any thread, and a new state
+costs no more than its new verdicts.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from datetime import datetime
+
+from runbox_desktop.core.verdict import Identity, Verdict
+
+Pair = frozenset[Identity]
+
+
+def order(verdict: Verdict) -> tuple[bool, datetime, str]:
+    # Nobody knows when an imported mark was made, so it never overrules one that was made here.
+    return verdict.source != "import", verdict.at, verdict.id
+
+
+class VerdictLog:
+    def __init__(self) -> None:
+        self.entries: list[Verdict] = []
+        self.place_of: dict[str, int] = {}
+        self.digests: dict[str, dict[str | None, None]] = defaultdict(dict)
+        """For each key, the runs under it that have a mark or a note."""
+        self.won: dict[Identity, dict[Pair, None]] = defaultdict(dict)
+        """For each run, the pairs in which it has won a choice outside any pick."""
+        self._places: dict[Hashable, list[int]] = defaultdict(list)
+
+    def extend(self, verdicts: Iterable[Verdict]) -> None:
+        """They are in order, and none belongs before the last entry."""
+        for verdict in verdicts:
+            self.place_of[verdict.id] = at = len(self.entries)
+            self.entries.append(verdict)
+            for topic in self._topics(verdict):
+                self._places[topic].append(at)
+
+    def between(self, topic: Hashable, start: int, stop: int, *, backwards: bool = False) -> Iterator[int]:
+        """The places of the entries on this topic."""
+        places = self._places.get(topic, [])
+        within = range(bisect_left(places, start), bisect_left(places, stop))
+        return map(places.__getitem__, reversed(within) if backwards else within)
+
+    def _topics(self, verdict: Verdict) -> Iterator[Hashable]:
+        kind, runs = verdict.kind, verdict.runs
+        yield "kind", kind
+        yield "source", verdict.source
+        if kind in ("pin", "unpin"):
+            yield "pin", runs[0].key.rpartition("/")[0]
+        elif kind == "tick note":
+            yield "tick note", runs[0].identity
+        elif kind in ("mark", "note"):
+            self.digests[runs[0].key][runs[0].digest] = None
+            if kind == "mark":
+                yield "mark", runs[0].identity
+            if kind == "note" or verdict.note is not None:
+                yield "note", runs[0].identity
+        elif kind == "choice":
+            yield from self._topics_of_choice(verdict)
+
+    def _topics_of_choice(self, choice: Verdict) -> Iterator[Hashable]:
+        yield "met", frozenset(run.key for run in choice.runs)
+        yield ("pair", choice.about) if choice.pick is None else ("in pick", choice.pick)
+        if winner := choice.winner:
+            self.digests[winner.key][winner.digest] = None
+            if choice.note:
+                yield "reason", winner.identity
+            if choice.pick is None:
+                self.won[winner.identity][choice.about] = None
+            elif self._may_be_final(choice.pick):
+                yield "final", winner.identity
+
+    def _may_be_final(self, pick: str) -> bool:
+        start = self.place_of.get(pick)
+        return start is None or len(self._places["in pick", pick]) >= len(self.entries[start].runs) - 1

@@ -1,0 +1,93 @@
+"""Finding the verdicts of a project that has moved. They are filed under its path."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from runbox_desktop.core.contract import OUTPUT_NAME
+from runbox_desktop.core.display import count_of
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.runs.kept import Shelf
+from runbox_desktop.services import settings
+from runbox_desktop.services.project import Project, project_id
+from runbox_desktop.verdicts.store import Store
+
+
+def other_projects(project: Project) -> list[str]:
+    """Those that have verdicts, the ones whose folder is gone first."""
+    return sorted(set(Store().projects()) - {project.id}, key=lambda each: (os.path.exists(each), each))
+
+
+class Origin(NamedTuple):
+    """Another project."""
+
+    path: str
+    shared: int
+    """How many runs that were judged there are here."""
+
+    @property
+    def text(self) -> str:
+        return f"{count_of(self.shared, 'of these runs was', 'of these runs were')} judged in {self.path}."
+
+
+def likely_origins(project: Project, runs: Mapping[str, Run]) -> list[Origin]:
+    """The likeliest first."""
+    judged = Store().judged_elsewhere(project.id)
+    shared = Counter(other for other, key, digest in judged if key in runs and runs[key].digest == digest)
+    return sorted((Origin(each, shared[each]) for each in other_projects(project)), key=lambda each: -each.shared)
+
+
+def origin_to_offer(project: Project, runs: Mapping[str, Run], verdicts: Verdicts) -> Origin | None:
+    """For a project in which nobody has judged yet."""
+    if not runs or any(each.source != "import" for each in verdicts.newest()):
+        return None
+    return next((each for each in likely_origins(project, runs) if each.shared), None)
+
+
+def follow_links(project: Project) -> None:
+    """Relink a project that is new here from each old path that is now a link to it, as that is the same folder."""
+    store = Store()
+    if project.id in (known := store.projects()):
+        return
+    with suppress(Refusal):
+        configured = settings.load().projects
+        known += [] if project.id in configured else configured
+    for old in dict.fromkeys(known):
+        if old != project.id and project_id(Path(old)) == project.id:
+            _take_over(project, old)
+
+
+def relink(project: Project, old_folder: Path) -> int:
+    """Give this project the verdicts, kept runs and game settings that its old folder had."""
+    folder = old_folder.parent if old_folder.name == OUTPUT_NAME else old_folder
+    named, others = project_id(folder), other_projects(project)
+    # The old path may be a link by now, or lie below one.
+    olds = [each for each in others if each == named or project_id(Path(each)) == named]
+    if olds:
+        return sum(_take_over(project, old) for old in olds)
+    if named == project.id:
+        raise Refusal("That is this project's own folder. Run this in the new one, and name the old one.")
+    listed = "".join(f"\n  {each}" for each in others)
+    raise Refusal(f"There are no verdicts for {named}." + (f" These projects have some:{listed}" if listed else ""))
+
+
+def _take_over(project: Project, old: str) -> int:
+    """The old rows stay. They cost nothing, and a relink to the wrong project can be put right."""
+
+    def take_games(stored: settings.Settings) -> None:
+        if old in stored.projects:
+            then, now = stored.projects[old], stored.own(project)
+            now.games = then.games | now.games
+            stored.set_launch(project, now.launch or then.launch, now.games_folder or then.games_folder)
+
+    store = Store()
+    log = store.read(old)
+    Shelf(project.id).take_over(Shelf(old), move=not os.path.exists(old) or project_id(Path(old)) == project.id)
+    settings.change(take_games)
+    # Last, as a project with verdicts is not looked at again.
+    return store.append(project.id, log, keep_times=True) if log else 0
