@@ -23,7 +23,6 @@ _IDLE_SECONDS = 15
 
 def _opened(root: str) -> TimedWindow:
     window = TimedWindow(Path(root))
-    window.furnishing.finish()
     window.until_painted(0)
     return window
 
@@ -36,7 +35,7 @@ def _peers(root: str) -> object:
 def _held(root: str) -> object:
     """End as soon as the pair is up, and Left as soon as the end is."""
     window = _opened(root)
-    last = window.slots.bay.transport.last
+    last = window.slots.player.transport.last
     window.key(Qt.Key.Key_End)
     began = window.until_painted(last)
     # A step is timed from when its key was due, so that a busy window can't hide its delay.
@@ -64,7 +63,7 @@ def _cold(root: str) -> object:
         window.paints.clear()
         window.slots.set_pair(*pair)
         window.until_painted(0)
-        cached = any(low <= tick <= high for low, high in window.slots.bay.cached_ticks())
+        cached = any(low <= tick <= high for low, high in window.slots.player.cached_ticks())
         wait = window.jump(tick)
         waits.append(None if cached else wait)
     window.close()
@@ -96,7 +95,7 @@ def _warm(root: str) -> object:
 def _play(root: str) -> object:
     """Space as soon as the pair is up."""
     window = _opened(root)
-    last, began = window.slots.bay.transport.last, time.perf_counter()
+    last, began = window.slots.player.transport.last, time.perf_counter()
     window.key(Qt.Key.Key_Space)
     ended = window.until_painted(last)
     window.close()
@@ -109,7 +108,7 @@ def _play(root: str) -> object:
 def _memory(root: str) -> object:
     """Fill the cache at three places, then again with the original pixels, and go back."""
     window = _opened(root)
-    bay = window.slots.bay
+    bay = window.slots.player
     for view in ("view-side", "view-difference", "view-side"):
         window.commands[view].trigger()
         for share in (0.5, 0.99, 0.1):
@@ -118,7 +117,11 @@ def _memory(root: str) -> object:
                 rest(0.1)
         rest(3)
     window.close()
-    return {"peak": harness.memory_mib(), "budget": window.session.settings.memory_cache_mib, "wrong": window.wrong}
+    return {
+        "peak": harness.memory_mib(),
+        "budget": window.session.preferences.settings.memory_cache_mib,
+        "wrong": window.wrong,
+    }
 
 
 def _report(sizes: Sequence[str]) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 import av
 import numpy as np
 
-from runbox_desktop import disk
 from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.media.pixels import Pixels
+from runbox_desktop.system.files import replacing, write_text
 
 RATE, PICTURES, BITS = 60, 600, 10
 SIZES = {"270p": (480, 270), "720p": (1280, 720), "1080p": (1920, 1080)}
@@ -30,7 +30,7 @@ def _write(path: Path, size: tuple[int, int], jump: float) -> None:
     )
     hills = np.arange(height)[:, None] > height * (0.6 + 0.1 * np.sin(np.arange(width * 2) * 6 * np.pi / width))
     level = np.where(hills[..., None], grain[:height, : width * 2] + np.array((30, 90, 50), np.uint8), sky)
-    with disk.replacing(path) as scratch, ClipWriter(scratch, RATE, _X264_DEFAULTS) as clip:
+    with replacing(path) as scratch, ClipWriter(scratch, RATE, _X264_DEFAULTS) as clip:
         for index in range(PICTURES):
             left = index * width // PICTURES
             pixels = level[:, left : left + width].copy()
@@ -41,7 +41,7 @@ def _write(path: Path, size: tuple[int, int], jump: float) -> None:
 
 
 def _repeat(source: Path, path: Path, times: int) -> None:
-    with disk.replacing(path) as scratch, av.open(str(scratch), "w", format="mp4") as output:
+    with replacing(path) as scratch, av.open(str(scratch), "w", format="mp4") as output:
         target = None
         for turn in range(times):
             with av.open(str(source)) as clip:
@@ -66,7 +66,7 @@ def project(folder: Path, size: str, seconds: int = 10) -> Path:
                 _repeat(clip_of(project(folder, size), name), path, seconds // 10)
         events = [{"frame": tick, "name": ("jump", "land")[tick // 30 % 2], "x": tick} for tick in range(0, 600, 30)]
         fields = {"run_at": f"2026-01-01T10:0{minute}:00Z", "frames": seconds * RATE, "passed": True, "events": events}
-        disk.write_text(path.with_name("result.json"), json.dumps(fields))
+        write_text(path.with_name("result.json"), json.dumps(fields))
     return root
 
 

@@ -67,21 +67,18 @@ def _command(path: str) -> object:
 
 
 def _window(path: str) -> object:
-    from runbox_desktop.ui.loading import load_window
-
-    load_window()
     from benchmarks.stalls import Stalls, launch, rest
+    from runbox_desktop.ui.sources.ledger.overview import Overview
 
     window = launch(Path(path))
-    while window.furnishing.panes is None:
-        rest(0.01)
     stalls = Stalls(window)
     while not window.session.is_scanned:
         rest(0.05)
-    while not ((overview := window.panes.drawer.overview) and overview.chart.plot and window.panes.tree.up_to_date):
+    overview = window.findChildren(Overview)[0]
+    while not (overview.chart.plot and window.tree.up_to_date):
         rest(0.05)
     rest(0.3)
-    reading = stalls.take()
+    reading = max(stalls.take())
     window.close()
     return {"stall": reading, "peak": harness.memory_mib()}
 

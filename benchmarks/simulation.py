@@ -8,13 +8,13 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
 from benchmarks import harness
-from runbox_desktop.simulation import config, runner
-from runbox_desktop.simulation.plan import Plan
+from runbox_desktop.adapters.bridge import load_bridge
+from runbox_desktop.sources.simulation import config, runner
+from runbox_desktop.sources.simulation.config import Plan
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "simulation"
 # Not python3, which may be a version manager's slow shim, and would flatter both ratios.
@@ -51,11 +51,13 @@ def _bare(games: str) -> float:
 def _batch(games: str, processes: str) -> tuple[float, float]:
     """Games a second, with the probe and the checks counted in, and peak memory."""
     plan = config.load_plan(EXAMPLE / "simulation.json", None)
-    settings = replace(plan.settings, runs=int(games), workers=WORKERS, reuse_process=processes == "reused")
+    settings = plan.settings.model_copy(
+        update={"runs": int(games), "workers": WORKERS, "reuse_process": processes == "reused"}
+    )
     with tempfile.TemporaryDirectory() as project:
         bridge = Path(project) / "bridge.json"
         bridge.write_text(json.dumps({"command": COMMAND[0], "args": COMMAND[1:], "cwd": str(EXAMPLE)}))
-        plan, cancel = Plan(settings, config.load_bridge(bridge), bridge), threading.Event()
+        plan, cancel = Plan(settings, load_bridge(bridge), bridge), threading.Event()
         began = time.perf_counter()
         summary = runner.play(runner.start(plan, Path(project), None, cancel), cancel, lambda share: None)
         assert summary["completed"] == int(games)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
-from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.app import start_qt
 from runbox_desktop.ui.window import Window
@@ -24,25 +24,28 @@ def launch(path: Path) -> Window:
     window = Window()
     window.setGeometry(0, 0, 1920, 1080)
     window.frame.reset()
-    window.open(Opening(Project.at(path)))
+    window.open(OpenRequest(Project.at(path)))
     window.show()
     window.activateWindow()
     return window
 
 
 class Stalls(QObject):
-    """The longest that the GUI thread kept a 2 ms timer waiting."""
+    """How long the GUI thread kept a 2 ms timer waiting, each time."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._longest, self._last = 0.0, time.perf_counter()
+        self._waits: list[float] = []
+        self._last = time.perf_counter()
         self.startTimer(2, Qt.TimerType.PreciseTimer)
 
     def timerEvent(self, event: QEvent) -> None:
         now = time.perf_counter()
-        self._longest, self._last = max(self._longest, now - self._last), now
+        self._waits.append(now - self._last)
+        self._last = now
 
-    def take(self) -> float:
+    def take(self) -> tuple[float, float]:
+        """The 99th percentile and the longest, since the last time."""
         rest(0.01)
-        longest, self._longest = self._longest, 0
-        return longest
+        waits, self._waits = sorted(self._waits), []
+        return waits[len(waits) * 99 // 100], waits[-1]

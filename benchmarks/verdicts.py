@@ -15,9 +15,9 @@ from PySide6.QtTest import QTest
 
 from benchmarks import harness
 from runbox_desktop.core.verdict import Judged, Verdict
-from runbox_desktop.runs.scanner import scan
-from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.project import Project
+from runbox_desktop.sources.recordings.scanner import scan
 from runbox_desktop.ui.app import start_qt
 from runbox_desktop.ui.window import Window
 from runbox_desktop.verdicts.store import Store
@@ -52,14 +52,14 @@ def _click(count: str) -> object:
         doings = zip(
             range(int(count)), _doings([Judged.of(run) for run in scan(project.output).runs.values()]), strict=False
         )
-        log = (Verdict(at=began + timedelta(seconds=at), source="window", **doing) for at, doing in doings)
+        log = (Verdict.new(at=began + timedelta(seconds=at), source="window", **doing) for at, doing in doings)
         Store().append(project.id, log, keep_times=True)
         for backup in Store().backups():
             backup.unlink()
         app, window = start_qt(), Window()
-        window.open(Opening(project))
+        window.open(OpenRequest(project))
         window.show()
-        pane = window.panes.verdict
+        pane = window.verdict
 
         def until(condition: Callable[[], object]) -> None:
             while not condition():

@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.clips import PICTURES, number_in
-from runbox_desktop.playback.bay import Showing
-from runbox_desktop.services.opening import Opening
+from runbox_desktop.playback.synced_player import Showing
+from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.window import Window
 
@@ -27,7 +27,7 @@ class TimedWindow(Window):
         self.bay.canvas.painted.connect(lambda showing: setattr(self, "_drawn", showing))
         self.setGeometry(0, 0, 1920, 1080)
         self.commands["reset-layout"].trigger()
-        self.open(Opening(Project.at(root)))
+        self.open(OpenRequest(Project.at(root)))
         self.show()
         self.activateWindow()
 
@@ -37,7 +37,7 @@ class TimedWindow(Window):
         drawn, self._drawn = self._drawn, None
         if drawn and all(shot and shot.pixels is not None for shot in drawn.shots):
             self.paints.append((time.perf_counter(), drawn.tick))
-            expected = min(drawn.tick, self.slots.bay.transport.last - 1) % PICTURES
+            expected = min(drawn.tick, self.slots.player.transport.last - 1) % PICTURES
             self.wrong += any(
                 number_in(np.asarray(shot.pixels)) != expected
                 for shot in drawn.shots

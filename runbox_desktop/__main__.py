@@ -5,16 +5,16 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
-from runbox_desktop import disk
 from runbox_desktop.cli.main import run
 from runbox_desktop.core.errors import MissingLibrary
-from runbox_desktop.services.opening import Opening, Reply
-from runbox_desktop.ui.loading import load_window
+from runbox_desktop.services.open_request import OpenRequest, Reply
+from runbox_desktop.system.folders import user_folder
 
 
-def _open_window(opening: Opening) -> Reply | None:
+def _open_window(opening: OpenRequest) -> Reply | None:
     try:
-        run_window = load_window()
+        # Only here, so that no other command loads Qt.
+        from runbox_desktop.ui.app import run_window
     except ImportError as error:
         raise MissingLibrary(error) from error
     return run_window(opening)
@@ -22,7 +22,7 @@ def _open_window(opening: Opening) -> Reply | None:
 
 def _stand_in() -> TextIO:
     try:
-        folder = disk.user_folder("log")
+        folder = user_folder("log")
         folder.mkdir(parents=True, exist_ok=True)
         return open(folder / "launcher.log", "w", encoding="utf-8", buffering=1)
     except OSError:

@@ -7,7 +7,7 @@ from pathlib import Path
 import av
 import numpy as np
 
-from runbox_desktop.core.contract import read_result
+from runbox_desktop.core.result_reader import read_result
 
 BITS = 14
 GREEN = (32, 192, 64)

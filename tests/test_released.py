@@ -10,8 +10,8 @@ import pytest
 from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.services import relinking, settings
 from runbox_desktop.services.project import Project
-from runbox_desktop.simulation.listing import Listing
-from runbox_desktop.simulation.traces import read_trace
+from runbox_desktop.sources.simulation.source import Listing
+from runbox_desktop.sources.simulation.traces import read_trace
 
 RELEASED = Path(__file__).with_name("released") / "1"
 OLD_PROJECT = "/tmp/games/hop"
@@ -67,7 +67,7 @@ def test_a_batch_is_listed_and_its_trace_replayed(runbox, project):
     folder = Path(shutil.copytree(RELEASED / "batch", project / ".runbox/simulations/first"))
     (listing := Listing(project)).refresh()
     (batch,) = listing.catalog.runs.values()
-    assert (batch.label, batch.detail.tally) == ("first", "4 of 4 completed, 0 failed, 0 truncated")
+    assert (batch.label, batch.tally) == ("first", "4 of 4 completed, 0 failed, 0 truncated")
     assert read_trace(folder, 0).steps[-1].metrics == {"gold": 59, "trees": 0, "hives": 0}
     game = Path(__file__).parents[1] / "examples/simulation/orchard.py"
     (project / "bridge.json").write_text(json.dumps({"command": sys.executable, "args": [str(game)]}))

@@ -1,10 +1,10 @@
 """The `check` command."""
 
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, review_of
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, snapshot_of
 from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.cli.progress import progress_bar
-from runbox_desktop.core.display import count_of
 from runbox_desktop.core.findings import ADVICE
+from runbox_desktop.core.text import count_of
 
 
 def declare(commands: Commands) -> None:
@@ -16,12 +16,12 @@ def declare(commands: Commands) -> None:
 def _check(arguments: Arguments) -> int:
     from runbox_desktop.services.checking import Checker
 
-    review = review_of(arguments)
-    if not (review.live.runs or review.live.problems):
-        complain(f"runbox: There are no runs in {review.project.output}, so nothing was checked.")
-    only = {review.catalog.named(name).key for name in arguments.runs} or None
+    snapshot = snapshot_of(arguments)
+    if not (snapshot.live.runs or snapshot.live.problems):
+        complain(f"runbox: There are no runs in {snapshot.project.output}, so nothing was checked.")
+    only = {snapshot.catalog.named(name).key for name in arguments.runs} or None
     with progress_bar("Checking") as progress:
-        findings = Checker().check(review.catalog, review.verdicts, review.setting, progress, only)
+        findings = Checker().check(snapshot.output, snapshot.verdicts, snapshot.setting, progress, only)
     errors = sum(each.level == "error" for each in findings)
     if arguments.json:
         print_json({"findings": [each._asdict() for each in findings]})
@@ -34,7 +34,7 @@ def _check(arguments: Arguments) -> int:
                 sep="\n",
             )
         counts = (
-            count_of(len(only or review.live.runs), "run"),
+            count_of(len(only or snapshot.live.runs), "run"),
             count_of(errors, "error"),
             count_of(len(findings) - errors, "warning"),
         )

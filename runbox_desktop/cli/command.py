@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from runbox_desktop.cli.output import complain, plain, print_json
-from runbox_desktop.core.fields import MAX_RATE, MIN_RATE
+from runbox_desktop.core.ranges import MAX_RATE, MIN_RATE
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.relinking import origin_to_offer
-from runbox_desktop.services.review import Review
+from runbox_desktop.services.snapshot import ProjectSnapshot
 
 Arguments = argparse.Namespace
 Action = Callable[[Arguments], int | None]
@@ -48,18 +48,20 @@ def project_of(arguments: Arguments) -> Project:
     return Project.at(arguments.root, arguments.out)
 
 
-def review_of(arguments: Arguments, *, verdicts: bool = False) -> Review:
+def snapshot_of(arguments: Arguments, *, verdicts: bool = False) -> ProjectSnapshot:
     """Unless the command is about verdicts, it goes on without a store that can't be read, and says so."""
-    review = Review.of(project_of(arguments), batches=verdicts)
-    if review.store_fault and verdicts:
-        raise review.store_fault
-    if review.store_fault:
-        complain(f"runbox: Verdicts are not shown. {review.store_fault}")
-    return review
+    snapshot = ProjectSnapshot.of(project_of(arguments))
+    if snapshot.store_fault and verdicts:
+        raise snapshot.store_fault
+    if snapshot.store_fault:
+        complain(f"runbox: Verdicts are not shown. {snapshot.store_fault}")
+    return snapshot
 
 
-def offer_relink(review: Review) -> None:
-    if not review.store_fault and (origin := origin_to_offer(review.project, review.live.runs, review.verdicts)):
+def offer_relink(snapshot: ProjectSnapshot) -> None:
+    if not snapshot.store_fault and (
+        origin := origin_to_offer(snapshot.project, snapshot.live.runs, snapshot.verdicts)
+    ):
         complain(
             f"runbox: {origin.text} If the project has moved, "
             "`runbox verdict relink` with that path brings its verdicts here."

@@ -9,8 +9,8 @@ from runbox_desktop.cli.output import complain
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.cli.reports import warning_reports
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.fields import MAX_TICK
 from runbox_desktop.core.placing import GameSetting
+from runbox_desktop.core.ranges import MAX_TICK
 from runbox_desktop.services import settings
 from runbox_desktop.services.project import Project
 

@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, review_of
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, snapshot_of
 from runbox_desktop.cli.output import complain
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.core.comparison import why_incomparable
-from runbox_desktop.core.display import count_of
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.text import count_of
 from runbox_desktop.export.sheet import export_csv
 from runbox_desktop.export.target import refuse_run_files
-from runbox_desktop.services.review import Review
+from runbox_desktop.services.snapshot import ProjectSnapshot
 
 if TYPE_CHECKING:
     from runbox_desktop.export.sides import Side
@@ -36,7 +36,7 @@ def declare(commands: Commands) -> None:
             parser.add_argument("--tick", type=int, metavar="N", help="default: the first divergence, else 0")
 
 
-def _side(review: Review, run: Run) -> "Side":
+def _side(snapshot: ProjectSnapshot, run: Item) -> "Side":
     from runbox_desktop.export.sides import Side
     from runbox_desktop.media.container import BrokenClip
     from runbox_desktop.media.footage import timebase_of
@@ -48,19 +48,19 @@ def _side(review: Review, run: Run) -> "Side":
     except BrokenClip as error:
         fault = error.cause
     # The timing is the copy's own: the run's file may be written again between two reads.
-    timebase = timebase_of(run, playable.clip if playable else None, review.setting(run.game))
-    side = Side(run, timebase, playable, fault=fault, setting=review.setting(run.game)).checked(lambda: None)
+    timebase = timebase_of(run, playable.clip if playable else None, snapshot.setting(run.game))
+    side = Side(run, timebase, playable, fault=fault, setting=snapshot.setting(run.game)).checked(lambda: None)
     for message in filter(None, (side.fault, *(each.message for each in side.timebase.warnings))):
         complain(f"runbox: {run.key}: {message}")
     return side
 
 
-def _pair(review: Review, arguments: Arguments) -> tuple["Side", "Side"]:
-    a, b = review.catalog.find(arguments.a), review.catalog.find(arguments.b)
+def _pair(snapshot: ProjectSnapshot, arguments: Arguments) -> tuple["Side", "Side"]:
+    a, b = snapshot.catalog.find(arguments.a), snapshot.catalog.find(arguments.b)
     if reason := why_incomparable(a, b):
         raise Refusal(reason)
-    refuse_run_files(arguments.output, review.catalog.runs.values())
-    return _side(review, a), _side(review, b)
+    refuse_run_files(arguments.output, snapshot.catalog.runs.values())
+    return _side(snapshot, a), _side(snapshot, b)
 
 
 def _done(arguments: Arguments, what: str, **more: int) -> None:
@@ -70,17 +70,17 @@ def _done(arguments: Arguments, what: str, **more: int) -> None:
 def _html(arguments: Arguments) -> None:
     from runbox_desktop.export.page import export_html
 
-    review = review_of(arguments)
-    a, b = _pair(review, arguments)
+    snapshot = snapshot_of(arguments)
+    a, b = _pair(snapshot, arguments)
     with progress_bar("Exporting") as progress:
-        export_html(a, b, review.verdicts, arguments.output, progress)
+        export_html(a, b, snapshot.verdicts, arguments.output, progress)
     _done(arguments, "the page")
 
 
 def _video(arguments: Arguments) -> None:
     from runbox_desktop.export.pictures import export_video
 
-    a, b = _pair(review_of(arguments), arguments)
+    a, b = _pair(snapshot_of(arguments), arguments)
     with progress_bar("Exporting") as progress:
         export_video(a, b, arguments.output, progress)
     _done(arguments, "the video")
@@ -89,16 +89,16 @@ def _video(arguments: Arguments) -> None:
 def _png(arguments: Arguments) -> None:
     from runbox_desktop.export.pictures import export_png
 
-    a, b = _pair(review_of(arguments), arguments)
+    a, b = _pair(snapshot_of(arguments), arguments)
     with progress_bar("Exporting") as progress:
         tick = export_png(a, b, arguments.tick, arguments.output, progress)
     _done(arguments, f"tick {tick}", tick=tick)
 
 
 def _csv(arguments: Arguments) -> None:
-    review = review_of(arguments)
+    snapshot = snapshot_of(arguments)
     with progress_bar("Exporting") as progress:
-        export_csv(review.catalog, review.verdicts, arguments.output, progress)
-    if left_out := len(review.catalog.problems):
+        export_csv(snapshot.output, snapshot.verdicts, arguments.output, progress)
+    if left_out := len(snapshot.output.problems):
         complain(f"runbox: Left out {count_of(left_out, 'file')} that can't be read. `runbox list` says why.")
-    _done(arguments, count_of(len(review.catalog.runs), "run"), runs=len(review.catalog.runs))
+    _done(arguments, count_of(len(snapshot.output.runs), "run"), runs=len(snapshot.output.runs))

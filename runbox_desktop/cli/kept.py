@@ -1,11 +1,12 @@
 """The `kept` commands."""
 
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, review_of
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, snapshot_of
 from runbox_desktop.cli.output import print_json, print_table
-from runbox_desktop.core.display import count_of, megabytes
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.text import count_of
 from runbox_desktop.core.verdict import Judged
-from runbox_desktop.runs.kept import Shelf
+from runbox_desktop.presentation.numbers import megabytes
+from runbox_desktop.sources.recordings.kept import KeptStore
 
 
 def declare(commands: Commands) -> None:
@@ -18,13 +19,13 @@ def declare(commands: Commands) -> None:
 
 
 def _list(arguments: Arguments) -> None:
-    review = review_of(arguments)
-    rows = [(review.verdicts.key_of(Judged.of(run)), run.label, size) for run, size, _ in review.kept.copies]
+    snapshot = snapshot_of(arguments)
+    rows = [(snapshot.verdicts.key_of(Judged.of(run)), run.label, size) for run, size, _ in snapshot.kept.copies]
     if arguments.json:
         print_json(
             {
                 "kept": [{"key": key, "label": label, "bytes": size} for key, label, size in rows],
-                "bytes": review.kept.size,
+                "bytes": snapshot.kept.size,
             }
         )
         return
@@ -32,14 +33,15 @@ def _list(arguments: Arguments) -> None:
         print_table(
             ("KEY", "LABEL", "SIZE"), [(key, label, megabytes(size)) for key, label, size in rows], numeric=(2,)
         )
-    print(f"{count_of(len(rows), 'kept run')}, {megabytes(review.kept.size)}, in {Shelf(review.project.id).folder}")
+    folder = KeptStore(snapshot.project.id).folder
+    print(f"{count_of(len(rows), 'kept run')}, {megabytes(snapshot.kept.size)}, in {folder}")
 
 
 def _free(arguments: Arguments) -> None:
-    review = review_of(arguments)
-    run = review.catalog.find(arguments.run)
-    copy = review.kept.copy_of(run)
+    snapshot = snapshot_of(arguments)
+    run = snapshot.catalog.find(arguments.run)
+    copy = snapshot.kept.copy_of(run)
     if copy is None:
         raise Refusal(f"There is no kept copy of “{run.label}”. `runbox kept list` shows those that there are.")
-    Shelf(review.project.id).free([run], review.verdicts.latest_time)
+    KeptStore(snapshot.project.id).free([run], snapshot.verdicts.latest_time)
     answer(arguments, {"key": run.key, "bytes": copy.size}, f"Freed {megabytes(copy.size)}: “{run.label}”.")

@@ -8,19 +8,14 @@ import sys
 from collections.abc import Sequence
 
 from runbox_desktop import __version__
-from runbox_desktop.cli import window
-from runbox_desktop.cli.command import Commands
+from runbox_desktop.cli import check, encode, export, games, kept, launch, ledger, runs, simulate, verdicts, window
 from runbox_desktop.cli.output import complain
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.services.crashes import log_crash
-from runbox_desktop.services.opening import OpenWindow
+from runbox_desktop.services.open_request import OpenWindow
+from runbox_desktop.system.crashes import log_crash
 
 REFUSED = 2
 INTERRUPTED = 130
-OTHER_COMMANDS = (
-    *("list", "show", "compare", "drift", "preferred", "verdict", "kept", "game", "check", "encode", "export"),
-    *("launch", "ledger", "simulate", "simulation-replay"),
-)
 
 
 def run(argv: Sequence[str], open_window: OpenWindow) -> int:
@@ -48,13 +43,6 @@ def run(argv: Sequence[str], open_window: OpenWindow) -> int:
     return REFUSED
 
 
-def _declare_others(commands: Commands) -> None:
-    from runbox_desktop.cli import check, encode, export, games, kept, launch, ledger, runs, simulate, verdicts
-
-    for module in (runs, verdicts, kept, games, check, encode, export, launch, ledger, simulate):
-        module.declare(commands)
-
-
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "runbox",
@@ -64,15 +52,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"runbox {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True, prog="runbox")
-    window.declare(commands)
+    for module in (window, runs, verdicts, kept, games, check, encode, export, launch, ledger, simulate):
+        module.declare(commands)
     first = argv[0] if argv else "--"
-    # The window does not wait for the commands that it has no use for.
-    if (
-        argv
-        and first not in commands.choices
-        and (first in OTHER_COMMANDS or first[:1] == "-" or not os.path.exists(first))
-    ):
-        _declare_others(commands)
     if first not in (*commands.choices, "-h", "--help", "--version"):
         if first.startswith("-"):
             if late := next((each for each in argv if each in commands.choices and not os.path.exists(each)), None):

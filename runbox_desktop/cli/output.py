@@ -3,9 +3,14 @@
 import json
 import math
 import sys
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+_ANY_WIDTH = 1 << 20
 
 
 def print_json(value: dict[str, Any]) -> None:
@@ -29,21 +34,17 @@ def plain(text: str) -> str:
     return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
-
-
 def print_table(head: Sequence[str] | None, rows: Iterable[Sequence[str]], numeric: Collection[int] = ()) -> None:
-    lines = [[plain(cell) for cell in row] for row in ([head] if head else []) + list(rows)]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        pads = (" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
-        cells = (
-            pad + cell if at in numeric else cell + pad for at, (cell, pad) in enumerate(zip(line, pads, strict=True))
-        )
-        print("  ".join(cells).rstrip())
+    """Nothing is cut or folded, so that a key can be copied whole."""
+    table = Table.grid(padding=(0, 2))
+    columns = list(zip(*([head] if head else []), *rows, strict=True))
+    for at in range(len(columns)):
+        table.add_column(justify="right" if at in numeric else "left", no_wrap=True)
+    # One row of tall cells is laid out several times faster than many rows.
+    table.add_row(*(Text("\n".join(map(plain, column))) for column in columns))
+    console = Console(width=_ANY_WIDTH, color_system=None)
+    for line in console.render_lines(table, pad=False):
+        print("".join(segment.text for segment in line).rstrip())
 
 
 def complain(message: str) -> None:

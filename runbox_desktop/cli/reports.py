@@ -5,13 +5,15 @@ from typing import Any
 
 from runbox_desktop.core.comparison import Comparison, cautions, measured_since
 from runbox_desktop.core.findings import Problem, RunWarning
-from runbox_desktop.core.moments import iso
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.schema import RULE_KEYS
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.result_format import RULE_KEYS
+from runbox_desktop.core.run import Run, stated_capture
 from runbox_desktop.core.standing import Standing
 from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.timestamps import iso
 from runbox_desktop.core.verdict import Verdict
-from runbox_desktop.services.review import Review
+from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.sources.table import changes_of, facts_of
 
 Json = dict[str, Any]
 
@@ -20,19 +22,23 @@ def warning_reports(warnings: Iterable[RunWarning]) -> list[Json]:
     return [{"code": each.code, "message": each.message} for each in warnings]
 
 
-def run_report(review: Review, run: Run, timebase: Timebase | None = None) -> Json:
-    previous = review.predecessors.get(run.key)
-    warnings = review.warnings(run) + (timebase.warnings if timebase else ())
+def item_report(item: Item) -> Json:
+    return {"key": item.key, "kind": item.kind, "label": item.label, "parent": item.parent}
+
+
+def run_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase | None = None) -> Json:
+    previous = snapshot.predecessors.get(run.key)
+    warnings = snapshot.warnings(run) + (timebase.warnings if timebase else ())
     return {
         "key": run.key,
         "game": run.game,
-        "scenario": run.scenario,
-        "run_id": run.run_id,
+        "scenario": run.group[1],
+        "run_id": run.name,
         "label": run.label,
         "run_at": iso(run.run_at),
         "frames": run.frames,
         "passed": run.passed,
-        "capture_stride": run.capture_stride or (timebase.stride if timebase else 1),
+        "capture_stride": stated_capture(run)[0] or (timebase.stride if timebase else 1),
         "has_clip": run.clip is not None,
         "measured": run.measured,
         "measured_reason": run.why_unmeasured,
@@ -41,43 +47,48 @@ def run_report(review: Review, run: Run, timebase: Timebase | None = None) -> Js
         "drift_pct": run.drift_pct,
         "previous": previous.key if previous else None,
         "delta_measured": measured_since(previous, run),
-        "verdict": review.verdicts.mark_of(run.key),
-        "note": review.verdicts.note_of(run.key) or None,
+        "verdict": snapshot.verdicts.mark_of(run.key),
+        "note": snapshot.verdicts.note_of(run.key) or None,
         "kept": run.kept,
-        "baseline": review.verdicts.is_baseline(run),
+        "baseline": snapshot.verdicts.is_baseline(run),
         "tuning": run.tuning or {},
         "warnings": warning_reports(warnings),
     }
 
 
-def full_report(review: Review, run: Run, timebase: Timebase) -> Json:
-    return run_report(review, run, timebase) | {
+def full_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase) -> Json:
+    own = run if isinstance(run, Run) else None
+    report = run_report(snapshot, run, timebase) | item_report(run)
+    if own is None:
+        report["facts"] = {title: [each[:2] for each in rows] for title, rows in facts_of(run).items()}
+    return report | {
         "events": [
             {"frame": event.tick, "name": event.name}
             | {axis: value for axis, value in (("x", event.x), ("y", event.y)) if value is not None}
             | dict(event.fields)
             for event in run.events
         ],
-        "checks": [check._asdict() for check in run.checks],
+        "checks": [check._asdict() for check in own.checks] if own else [],
         "spans": [span._asdict() | {"status": span.status} for span in run.measurement.spans],
         "measure": dict(zip(RULE_KEYS, run.rule, strict=True)),
-        "reason": run.reason,
-        "seed": run.seed,
-        "claims": dict(run.claims),
-        "counts": dict(run.counts),
-        "unknown": dict(run.unknown),
+        "reason": own.reason if own else None,
+        "seed": own.seed if own else None,
+        "claims": dict(own.claims) if own else {},
+        "counts": dict(own.counts) if own else {},
+        "unknown": dict(own.unknown) if own else {},
         "tick_rate": float(timebase.tick_rate),
-        "capture_start": timebase.start if timebase.ticks else run.capture_start,
+        "capture_start": timebase.start if timebase.ticks else stated_capture(run)[1],
         "pictures": len(timebase.ticks) or None,
         "folder": run.folder,
     }
 
 
-def comparison_report(review: Review, comparison: Comparison) -> Json:
-    a, b = review.timebase(comparison.a), review.timebase(comparison.b)
+def comparison_report(snapshot: ProjectSnapshot, comparison: Comparison) -> Json:
+    a, b = snapshot.timebase(comparison.a), snapshot.timebase(comparison.b)
+    changes = changes_of(comparison)
     return {
-        "a": run_report(review, comparison.a, a),
-        "b": run_report(review, comparison.b, b),
+        "a": run_report(snapshot, comparison.a, a),
+        "b": run_report(snapshot, comparison.b, b),
         "cautions": warning_reports(cautions(comparison, (a.known_rate, b.known_rate))),
         "delta": {
             "measured": comparison.measured.delta,
@@ -90,6 +101,8 @@ def comparison_report(review: Review, comparison: Comparison) -> Json:
         "first_divergence": comparison.first_divergence,
         "divergence": comparison.divergence._asdict() if comparison.divergence else None,
         "ignored_fields": comparison.ignored_fields,
+        "changes": {title: [row._asdict() for row in rows] for title, rows in changes.sections.items()},
+        "remarks": changes.remarks,
     }
 
 
@@ -97,7 +110,7 @@ def problem_report(problem: Problem) -> Json:
     return {"path": problem.path, "message": problem.message, "code": problem.code}
 
 
-def standing_report(review: Review, standing: Standing) -> Json:
+def standing_report(snapshot: ProjectSnapshot, standing: Standing) -> Json:
     return {
         "key": standing.run.key,
         "verdict": standing.mark,
@@ -105,7 +118,7 @@ def standing_report(review: Review, standing: Standing) -> Json:
         "label": standing.run.label,
         "at": iso(standing.at),
         "source": standing.source,
-        "run": review.verdicts.state_of(standing.run, review.catalog.runs),
+        "run": snapshot.verdicts.state_of(standing.run, snapshot.catalog.runs),
         "measured": standing.run.measured,
         "claimed": standing.run.claimed,
         "hash": standing.run.digest,

@@ -3,18 +3,24 @@
 from collections.abc import Sequence
 
 from runbox_desktop.cli import reports
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, offer_relink, review_of
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, offer_relink, snapshot_of
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
 from runbox_desktop.core.comparison import cautions, measured_since
-from runbox_desktop.core.display import NONE, amount, full_time, percent, scalar
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.wording import change_rows, divergence_text, run_facts, span_text
-from runbox_desktop.services.review import Review
+from runbox_desktop.core.text import NONE, full_time
+from runbox_desktop.presentation.numbers import amount, percent
+from runbox_desktop.presentation.wording import divergence_text, run_facts
+from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.sources.table import changes_of, facts_of
 
 
 def declare(commands: Commands) -> None:
-    add_command(commands, "list", _list, "list every run, newest first")
-    add_command(commands, "show", _show, "show one run in full").add_argument("run", metavar="RUN", help=RUN_HELP)
+    listing = add_command(commands, "list", _list, "list every run, newest first")
+    listing.add_argument("--all", action="store_true", help="also list batches and their episodes")
+    add_command(commands, "show", _show, "show a run, entry, batch or episode in full").add_argument(
+        "run", metavar="RUN", help=RUN_HELP
+    )
     compare = add_command(commands, "compare", _compare, "show what changed from run A to run B")
     compare.add_argument("a", metavar="A", help=RUN_HELP)
     compare.add_argument("b", metavar="B", help=RUN_HELP)
@@ -23,16 +29,16 @@ def declare(commands: Commands) -> None:
     preferred.add_argument("game", metavar="GAME", nargs="?", help="only this game's")
 
 
-def _print_runs(review: Review, runs: Sequence[Run], as_json: bool, if_none: str) -> None:
+def _print_runs(snapshot: ProjectSnapshot, runs: Sequence[Item], as_json: bool, if_none: str) -> None:
     if as_json:
-        print_json({"runs": [reports.run_report(review, run) for run in runs]})
+        print_json({"runs": [reports.run_report(snapshot, run) for run in runs]})
         return
     if not runs:
         print(if_none)
         return
 
-    def row(run: Run) -> list[str]:
-        previous = review.predecessors.get(run.key)
+    def row(run: Item) -> list[str]:
+        previous = snapshot.predecessors.get(run.key)
         return [
             run.key,
             run.label,
@@ -42,8 +48,8 @@ def _print_runs(review: Review, runs: Sequence[Run], as_json: bool, if_none: str
             amount(measured_since(previous, run), signed=True),
             amount(run.claimed),
             percent(run.drift_pct),
-            " ".join(filter(None, (review.verdicts.mark_of(run.key), "(kept)" * run.kept))),
-            " ".join(each.code for each in review.warnings(run)),
+            " ".join(filter(None, (snapshot.verdicts.mark_of(run.key), "(kept)" * run.kept))),
+            " ".join(each.code for each in snapshot.warnings(run)),
         ]
 
     head = ("KEY", "LABEL", "TIME", "", "MEASURED", "DELTA", "CLAIMED", "DRIFT", "VERDICT", "WARNINGS")
@@ -51,61 +57,65 @@ def _print_runs(review: Review, runs: Sequence[Run], as_json: bool, if_none: str
 
 
 def _list(arguments: Arguments) -> None:
-    review = review_of(arguments)
-    offer_relink(review)
-    runs = review.catalog.newest_first()
-    problems = [problem for _, problem in sorted(review.catalog.problems.items())]
+    snapshot = snapshot_of(arguments)
+    offer_relink(snapshot)
+    runs = snapshot.output.newest_first()
+    problems = [each for _, each in sorted((snapshot.catalog if arguments.all else snapshot.output).problems.items())]
+    wholes = snapshot.catalog.newest_first() if arguments.all else []
+    items = [item for whole in wholes for item in (whole, *whole.children())]
     if arguments.json:
-        listed = [reports.run_report(review, run) for run in runs]
-        print_json({"runs": listed, "problems": [reports.problem_report(each) for each in problems]})
+        listed = [reports.run_report(snapshot, run) for run in runs]
+        report = {"runs": listed, "problems": [reports.problem_report(each) for each in problems]}
+        print_json(report | ({"items": list(map(reports.item_report, items))} if arguments.all else {}))
         return
-    nearby = None if runs else review.project.runs_nearby()
+    nearby = None if runs else snapshot.project.runs_nearby()
     hint = f" There are some in {nearby}: name it with --root." if nearby else ""
-    _print_runs(review, runs, False, f"There are no runs in {review.project.output}.{hint}")
+    _print_runs(snapshot, runs, False, f"There are no runs in {snapshot.project.output}.{hint}")
+    if others := [(item.key, item.kind, item.label) for item in items if item.key not in snapshot.output.runs]:
+        print()
+        print_table(("KEY", "KIND", "LABEL"), others)
     for problem in problems:
         print(plain(f"Problem: {problem.path}: {problem.message}"))
 
 
 def _drift(arguments: Arguments) -> None:
-    review = review_of(arguments)
-    runs = [run for run in review.catalog.newest_first() if run.drift is not None]
-    _print_runs(review, runs, arguments.json, "No run has both a claim and a measurement.")
+    snapshot = snapshot_of(arguments)
+    runs = [run for run in snapshot.output.newest_first() if run.drift is not None]
+    _print_runs(snapshot, runs, arguments.json, "No run has both a claim and a measurement.")
 
 
 def _preferred(arguments: Arguments) -> None:
-    review = review_of(arguments, verdicts=True)
-    offer_relink(review)
-    liked = {key for key, standing in review.verdicts.standings.items() if standing.mark == "liked"}
+    snapshot = snapshot_of(arguments, verdicts=True)
+    offer_relink(snapshot)
+    liked = {key for key, standing in snapshot.verdicts.standings.items() if standing.mark == "liked"}
     if arguments.game:
         liked = {key for key in liked if key.partition("/")[0] == arguments.game}
-        games = sorted({game for game, _ in review.catalog.scenarios})
+        games = sorted({game for game, _ in snapshot.catalog.scenarios})
         if not liked and arguments.game not in games:
             complain(f"There is no game “{arguments.game}” here. The games are: {', '.join(games) or 'none'}.")
-    runs = [run for run in review.catalog.newest_first() if run.key in liked and not review.verdicts.warnings_for(run)]
+    runs = [
+        run for run in snapshot.catalog.newest_first() if run.key in liked and not snapshot.verdicts.warnings_for(run)
+    ]
     gone = "The runs that were liked are gone or have changed. `runbox verdict list` shows them."
-    _print_runs(review, runs, arguments.json, gone if liked else "Nobody has liked a run yet.")
+    _print_runs(snapshot, runs, arguments.json, gone if liked else "Nobody has liked a run yet.")
 
 
 def _show(arguments: Arguments) -> None:
-    review = review_of(arguments)
-    run = review.catalog.find(arguments.run)
-    timebase = review.timebase(run)
+    snapshot = snapshot_of(arguments)
+    run = snapshot.catalog.find(arguments.run)
+    timebase = snapshot.timebase(run)
     if arguments.json:
-        print_json(reports.full_report(review, run, timebase))
+        print_json(reports.full_report(snapshot, run, timebase))
         return
     verdict = [
-        ("Verdict", review.verdicts.mark_of(run.key) or NONE),
-        ("Note", review.verdicts.note_of(run.key) or NONE),
+        ("Verdict", snapshot.verdicts.mark_of(run.key) or NONE),
+        ("Note", snapshot.verdicts.note_of(run.key) or NONE),
     ]
-    print_table(None, [("Run", run.key), ("Label", run.label), *run_facts(run, timebase), *verdict])
-    sections: dict[str, Sequence[Sequence[str]]] = {
-        "Checks": [("ok" if check.ok else "FAILED", check.name, check.detail or "") for check in run.checks],
-        "Spans": [span_text(span, run.rule) for span in run.measurement.spans],
-        "Tuning": [(name, scalar(value)) for name, value in run.tuning.items()],
-        "Events": [(str(event.tick), event.name, amount(event.x), amount(event.y)) for event in run.events],
-        "Other fields": [(name, scalar(value)) for name, value in run.unknown.items()],
-        "Warnings": [(each.code, f"{each.message} {each.fix}") for each in review.warnings(run) + timebase.warnings],
-    }
+    facts = run_facts(run, timebase) if isinstance(run, Run) else []
+    print_table(None, [(run.kind.capitalize(), run.key), ("Label", run.label), *facts, *verdict])
+    sections = {title: [(each.name, each.text, *each.more) for each in rows] for title, rows in facts_of(run).items()}
+    warnings = snapshot.warnings(run) + timebase.warnings
+    sections["Warnings"] = [(each.code, f"{each.message} {each.fix}") for each in warnings]
     for title, rows in sections.items():
         if rows:
             print(f"\n{title}")
@@ -113,19 +123,24 @@ def _show(arguments: Arguments) -> None:
 
 
 def _compare(arguments: Arguments) -> None:
-    review = review_of(arguments)
-    comparison = review.compare(arguments.a, arguments.b)
+    snapshot = snapshot_of(arguments)
+    comparison = snapshot.compare(arguments.a, arguments.b)
     if arguments.json:
-        print_json(reports.comparison_report(review, comparison))
+        print_json(reports.comparison_report(snapshot, comparison))
         return
-    rows = [row for section in change_rows(comparison).values() for row in section]
+    changes = changes_of(comparison)
+    rows: list[Sequence[str]] = []
+    for title, section in changes.sections.items():
+        # A run's rows need no headings, and a batch has the same rows under each strategy.
+        rows += [(title, "", "", "")] * bool(title and section and not isinstance(comparison.a, Run))
+        rows += (row.cells for row in section)
     print_table(("", f"A: {comparison.a.label}", f"B: {comparison.b.label}", "B − A"), rows, numeric=(1, 2, 3))
     print(f"\n{plain(divergence_text(comparison))}")
-    a, b = review.timebase(comparison.a), review.timebase(comparison.b)
+    a, b = snapshot.timebase(comparison.a), snapshot.timebase(comparison.b)
     for caution in cautions(comparison, (a.known_rate, b.known_rate)):
         print(plain(caution.message))
+    for remark in changes.remarks:
+        print(plain(remark))
     for side, run, timebase in (("A", comparison.a, a), ("B", comparison.b, b)):
-        if run.why_unmeasured:
-            print(plain(f"{side} is not measured: {run.why_unmeasured}."))
-        for warning in run.warnings + review.verdicts.warnings_for(run) + timebase.warnings:
+        for warning in run.warnings + snapshot.verdicts.warnings_for(run) + timebase.warnings:
             print(plain(f"{side}: {warning.code}: {warning.message}"))

@@ -31,7 +31,7 @@ def declare(commands: Commands) -> None:
 
 
 def _simulate(arguments: Arguments) -> int:
-    from runbox_desktop.simulation import config, journal, runner
+    from runbox_desktop.sources.simulation import config, journal, runner
 
     if arguments.resume and (arguments.config or arguments.label):
         raise Refusal("--resume takes no new config or label. Leave them out, or start a new batch without --resume.")
@@ -59,7 +59,7 @@ def _simulate(arguments: Arguments) -> int:
 
 
 def _print_summary(summary: Json, folder: Path) -> None:
-    from runbox_desktop.simulation.results import read_episodes
+    from runbox_desktop.sources.simulation.results import read_episodes
 
     statuses, strategies = ("completed", "truncated", "failed"), summary["strategies"].items()
     rows = []
@@ -85,8 +85,8 @@ def _print_summary(summary: Json, folder: Path) -> None:
 
 
 def _replay(arguments: Arguments) -> int:
-    from runbox_desktop.simulation.config import load_bridge
-    from runbox_desktop.simulation.replay import replay
+    from runbox_desktop.adapters.bridge import load_bridge
+    from runbox_desktop.sources.simulation.replay import replay
 
     with _cancelled_by_signals() as cancel:
         found = replay(arguments.trace, load_bridge(arguments.driver_config), cancel)

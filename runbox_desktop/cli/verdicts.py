@@ -11,14 +11,14 @@ from runbox_desktop.cli.command import (
     answer,
     offer_relink,
     project_of,
-    review_of,
+    snapshot_of,
 )
 from runbox_desktop.cli.output import complain, print_json, print_table
-from runbox_desktop.core.display import count_of, full_time
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.text import count_of, full_time
 from runbox_desktop.core.verdict import Verdict
-from runbox_desktop.services import moving, relinking
-from runbox_desktop.services.review import Review
+from runbox_desktop.services import relinking, verdict_transfer
+from runbox_desktop.services.snapshot import ProjectSnapshot
 from runbox_desktop.verdicts.store import Store
 
 
@@ -58,53 +58,55 @@ def declare(commands: Commands) -> None:
 
 
 def _set(arguments: Arguments) -> None:
-    review = review_of(arguments, verdicts=True)
+    snapshot = snapshot_of(arguments, verdicts=True)
     mark = None if arguments.mark == "none" else arguments.mark
-    old = review.verdicts.standing_of(arguments.run)
-    if old and arguments.run not in review.catalog.runs:
-        verdict = review.judge.add(kind="mark", runs=(old.run,), mark=mark, note=arguments.note)
+    old = snapshot.verdicts.standing_of(arguments.run)
+    if old and arguments.run not in snapshot.catalog.runs:
+        verdict = snapshot.judge.add(kind="mark", runs=(old.run,), mark=mark, note=arguments.note)
     else:
-        verdict = review.judge.mark(review.catalog.find(arguments.run), mark, arguments.note)
-    note = review.judge.read().note_of(review.verdicts.key_of(verdict.runs[0]))
-    _saved(arguments, review, verdict, {"key": verdict.runs[0].key, "verdict": mark, "note": note or None})
+        verdict = snapshot.judge.mark(snapshot.catalog.find(arguments.run), mark, arguments.note)
+    note = snapshot.judge.read().note_of(snapshot.verdicts.key_of(verdict.runs[0]))
+    _saved(arguments, snapshot, verdict, {"key": verdict.runs[0].key, "verdict": mark, "note": note or None})
 
 
-def _saved(arguments: Arguments, review: Review, verdict: Verdict, report: reports.Json) -> None:
-    _keep(review)
+def _saved(arguments: Arguments, snapshot: ProjectSnapshot, verdict: Verdict, report: reports.Json) -> None:
+    _keep(snapshot)
     answer(arguments, report, f"Saved: {verdict.summary}.")
 
 
-def _keep(review: Review) -> None:
-    for refusal in review.keep():
+def _keep(snapshot: ProjectSnapshot) -> None:
+    for refusal in snapshot.keep():
         complain(f"runbox: {refusal}")
 
 
 def _prefer(arguments: Arguments) -> None:
-    review = review_of(arguments, verdicts=True)
-    a, b = review.catalog.find(arguments.winner), review.catalog.find(arguments.loser)
-    choice = review.judge.choose(a, b, "tie" if arguments.tie else "a", arguments.note)
-    _saved(arguments, review, choice, reports.choice_report(choice))
+    snapshot = snapshot_of(arguments, verdicts=True)
+    a, b = snapshot.catalog.find(arguments.winner), snapshot.catalog.find(arguments.loser)
+    choice = snapshot.judge.choose(a, b, "tie" if arguments.tie else "a", arguments.note)
+    _saved(arguments, snapshot, choice, reports.choice_report(choice))
 
 
 def _note(arguments: Arguments) -> None:
-    review = review_of(arguments, verdicts=True)
-    run = review.catalog.find(arguments.run)
+    snapshot = snapshot_of(arguments, verdicts=True)
+    run = snapshot.catalog.find(arguments.run)
     if not 0 <= arguments.tick <= run.frames:
         raise Refusal(f"“{run.label}” has no tick {arguments.tick}. Give one from 0 to {run.frames}.")
-    note = review.judge.note_at(run, arguments.tick, arguments.text)
-    _saved(arguments, review, note, reports.tick_note_report(note))
+    note = snapshot.judge.note_at(run, arguments.tick, arguments.text)
+    _saved(arguments, snapshot, note, reports.tick_note_report(note))
 
 
 def _pin(arguments: Arguments) -> None:
-    review = review_of(arguments, verdicts=True)
-    run = review.catalog.find(arguments.run)
-    if not arguments.pinned and not review.verdicts.is_baseline(run):
+    snapshot = snapshot_of(arguments, verdicts=True)
+    run = snapshot.catalog.find(arguments.run)
+    if not arguments.pinned and not snapshot.verdicts.is_baseline(run):
         raise Refusal(f"“{run.label}” is not the baseline of its scenario.")
-    _saved(arguments, review, review.judge.pin(run, arguments.pinned), {"key": run.key, "baseline": arguments.pinned})
+    _saved(
+        arguments, snapshot, snapshot.judge.pin(run, arguments.pinned), {"key": run.key, "baseline": arguments.pinned}
+    )
 
 
 def _export(arguments: Arguments) -> None:
-    count = moving.export_verdicts(review_of(arguments, verdicts=True).project, arguments.output)
+    count = verdict_transfer.export_verdicts(snapshot_of(arguments, verdicts=True).project, arguments.output)
     answer(
         arguments,
         {"path": str(arguments.output), "verdicts": count},
@@ -113,8 +115,8 @@ def _export(arguments: Arguments) -> None:
 
 
 def _import(arguments: Arguments) -> None:
-    count = moving.import_verdicts(project_of(arguments), arguments.file)
-    _keep(review_of(arguments, verdicts=True))
+    count = verdict_transfer.import_verdicts(project_of(arguments), arguments.file)
+    _keep(snapshot_of(arguments, verdicts=True))
     answer(arguments, {"added": count}, f"Imported {count_of(count, 'new verdict')}.")
 
 
@@ -124,13 +126,13 @@ def _relink(arguments: Arguments) -> None:
 
 
 def _list(arguments: Arguments) -> None:
-    review = review_of(arguments, verdicts=True)
-    offer_relink(review)
-    standings = sorted(review.verdicts.standings.values(), key=lambda each: each.at, reverse=True)
-    choices = review.verdicts.choices[::-1]
-    notes = [each for each in review.verdicts.newest() if each.kind == "tick note"]
+    snapshot = snapshot_of(arguments, verdicts=True)
+    offer_relink(snapshot)
+    standings = sorted(snapshot.verdicts.standings.values(), key=lambda each: each.at, reverse=True)
+    choices = snapshot.verdicts.choices[::-1]
+    notes = [each for each in snapshot.verdicts.newest() if each.kind == "tick note"]
     if arguments.json:
-        listed = [reports.standing_report(review, each) for each in standings]
+        listed = [reports.standing_report(snapshot, each) for each in standings]
         print_json(
             {
                 "verdicts": listed,
@@ -147,7 +149,7 @@ def _list(arguments: Arguments) -> None:
             [
                 (run.key, run.label, each.mark or "", full_time(each.at), each.source, state, each.note)
                 for each in standings
-                for run, state in [(each.run, review.verdicts.state_of(each.run, review.catalog.runs))]
+                for run, state in [(each.run, snapshot.verdicts.state_of(each.run, snapshot.catalog.runs))]
             ],
         )
     if choices or notes:

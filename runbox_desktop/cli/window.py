@@ -4,15 +4,15 @@ import math
 from contextlib import suppress
 from pathlib import Path
 
-from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, review_of
+from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, snapshot_of
 from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.services.judging import why_no_choice
-from runbox_desktop.services.opening import Opening, OpenWindow, Question, Reply
+from runbox_desktop.services.open_request import OpenRequest, OpenWindow, Question, Reply
 from runbox_desktop.services.project import LEDGER_NAME, Project
-from runbox_desktop.services.review import Review
+from runbox_desktop.services.snapshot import ProjectSnapshot
 
 
 def declare(commands: Commands) -> None:
@@ -32,22 +32,22 @@ def declare(commands: Commands) -> None:
 
 def _ask(arguments: Arguments) -> int:
     open_window: OpenWindow = arguments.open_window
-    review = review_of(arguments, verdicts=True)
-    a, b = review.catalog.find(arguments.a), review.catalog.find(arguments.b)
+    snapshot = snapshot_of(arguments, verdicts=True)
+    a, b = snapshot.catalog.find(arguments.a), snapshot.catalog.find(arguments.b)
     if reason := why_no_choice(a, b):
         raise Refusal(reason)
     if arguments.timeout is not None and not 0 < arguments.timeout < math.inf:
         raise Refusal("--timeout takes a number of seconds above 0.")
     text = whole_characters(arguments.question)
     question = Question(a=Judged.of(a), b=Judged.of(b), text=text, blind=arguments.blind, timeout=arguments.timeout)
-    reply = open_window(Opening(review.project, a.key, b.key, question=question)) or Reply()
+    reply = open_window(OpenRequest(snapshot.project, a.key, b.key, question=question)) or Reply()
     outcomes = {
         "a": f"A is better: “{a.label}”.",
         "b": f"B is better: “{b.label}”.",
         "tie": "No difference.",
         None: "No answer.",
     }
-    answer(arguments, reply._asdict(), " ".join(filter(None, (outcomes[reply.answer], reply.note, reply.reason))))
+    answer(arguments, reply.model_dump(), " ".join(filter(None, (outcomes[reply.answer], reply.note, reply.reason))))
     return int(reply.answer is None)
 
 
@@ -58,18 +58,18 @@ def _open(arguments: Arguments) -> None:
         project = Project.at(Path(LEDGER_NAME)) if Path(LEDGER_NAME).is_file() else None
         with suppress(Refusal):
             project = Project.at(None)
-        open_window(Opening(project, tick=arguments.tick))
+        open_window(OpenRequest(project, tick=arguments.tick))
         return
     project = Project.at(root, arguments.out)
     a = b = None
     if arguments.a or arguments.b:
-        catalog = Review.of(project).catalog
+        catalog = ProjectSnapshot.of(project).catalog
         a, b = (catalog.find(name) if name else None for name in (arguments.a, arguments.b))
         if a and b and (reason := why_incomparable(a, b)):
             raise Refusal(reason)
-    open_window(Opening(project, a.key if a else None, b.key if b else None, arguments.tick))
+    open_window(OpenRequest(project, a.key if a else None, b.key if b else None, arguments.tick))
 
 
 def _demo(arguments: Arguments) -> None:
     open_window: OpenWindow = arguments.open_window
-    open_window(Opening(sample=True))
+    open_window(OpenRequest(sample=True))

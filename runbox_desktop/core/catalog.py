@@ -8,35 +8,36 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 
-from runbox_desktop.core.display import full_time
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.text import full_time
 
 _MOST_CANDIDATES = 12
 
 
-def age(run: Run) -> tuple[datetime, str]:
+def age(run: Item) -> tuple[datetime, str]:
     """Sorts oldest first. The key only breaks ties, so that every reader agrees."""
     return run.run_at, run.key
 
 
 @dataclass(frozen=True, slots=True)
 class Catalog:
-    runs: Mapping[str, Run] = field(default_factory=dict)
+    runs: Mapping[str, Item] = field(default_factory=dict)
     problems: Mapping[str, Problem] = field(default_factory=dict)
-    scenarios: Mapping[tuple[str, str], tuple[Run, ...]] = field(default_factory=dict)
+    scenarios: Mapping[tuple[str, str], tuple[Item, ...]] = field(default_factory=dict)
     """The runs of each game and scenario, oldest first."""
 
-    def changed(self, changes: Mapping[str, Run | Problem | None]) -> "Catalog":
+    def changed(self, changes: Mapping[str, Item | Problem | None]) -> "Catalog":
         """The catalog with these keys replaced, or removed where the value is None."""
         runs, problems, scenarios = dict(self.runs), dict(self.problems), dict(self.scenarios)
-        added: dict[tuple[str, str], list[Run]] = defaultdict(list)
+        added: dict[tuple[str, str], list[Item]] = defaultdict(list)
         for key, item in changes.items():
             problems.pop(key, None)
             if old := runs.pop(key, None):
                 added.setdefault(old.group, [])
-            if isinstance(item, Run):
+            if isinstance(item, Item):
                 runs[key] = item
                 added[item.group].append(item)
             elif item:
@@ -48,48 +49,56 @@ class Catalog:
         return Catalog(runs, problems, scenarios)
 
     def joined(self, other: "Catalog") -> "Catalog":
+        if not (self.runs or self.problems):
+            return other
         return self.changed({**other.runs, **other.problems}) if other.runs or other.problems else self
 
-    def newest_first(self) -> list[Run]:
+    def newest_first(self) -> list[Item]:
         return sorted(self.runs.values(), key=age, reverse=True)
 
-    def earlier(self, run: Run) -> Iterator[Run]:
+    def earlier(self, run: Item) -> Iterator[Item]:
         """The runs of the same scenario before this one, the nearest first."""
         return _before(run, self.scenarios.get(run.group, ()))
 
-    def previous(self, run: Run) -> Run | None:
+    def previous(self, run: Item) -> Item | None:
         return next(self.earlier(run), None)
 
-    def predecessors(self) -> dict[str, Run]:
+    def predecessors(self) -> dict[str, Item]:
         """`previous` of every run at once."""
         return {later.key: run for runs in self.scenarios.values() for run, later in pairwise(runs)}
 
-    def passed_before(self, run: Run) -> Run | None:
-        """In any scenario of its arena, as a ledger's tiers are of one game."""
-        if not run.detail:
-            return next((each for each in self.earlier(run) if each.passed), None)
-        rivals = (runs for runs in self.scenarios.values() if runs[0].arena == run.arena)
+    def passed_before(self, run: Item) -> Item | None:
+        """In any scenario that it can be compared with, as a ledger's tiers are of one game."""
+        rivals = (runs for runs in self.scenarios.values() if runs[0].comparison_group == run.comparison_group)
         nearest = (next(filter(_worth_opening, _before(run, runs)), None) for runs in rivals)
         return max(filter(None, nearest), key=age, default=None)
 
-    def newest_passed(self) -> Run | None:
+    def newest_passed(self) -> Item | None:
         passed = (next(filter(_worth_opening, reversed(runs)), None) for runs in self.scenarios.values())
-        return max(filter(None, passed), key=lambda run: (run.detail is None, age(run)), default=None)
+        return max(filter(None, passed), key=lambda run: (isinstance(run, Run), age(run)), default=None)
 
-    def find(self, name: str) -> Run:
+    def get(self, key: str | None) -> Item | None:
+        """By its key, even if it is a part of another."""
+        if not key:
+            return None
+        return self.runs.get(key) or next(filter(None, (each.child(key) for each in self.runs.values())), None)
+
+    def find(self, name: str) -> Item:
         """The run with this key, or the only one with this label or run id."""
         if isinstance(found := self.named(name), Problem):
             raise Refusal(f"{found.path}: {found.message}")
         return found
 
-    def named(self, name: str) -> Run | Problem:
+    def named(self, name: str) -> Item | Problem:
         """`find`, or the problem that keeps that run from being read."""
         key = name.replace("\\", "/").strip("/")
-        if run := self.runs.get(name) or self.runs.get(key):
+        if run := self.runs.get(name) or self.get(key):
             return run
         # macOS may spell an accent in a folder's name with other code points than the keyboard does.
         wanted = _composed(name)
-        matches = [run for run in self.runs.values() if wanted in map(_composed, (run.label, run.run_id, run.key))]
+        matches = [run for run in self.runs.values() if wanted in map(_composed, (run.label, run.name, run.key))]
+        # A run keeps its name, whatever a batch is called.
+        matches = [run for run in matches if isinstance(run, Run)] or matches
         if len(matches) == 1:
             return matches[0]
         if matches:
@@ -97,22 +106,22 @@ class Catalog:
         for problem in self.problems.values():
             if key in (problem.key, problem.key.rpartition("/")[2]):
                 return problem
-        raise Refusal(f"No run has the key, label or id “{name}”. `runbox list` shows them all.")
+        raise Refusal(f"No run has the key, label or id “{name}”. `runbox list --all` shows them all.")
 
 
-def _before(run: Run, runs: tuple[Run, ...]) -> Iterator[Run]:
+def _before(run: Item, runs: tuple[Item, ...]) -> Iterator[Item]:
     return (runs[index] for index in range(bisect_left(runs, age(run), key=age) - 1, -1, -1))
 
 
-def _worth_opening(run: Run) -> bool:
-    return run.passed and (run.detail is None or run.detail.has_content)
+def _worth_opening(run: Item) -> bool:
+    return run.worth_opening
 
 
 def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _listed(runs: Iterable[Run]) -> str:
+def _listed(runs: Iterable[Item]) -> str:
     lines = [f"  {run.key}  ({run.label}, {full_time(run.run_at)})" for run in sorted(runs, key=age, reverse=True)]
     more = len(lines) - _MOST_CANDIDATES
     return "\n".join(lines[:_MOST_CANDIDATES] + [f"  and {more} more"] * (more > 0))

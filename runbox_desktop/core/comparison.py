@@ -7,28 +7,29 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from runbox_desktop.core.display import scalar
-from runbox_desktop.core.divergence import Divergence, first_divergence
+from runbox_desktop.core.divergence import Divergence
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import number, same
+from runbox_desktop.core.text import scalar
 
 
 def delta(a: float | None, b: float | None) -> float | None:
     return None if a is None or b is None else b - a
 
 
-def measured_alike(a: Run, b: Run) -> bool:
+def measured_alike(a: Item, b: Item) -> bool:
     """Only then are their numbers of one thing, in one unit."""
     return a.rule == b.rule or a.rule.folded == b.rule.folded
 
 
-def measured_since(other: Run | None, run: Run) -> float | None:
+def measured_since(other: Item | None, run: Item) -> float | None:
     return delta(other.measured, run.measured) if other and measured_alike(other, run) else None
 
 
-def measure_cautions(other: Run | None, run: Run) -> tuple[RunWarning, ...]:
+def measure_cautions(other: Item | None, run: Item) -> tuple[RunWarning, ...]:
     """Why there is no delta from the other run to this one, if that is their `measure`."""
     if other is None or measured_alike(other, run):
         return ()
@@ -51,10 +52,10 @@ class Change(NamedTuple):
         return delta(number(self.a), number(self.b))
 
 
-def why_incomparable(a: Run, b: Run) -> str | None:
-    if a.arena == b.arena:
+def why_incomparable(a: Item, b: Item) -> str | None:
+    if a.comparison_group == b.comparison_group:
         return None
-    one, other = ("/".join(filter(None, run.arena)) for run in (a, b))
+    one, other = ("/".join(filter(None, run.comparison_group)) for run in (a, b))
     return (
         f"“{a.label}” is a run of {one} and “{b.label}” of {other}. Runs of different "
         "games or scenarios had different input, so they can't be compared. Choose two runs of one scenario."
@@ -63,8 +64,8 @@ def why_incomparable(a: Run, b: Run) -> str | None:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    a: Run
-    b: Run
+    a: Item
+    b: Item
     measured: Change
     claimed: Change
     drift: Change
@@ -82,11 +83,10 @@ class Comparison:
         return self.divergence.tick if self.divergence else None
 
     @classmethod
-    def of(cls, a: Run, b: Run, ignored_fields: tuple[str, ...] = ()) -> "Comparison":
+    def of(cls, a: Item, b: Item, ignored_fields: tuple[str, ...] = ()) -> "Comparison":
         if reason := why_incomparable(a, b):
             raise Refusal(reason)
-        markers_a, markers_b = a.markers, b.markers
-        counts_a, counts_b = (Counter(event.name for event in markers) for markers in (markers_a, markers_b))
+        counts_a, counts_b = (Counter(event.name for event in each.markers) for each in (a, b))
         alike = measured_alike(a, b)
         return cls(
             a=a,
@@ -99,7 +99,7 @@ class Comparison:
             events=tuple(Change(kind, counts_a[kind], counts_b[kind]) for kind in {**counts_a, **counts_b}),
             tuning=differing(a.tuning, b.tuning),
             ignored_fields=ignored_fields,
-            divergence=first_divergence(markers_a, markers_b, ignored_fields),
+            divergence=a.divergence_from(b, ignored_fields),
         )
 
 
@@ -108,7 +108,7 @@ def differing(a: Mapping[str, Any], b: Mapping[str, Any]) -> tuple[Change, ...]:
     return tuple(change for change in changes if not same(change.a, change.b))
 
 
-def last_changes(runs: Sequence[Run]) -> dict[str, int]:
+def last_changes(runs: Sequence[Item]) -> dict[str, int]:
     """For each tuning value, the last of these runs that changed it, or 0. What was changed last comes first."""
     last = {name: 0 for run in runs for name in run.tuning}
     for at, (before, run) in enumerate(pairwise(runs), 1):
@@ -123,7 +123,7 @@ def cautions(comparison: Comparison, rates: tuple[Fraction | None, Fraction | No
     if len(comparison.tuning) > 1:
         message = f"{len(comparison.tuning)} tuning values changed at once, so any of them may be what you feel."
         found.append(RunWarning("several-changes", message))
-    if not same(a.seed, b.seed):
+    if isinstance(a, Run) and isinstance(b, Run) and not same(a.seed, b.seed):
         seeds = " and ".join("not stated" if run.seed is None else scalar(run.seed) for run in (a, b))
         found.append(RunWarning("seeds-differ", f"The seeds differ ({seeds}), so chance may be what you see."))
     if rates[0] and rates[1] and rates[0] != rates[1]:

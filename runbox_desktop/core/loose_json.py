@@ -1,7 +1,7 @@
 """JSON as engines and scripts really write it."""
 
-import codecs
 import json
+import logging
 import math
 import re
 from typing import Any
@@ -11,64 +11,53 @@ from pydantic_core import from_json
 from runbox_desktop.core.findings import RunWarning, Unreadable
 
 MAX_DEPTH = 64
+# It logs what it could not decode, which a warning says here. With no handler at all, Python prints that.
+logging.getLogger("bs4").addHandler(logging.NullHandler())
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _NOT_FINITE = r"[+-]?(?:nan(?:\(\w*\))?|inf(?:inity)?|1\.\#(?:inf|ind|qnan)0*)"
 _UNTIDY = re.compile(rf"{_STRING}|(,(?=\s*[\]}}]))|(?<![\w.])({_NOT_FINITE})(?!\w)", re.IGNORECASE)
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # Godot writes infinity as 1e99999, which is valid JSON.
-_has_huge_exponent = re.compile(r"e\+?\d{3}|E\+?\d{3}").search
+_has_huge_exponent = re.compile(rb"e\+?\d{3}|E\+?\d{3}").search
 NON_FINITE = RunWarning("non-finite", "A value is NaN or infinite, and is read as null.")
 is_non_finite_word = re.compile(_NOT_FINITE, re.IGNORECASE).fullmatch
 
 
-def decode(data: bytes, name: str, warnings: list[RunWarning]) -> str:
-    encoding = "utf-8"
-    if data[:1] != b"{" or data[1:2] == b"\0":
-        encoding = next((each for bom, each in _BOMS if data.startswith(bom)), None) or json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if not encoding.startswith("utf-8"):
-            raise Unreadable(f"{name} is not whole {encoding.upper()} text.", "Write it again, as UTF-8.") from error
-    warnings.append(RunWarning("not-utf8", f"{name} is not UTF-8, and is read as Windows-1252."))
-    return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-
-
-def decode_unicode(data: bytes, name: str) -> str:
-    """For a file in which a guessed letter would be stored for good."""
-    guessed: list[RunWarning] = []
-    text = decode(data, name, guessed)
-    if guessed:
-        raise Unreadable(f"{name} is not Unicode (UTF-8), so its letters can't be read for sure.", "Save it as UTF-8.")
-    return text
-
-
-def loads(text: str, name: str, warnings: list[RunWarning]) -> Any:
-    """Parse JSON, allowing trailing commas and reading NaN and infinities as null."""
+def loads(data: bytes, name: str, warnings: list[RunWarning]) -> Any:
+    """Parse JSON in any usual encoding, allowing trailing commas and reading NaN and infinities as null."""
     try:
         try:
-            value = _loads_untidy(text, warnings) if _has_huge_exponent(text) else from_json(text, allow_inf_nan=False)
-        except (ValueError, TypeError):
-            value = _loads_untidy(text, warnings)
+            tidy = not _has_huge_exponent(data)
+            value = from_json(data, allow_inf_nan=False) if tidy else _loads_untidy(data, name, warnings)
+        except ValueError:
+            value = _loads_untidy(data, name, warnings)
     except json.JSONDecodeError as error:
-        raise _syntax_error(text, name, error) from error
+        raise _syntax_error(name, error) from error
     except RecursionError as error:
         raise _too_deep(name) from error
     except ValueError as error:
         raise Unreadable(f"{name} has a number with thousands of digits.", "Write it as a string.") from error
-    if text.count("{") + text.count("[") > MAX_DEPTH and _deeper_than(value, MAX_DEPTH):
+    if data.count(b"{") + data.count(b"[") > MAX_DEPTH and _deeper_than(value, MAX_DEPTH):
         raise _too_deep(name)
     return value
 
 
-def _loads_untidy(text: str, warnings: list[RunWarning]) -> Any:
+def loads_unicode(data: bytes, name: str) -> Any:
+    """For a file in which a guessed letter would be stored for good."""
+    value = loads(data, name, warnings := list[RunWarning]())
+    if any(each.code == "not-utf8" for each in warnings):
+        raise Unreadable(f"{name} is not Unicode (UTF-8), so its letters can't be read for sure.", "Save it as UTF-8.")
+    return value
+
+
+def _loads_untidy(data: bytes, name: str, warnings: list[RunWarning]) -> Any:
+    # It takes longer to import than a tidy project takes to list.
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
+    if decoded.original_encoding == "windows-1252" or decoded.contains_replacement_characters:
+        warnings.append(RunWarning("not-utf8", f"{name} is not UTF-8, and is read as Windows-1252."))
+
     def not_finite() -> None:
         if NON_FINITE not in warnings:
             warnings.append(NON_FINITE)
@@ -85,12 +74,12 @@ def _loads_untidy(text: str, warnings: list[RunWarning]) -> Any:
         not_finite()
         return None
 
-    return json.loads(_UNTIDY.sub(tidy, text), parse_float=parse_float, strict=False)
+    return json.loads(_UNTIDY.sub(tidy, decoded.unicode_markup or ""), parse_float=parse_float, strict=False)
 
 
-def _syntax_error(text: str, name: str, error: json.JSONDecodeError) -> Unreadable:
+def _syntax_error(name: str, error: json.JSONDecodeError) -> Unreadable:
     rewrite = "Record it again. Write the file under another name and rename it when it is whole."
-    if not text.strip(" \t\r\n\0"):
+    if not error.doc.strip(" \t\r\n\0"):
         return Unreadable(f"{name} is empty.", rewrite)
     if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
         return Unreadable(f"{name} is cut off at line {error.lineno}.", rewrite)

@@ -7,7 +7,7 @@ from heapq import merge
 from itertools import pairwise
 
 from runbox_desktop.core.events import NOTE, Event
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
 
 
 def _tick(event: Event) -> int:
@@ -15,7 +15,7 @@ def _tick(event: Event) -> int:
 
 
 class Markers:
-    def __init__(self, run: Run, notes: Sequence[tuple[int, str]] = ()) -> None:
+    def __init__(self, run: Item, notes: Sequence[tuple[int, str]] = ()) -> None:
         """`notes` are the operator's, each with its tick."""
         self.run, self.notes = run, notes
         self.by_kind: dict[str, list[Event]] = defaultdict(list)

@@ -6,10 +6,10 @@ from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from runbox_desktop.core.comparison import Comparison, delta, measured_alike
-from runbox_desktop.core.display import scalar
 from runbox_desktop.core.divergence import Divergence, first_divergence
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.measure import Span, group_of
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.text import scalar
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ def _paired(
             yield at + 1, (left if at < len(left) else right)[at], one, other
 
 
-def matches(a: Run, b: Run) -> list[Match]:
+def matches(a: Item, b: Item) -> list[Match]:
     """In order of time. With `measure.by`, only those with the same value of that field are partners."""
     by = a.rule.by if a.rule.by == b.rule.by else None
 
@@ -82,7 +82,7 @@ class Alignment(NamedTuple):
     kind: str | None = None
     nudge: int = 0
 
-    def offset(self, a: Run, b: Run) -> int | None:
+    def offset(self, a: Item, b: Item) -> int | None:
         """The tick of A at which B's tick 0 lies, or None when either has no such event."""
         if self.kind is None:
             return self.nudge
@@ -90,7 +90,7 @@ class Alignment(NamedTuple):
         return None if first is None or second is None else first - second + self.nudge
 
 
-def common_kinds(a: Run, b: Run) -> list[str]:
+def common_kinds(a: Item, b: Item) -> list[str]:
     theirs = {event.name for event in b.markers}
     return [kind for kind in dict.fromkeys(event.name for event in a.markers) if kind in theirs]
 
@@ -99,7 +99,7 @@ def aligned_divergence(comparison: Comparison, offset: int) -> Divergence | None
     """Where the events first differ, in A's ticks, counting only ticks that both runs have begun by."""
     a, b = comparison.a, comparison.b
     if not offset:
-        return a.detail.changes(b.detail).divergence if a.detail else comparison.divergence
+        return comparison.divergence
     shifted = (event._replace(tick=event.tick + offset) for event in b.markers)
     left, right = ((event for event in events if event.tick >= max(offset, 0)) for events in (a.markers, shifted))
     return first_divergence(left, right, comparison.ignored_fields)

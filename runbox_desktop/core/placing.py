@@ -7,9 +7,10 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from runbox_desktop.core.clip_timing import ClipTiming
-from runbox_desktop.core.display import count_of
 from runbox_desktop.core.findings import RunWarning
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.run import stated_capture
+from runbox_desktop.core.text import count_of
 
 DEFAULT_RATE = Fraction(60)
 _USUAL_RATES = (30, 50, 60, 100, 120, 144, 240)
@@ -33,14 +34,14 @@ class GameSetting(NamedTuple):
     runs: Mapping[str, Placing] = MappingProxyType({})
     """The same for single runs, by `choice_key`."""
 
-    def rate_of(self, run: Run) -> Fraction | None:
+    def rate_of(self, run: Item) -> Fraction | None:
         return run.tick_rate or (Fraction(str(self.tick_rate)) if self.tick_rate else None)
 
-    def placing_of(self, run: Run) -> Placing | None:
+    def placing_of(self, run: Item) -> Placing | None:
         return self.runs.get(choice_key(run), self.place_by)
 
 
-def choice_key(run: Run) -> str:
+def choice_key(run: Item) -> str:
     """A choice lapses when the run or its clip is written again."""
     return f"{run.origin}@{run.digest[:8]}:{run.clip.size if run.clip else 0}"
 
@@ -58,16 +59,17 @@ class Reading(NamedTuple):
     """What it takes the clip for, when there is another to choose from."""
 
 
-def readings_of(run: Run, clip: ClipTiming, setting: GameSetting) -> list[Reading]:
+def readings_of(run: Item, clip: ClipTiming, setting: GameSetting) -> list[Reading]:
     """The one that fits, or two that fit and disagree, the likelier first."""
     evidence = _Evidence(run, clip, setting)
     return evidence.of_even_clip() if clip.even else evidence.of_uneven_clip()
 
 
 class _Evidence:
-    def __init__(self, run: Run, clip: ClipTiming, setting: GameSetting) -> None:
+    def __init__(self, run: Item, clip: ClipTiming, setting: GameSetting) -> None:
         self._run, self._clip, self._setting = run, clip, setting
-        self._count, self._stride = len(clip.stamps), run.capture_stride or 1
+        self._stated_stride, self._stated_start = stated_capture(run)
+        self._count, self._stride = len(clip.stamps), self._stated_stride or 1
         self._stated_rate = setting.rate_of(run)
 
     def of_even_clip(self) -> list[Reading]:
@@ -75,7 +77,7 @@ class _Evidence:
             return [self._by_count(self._stride)]
         rate = self._rate_of_stamps()
         stamped = self._by_stamps(rate)
-        stride = None if self._run.capture_stride else self._inferred_stride(rate)
+        stride = None if self._stated_stride else self._inferred_stride(rate)
         if stride is None:
             return [stamped if self._spans(rate) else self._out_of_sync(stamped)]
         pictures = count_of(self._count, "picture")
@@ -114,8 +116,8 @@ class _Evidence:
         return [self._out_of_sync(self._by_count(stride) if self._count_fits(stride) else stamped)]
 
     def _start(self, stride: int) -> int:
-        if self._run.capture_start is not None:
-            return self._run.capture_start
+        if self._stated_start is not None:
+            return self._stated_start
         return stride if self._setting.capture_start == "stride" else self._setting.capture_start or 0
 
     def _lengths(self, stride: int) -> tuple[int, int]:
@@ -154,7 +156,7 @@ class _Evidence:
     def _rate_of_stamps(self) -> Fraction:
         """With neither a rate nor a stride stated, the clip's own rate may be the tick rate, or a share of it."""
         first = self._rate_at(self._stride)
-        others = () if self._stated_rate or self._run.capture_stride else (DEFAULT_RATE,)
+        others = () if self._stated_rate or self._stated_stride else (DEFAULT_RATE,)
         return next(filter(self._spans, (first, *others)), first)
 
     def _rate_warnings(self, rate: Fraction) -> tuple[RunWarning, ...]:
@@ -170,7 +172,7 @@ class _Evidence:
         clip, stride, start = self._clip, self._stride, self._start(self._stride)
         ticks = tuple(start + tick for tick in clip.ticks(rate))
         warnings = self._rate_warnings(self._rate_at(stride) / stride)
-        if not clip.even and (missing := clip.missing(stride / rate if self._run.capture_stride else None)):
+        if not clip.even and (missing := clip.missing(stride / rate if self._stated_stride else None)):
             count = sum(missing.values())
             message = (
                 f"{count_of(count, 'picture is', 'pictures are')} missing, the first after tick {ticks[min(missing)]}. "

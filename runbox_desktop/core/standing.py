@@ -7,9 +7,9 @@ from functools import cached_property, reduce
 from itertools import islice, takewhile
 
 from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.pick import Pick
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.verdict import Answer, Identity, Judged, Mark, Source, Verdict
+from runbox_desktop.core.verdict import Answer, Identity, Judged, Mark, Verdict, VerdictSource
 from runbox_desktop.core.verdict_log import VerdictLog, order
 
 Owners = Mapping[str, str]
@@ -29,7 +29,7 @@ class Standing:
     mark: Mark | None
     note: str
     at: datetime
-    source: Source
+    source: VerdictSource
 
 
 class Verdicts:
@@ -110,7 +110,7 @@ class Verdicts:
         """All that was done and not undone, oldest first."""
         return list(self.newest())[::-1]
 
-    def newest(self, source: Source | None = None) -> Iterator[Verdict]:
+    def newest(self, source: VerdictSource | None = None) -> Iterator[Verdict]:
         """`standing` from the other end, one at a time."""
         every = map(self._log.entries.__getitem__, reversed(range(self._size)))
         given = self._on("source", source, backwards=True) if source else every
@@ -208,7 +208,7 @@ class Verdicts:
         standing = self.standing_of(key)
         return standing.note if standing else ""
 
-    def tick_notes_of(self, run: Run) -> list[Verdict]:
+    def tick_notes_of(self, run: Item) -> list[Verdict]:
         """In order of tick. A note on what was here before the run was written again says nothing of this one."""
         return sorted(self._on("tick note", (run.origin, run.digest)), key=lambda each: each.tick or 0)
 
@@ -216,15 +216,15 @@ class Verdicts:
         last = self._last("pin", scenario) if self._size else None
         return last if last and last.kind == "pin" else None
 
-    def baseline_for(self, run: Run) -> str | None:
+    def baseline_for(self, run: Item) -> str | None:
         """The key of the baseline of this run's scenario."""
-        pin = self._pin(f"{run.game}/{run.scenario}")
+        pin = self._pin("/".join(run.group))
         return self.key_of(pin.runs[0]) if pin else None
 
-    def is_baseline(self, run: Run) -> bool:
+    def is_baseline(self, run: Item) -> bool:
         return self.baseline_for(run) == run.key
 
-    def answer_for(self, a: Run, b: Run) -> Answer | None:
+    def answer_for(self, a: Item, b: Item) -> Answer | None:
         """The latest choice between these two runs, whichever sides they had then."""
         for choice in self._on("met", frozenset((a.origin, b.origin)), backwards=True):
             then = {self.key_of(run): run for run in choice.runs}
@@ -232,7 +232,7 @@ class Verdicts:
                 return "tie" if choice.winner is None else "a" if choice.winner == then[a.key] else "b"
         return None
 
-    def warnings_for(self, run: Run) -> tuple[RunWarning, ...]:
+    def warnings_for(self, run: Item) -> tuple[RunWarning, ...]:
         if standing := self.standing_of(run.key):
             message = "This run has changed since it was judged." if standing.run.differs_from(run) else ""
         else:
@@ -240,7 +240,7 @@ class Verdicts:
             message = "This run has taken the place of one that was judged." * overwritten
         return (RunWarning("changed-since-verdict", message),) if message else ()
 
-    def state_of(self, judged: Judged, runs: Mapping[str, Run]) -> str:
+    def state_of(self, judged: Judged, runs: Mapping[str, Item]) -> str:
         """What has become of a run that was judged."""
         own = runs.get(judged.key)
         if own is None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from runbox_desktop.core.findings import RunWarning
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.timebase import Timebase
 
 # How much a picture changed is the largest step of any sample, at a quarter of its size. An encoder goes on refining
@@ -22,7 +22,7 @@ _FEWEST_IN_A_BEAT = 5
 _FROZEN_SECONDS, _FEWEST_FROZEN = 0.25, 3
 
 
-def picture_faults(run: Run, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
+def picture_faults(run: Item, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
     """`changes` says of each picture how much it differs from the one before, from 0 to 255."""
     return [*_repeating(run, timebase, changes), *_frozen(run, timebase, changes)]
 
@@ -36,7 +36,7 @@ def _stretches(flags: Sequence[bool]) -> list[range]:
     return found
 
 
-def _moving(run: Run, timebase: Timebase) -> list[tuple[range, float]]:
+def _moving(run: Item, timebase: Timebase) -> list[tuple[range, float]]:
     """For each span in which the game moves: the pictures that should each be new, and how far it moves."""
     return [
         (range(timebase.picture_at(span.start) + 1, timebase.picture_at(span.end) + 1), abs(span.value))
@@ -45,7 +45,7 @@ def _moving(run: Run, timebase: Timebase) -> list[tuple[range, float]]:
     ]
 
 
-def _repeating(run: Run, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
+def _repeating(run: Item, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
     def is_repeat(at: int) -> bool:
         if not _STILL < changes[at] <= _REFINING:
             return changes[at] <= _STILL
@@ -77,7 +77,7 @@ def _repeating(run: Run, timebase: Timebase, changes: Sequence[int]) -> list[Run
     return [RunWarning("repeated-pictures", message, "Pictures repeat")]
 
 
-def _frozen(run: Run, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
+def _frozen(run: Item, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
     def is_still(at: int) -> bool:
         # A keyframe in a still clip differs a little from the pictures around it.
         alone = all(each <= _STILL for each in (*changes[at - 1 : at], *changes[at + 1 : at + 2]))

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from runbox_desktop.core.clip_timing import ClipTiming
 from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import DEFAULT_RATE, GameSetting, Placing, readings_of
-from runbox_desktop.core.run import Run
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Timebase:
     """If the clip fits two readings: each, with what it takes the clip for."""
 
     @classmethod
-    def of(cls, run: Run, clip: ClipTiming | None, setting: GameSetting) -> "Timebase":
+    def of(cls, run: Item, clip: ClipTiming | None, setting: GameSetting) -> "Timebase":
         if clip is None:
             rate = setting.rate_of(run)
             return cls(run.frames, rate or DEFAULT_RATE, rate_known=rate is not None)

@@ -1,39 +1,43 @@
 """One thing that a person did. Verdicts are only ever added, and undo is one more."""
 
 import uuid
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from runbox_desktop.core.run import Run
+from pydantic import AwareDatetime, ConfigDict, Field, FiniteFloat
+from pydantic.dataclasses import dataclass
+
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.ranges import Name
 from runbox_desktop.core.scalars import whole_characters
 
 Mark = Literal["liked", "rejected"]
 Answer = Literal["a", "b", "tie"]
-Source = Literal["window", "command line", "import"]
+VerdictSource = Literal["window", "command line", "import"]
 Kind = Literal["mark", "note", "tick note", "choice", "pick", "pin", "unpin", "undo"]
 
 Identity = tuple[str, str | None]
 """A run's key and digest."""
 
+_NO_OTHER_KEYS = ConfigDict(extra="forbid")
 MOST_IN_A_PICK = 256
 _RUNS_OF_KIND: dict[Kind, range] = {"choice": range(2, 3), "pick": range(2, MOST_IN_A_PICK + 1), "undo": range(1)}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, config=_NO_OTHER_KEYS)
 class Judged:
     """A run as it was when it was judged, so that the verdict means something after the run is gone."""
 
-    key: str
+    key: Name
     label: str
     digest: str | None = None
     clip_size: int | None = None
     frames: int | None = None
-    measured: float | None = None
-    claimed: float | None = None
+    measured: FiniteFloat | None = None
+    claimed: FiniteFloat | None = None
 
     @classmethod
-    def of(cls, run: Run) -> Self:
+    def of(cls, run: Item) -> Self:
         return cls(
             key=run.origin,
             label=whole_characters(run.label),
@@ -48,17 +52,17 @@ class Judged:
     def identity(self) -> Identity:
         return self.key, self.digest
 
-    def differs_from(self, run: Run) -> bool:
+    def differs_from(self, run: Item) -> bool:
         """A clip that arrived later, or was deleted, is no change. Another clip is."""
         other_clip = run.clip is not None and self.clip_size not in (None, run.clip.size)
         return other_clip or self.digest not in (None, run.digest)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, config=_NO_OTHER_KEYS)
 class Verdict:
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    at: datetime = field(default_factory=lambda: datetime.now(UTC))
-    source: Source
+    id: Name
+    at: Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC))]
+    source: VerdictSource
     kind: Kind
     runs: tuple[Judged, ...] = ()
     mark: Mark | None = None
@@ -71,6 +75,10 @@ class Verdict:
     pick: str | None = None
     """The pick that a choice is part of."""
     undoes: str | None = None
+
+    @classmethod
+    def new(cls, **fields: Any) -> Self:
+        return cls(**{"id": uuid.uuid4().hex, "at": datetime.now(UTC), **fields})
 
     def __post_init__(self) -> None:
         if len(self.runs) not in _RUNS_OF_KIND.get(self.kind, range(1, 2)):

@@ -11,17 +11,20 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from runbox_desktop import disk
 from runbox_desktop.core.comparison import Comparison, cautions
-from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.markers import Markers
-from runbox_desktop.core.palette import DARK, LIGHT, Colors, marks_of
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.wording import change_rows, divergence_text, event_text, run_facts, span_text
-from runbox_desktop.export.reel import write_reel
+from runbox_desktop.export.page_video import write_page_video
 from runbox_desktop.export.sides import Side, comparison_of, every_tick, timeline_of
 from runbox_desktop.export.target import export_file
+from runbox_desktop.presentation.marker_styles import MarkerStyles
+from runbox_desktop.presentation.numbers import SLOT_NAMES
+from runbox_desktop.presentation.palette import DARK, LIGHT, Colors
+from runbox_desktop.presentation.wording import divergence_text, event_text, run_facts, span_text
+from runbox_desktop.sources.table import changes_of
+from runbox_desktop.system.files import scratch_in
+from runbox_desktop.system.folders import resource
 
 # A browser limits the length of one string, so the clip comes in pieces.
 _PIECE = 3 * 2**20
@@ -33,10 +36,10 @@ def export_html(a: Side, b: Side, verdicts: Verdicts, path: Path, progress: Call
     with export_file(path, (a.run, b.run)) as scratch, scratch.open("wb") as file:
         sides = [side.checked(lambda: progress(0)) for side in (a, b)]
         data = _data(sides, comparison, verdicts)
-        with disk.scratch_in(scratch.parent) as reel:
+        with scratch_in(scratch.parent) as reel:
             reel.touch()
             if any(side.playable for side in sides):
-                data["reel"] = write_reel(
+                data["reel"] = write_page_video(
                     sides, timeline_of(sides), reel, lambda share: progress(share * _ENCODING_SHARE)
                 )
             before, after = _markup(f"{a.run.label} and {b.run.label}", data)
@@ -56,7 +59,7 @@ def _variables(colors: Colors) -> str:
 
 def _markup(title: str, data: dict[str, Any]) -> list[str]:
     """What comes before the clip, and what comes after."""
-    page, style, script = (disk.resource(f"export.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    page, style, script = (resource(f"export.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
     style = f"{_variables(LIGHT)}\n@media (prefers-color-scheme: dark) {{ {_variables(DARK)} }}\n{style}"
     values = {
         "title": escape(title),
@@ -73,7 +76,7 @@ def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> 
     a, b = sides
     timeline, answer = timeline_of(sides), verdicts.answer_for(a.run, b.run)
     noted = any(verdicts.tick_notes_of(side.run) for side in sides)
-    marks = marks_of([a.run, b.run], [NOTE] * noted)
+    marks = MarkerStyles().of_all([a.run, b.run], [NOTE] * noted)
     # Without pictures, only a run's two ends change what is said of it.
     ends = {timeline.first, *(side.offset + tick for side in sides for tick in (0, side.run.frames + 1))}
     ticks = every_tick(timeline) if a.playable or b.playable or b.offset else sorted(ends)
@@ -87,7 +90,7 @@ def _data(sides: Sequence[Side], comparison: Comparison, verdicts: Verdicts) -> 
         "answer": {"a": "A was preferred", "b": "B was preferred", "tie": "Judged no different"}.get(answer or ""),
         "divergence": divergence_text(comparison),
         "cautions": [each.message for each in cautions(comparison, (a.timebase.known_rate, b.timebase.known_rate))],
-        "changes": list(change_rows(comparison).items()),
+        "changes": [(title, [row.cells for row in rows]) for title, rows in changes_of(comparison).sections.items()],
         "marks": [{"kind": kind, **mark._asdict()} for kind, mark in marks.items()],
         "sides": [_side(name, side, ticks, verdicts) for name, side in zip(SLOT_NAMES, sides, strict=True)],
         "reel": None,

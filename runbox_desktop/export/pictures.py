@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.export.board import Board
+from runbox_desktop.export.pair_picture import PairPicture
 from runbox_desktop.export.sides import Side, comparison_of, every_tick, pictures_of, timeline_of
 from runbox_desktop.export.target import export_file
 from runbox_desktop.media.encode import ClipWriter
@@ -15,12 +15,12 @@ from runbox_desktop.media.encode import ClipWriter
 def export_video(a: Side, b: Side, path: Path, progress: Callable[[float], None]) -> None:
     with export_file(path, (a.run, b.run)) as scratch:
         sides = [side.checked(lambda: progress(0)) for side in (a, b)]
-        board = Board(sides)
-        ticks, rate = every_tick(board.timeline), board.timeline.rate.limit_denominator(1001)
-        with pictures_of(sides, board.sizes) as pictures, ClipWriter(scratch, rate) as writer:
+        picture = PairPicture(sides)
+        ticks, rate = every_tick(picture.timeline), picture.timeline.rate.limit_denominator(1001)
+        with pictures_of(sides, picture.sizes) as pictures, ClipWriter(scratch, rate) as writer:
             for done, tick in enumerate(ticks):
                 progress(done / len(ticks))
-                writer.add(np.asarray(board.at(tick, pictures(tick))))
+                writer.add(np.asarray(picture.at(tick, pictures(tick))))
         progress(1)
 
 
@@ -33,8 +33,8 @@ def export_png(a: Side, b: Side, tick: int | None, path: Path, progress: Callabl
         raise Refusal(f"These runs have no tick {tick}. Choose one from {timeline.first} to {timeline.last}.")
     with export_file(path, (a.run, b.run)) as scratch:
         sides = [side.checked(lambda: progress(0)) for side in (a, b)]
-        board = Board(sides)
-        with pictures_of(sides, board.sizes) as pictures:
-            board.at(tick, pictures(tick)).save(scratch, "PNG")
+        picture = PairPicture(sides)
+        with pictures_of(sides, picture.sizes) as pictures:
+            picture.at(tick, pictures(tick)).save(scratch, "PNG")
         progress(1)
     return tick

@@ -8,9 +8,10 @@ from typing import Any
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import measure_cautions, measured_since
-from runbox_desktop.core.moments import iso
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.timestamps import iso
 from runbox_desktop.export.target import export_file
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
@@ -30,20 +31,20 @@ def _cell(value: Any) -> str | float:
     return text_cell(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
 
 
-def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Run], Any]]:
-    def previous(run: Run) -> str | None:
+def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Item], Any]]:
+    def previous(run: Item) -> str | None:
         before = catalog.previous(run)
         return before.key if before else None
 
-    def warnings(run: Run) -> str:
+    def warnings(run: Item) -> str:
         found = run.warnings + verdicts.warnings_for(run) + measure_cautions(catalog.previous(run), run)
         return " ".join(each.code for each in found)
 
     return {
         "key": lambda run: run.key,
         "game": lambda run: run.game,
-        "scenario": lambda run: run.scenario,
-        "run_id": lambda run: run.run_id,
+        "scenario": lambda run: run.group[1],
+        "run_id": lambda run: run.name,
         "label": lambda run: run.label,
         "run_at": lambda run: iso(run.run_at),
         "frames": lambda run: run.frames,
@@ -58,7 +59,7 @@ def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Run], 
         "delta_measured": lambda run: measured_since(catalog.previous(run), run),
         "verdict": lambda run: verdicts.mark_of(run.key),
         "note": lambda run: verdicts.note_of(run.key),
-        "seed": lambda run: run.seed,
+        "seed": lambda run: run.seed if isinstance(run, Run) else None,
         "warnings": warnings,
     }
 

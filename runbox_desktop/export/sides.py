@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.transport import Transport
-from runbox_desktop.core.wording import picture_remarks
 from runbox_desktop.media.changes import changes_in_copy
 from runbox_desktop.media.container import BrokenClip
 from runbox_desktop.media.footage import timebase_of
 from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable
 from runbox_desktop.media.stills import Stills
+from runbox_desktop.presentation.wording import picture_remarks
 
 TICK_BITS = 20
 
 
 class Side(NamedTuple):
-    run: Run
+    run: Item
     timebase: Timebase
     playable: Playable | None
     offset: int = 0
@@ -48,12 +48,12 @@ class Side(NamedTuple):
     def doubts(self, tick: int) -> list[str]:
         return self.timebase.doubts_at(tick - self.offset) if self.playable else []
 
-    def checked(self, breathe: Callable[[], None]) -> "Side":
+    def checked(self, check_cancelled: Callable[[], None]) -> "Side":
         """With all that decoding the whole clip tells: without the clip if it is damaged, and with any doubts."""
         if self.playable is None or self.changes is not None:
             return self
         try:
-            changes = changes_in_copy(self.playable, breathe)
+            changes = changes_in_copy(self.playable, check_cancelled)
         except BrokenClip as error:
             return self._replace(playable=None, fault=error.cause)
         return self._replace(changes=changes, timebase=timebase_of(self.run, self.playable.clip, self.setting, changes))

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
+from runbox_desktop.system.files import output_file
 
 
 def _same(a: str | Path, b: str | Path) -> bool:
@@ -17,22 +18,17 @@ def _same(a: str | Path, b: str | Path) -> bool:
         return False
 
 
-def refuse_run_files(path: Path, runs: Iterable[Run]) -> None:
+def refuse_run_files(path: Path, runs: Iterable[Item]) -> None:
     folder = os.path.dirname(os.path.realpath(path))
-    ledgers: set[str] = set()
-    for run in runs:
-        if run.detail:
-            # A ledger's folder is the user's own. Only the ledger itself is not to be written over.
-            if run.detail.file not in ledgers and _same(path, run.detail.file):
-                raise Refusal(f"{path} is what these runs are read from. Name another file.")
-            ledgers.add(run.detail.file)
-            continue
-        # A run's files may be links to somewhere else.
-        own = [os.path.join(run.folder, "result.json"), *([run.clip.path] if run.clip else [])]
-        if _same(folder, run.folder) or any(_same(path, each) for each in own):
+    # A run's files may be links to somewhere else.
+    for file, run in {name: each for each in runs for name in each.files}.items():
+        # A ledger's folder is the user's own, and a run's is not.
+        if isinstance(run, Run) and (_same(folder, run.folder) or _same(path, file)):
             raise Refusal(f"{path} belongs to the run {run.key}, and run output is read-only. Choose another place.")
+        if _same(path, file):
+            raise Refusal(f"{path} is what these runs are read from. Name another file.")
 
 
-def export_file(path: Path, runs: Iterable[Run]) -> AbstractContextManager[Path]:
+def export_file(path: Path, runs: Iterable[Item]) -> AbstractContextManager[Path]:
     refuse_run_files(path, runs)
-    return disk.output_file(path)
+    return output_file(path)

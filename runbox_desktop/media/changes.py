@@ -18,14 +18,14 @@ from runbox_desktop.media.probe import Clip, probe_file
 _SHRINK = 4
 
 
-def changes_in_copy(playable: Playable, breathe: Callable[[], None]) -> bytes:
-    return _changes(islice(pictures_in(playable.present(), breathe), playable.hidden, None), playable.clip)
+def changes_in_copy(playable: Playable, check_cancelled: Callable[[], None]) -> bytes:
+    return _changes(islice(pictures_in(playable.present(), check_cancelled), playable.hidden, None), playable.clip)
 
 
-def changes_in_clip(path: str, breathe: Callable[[], None]) -> tuple[Clip, bytes]:
+def changes_in_clip(path: str, check_cancelled: Callable[[], None]) -> tuple[Clip, bytes]:
     with opened(path) as file:
-        clip = probe_file(file, breathe)
-        return clip, _changes(pictures_of(file, clip, breathe), clip)
+        clip = probe_file(file, check_cancelled)
+        return clip, _changes(pictures_of(file, clip, check_cancelled), clip)
 
 
 def _changes(pictures: Iterable[av.VideoFrame], clip: Clip) -> bytes:

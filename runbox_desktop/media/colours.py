@@ -50,13 +50,3 @@ class Colours:
             )
         picture.color_range = ColorRange.MPEG
         return picture
-
-
-def first_picture(clip: Clip) -> memoryview | None:
-    """Picture 0, which probing has decoded already. It needs neither NumPy nor a player."""
-    if clip.first is None or clip.quarter_turns or clip.mirrored:
-        return None
-    (width, height), plane = clip.size, Colours(clip).to_rgb(clip.first, clip.size).planes[0]
-    samples = memoryview(plane)
-    rows = (samples[start : start + width * 3] for start in range(0, height * plane.line_size, plane.line_size))
-    return memoryview(b"".join(rows)).cast("B", (height, width, 3))

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from runbox_desktop import disk
 from runbox_desktop.media.playable import cache_folder
+from runbox_desktop.system.files import sweep
 
 
 def _copies() -> list[tuple[float, int, Path]]:
@@ -24,7 +24,7 @@ def used_bytes() -> int:
 
 def trim(limit: int, in_use: Collection[Path] = ()) -> None:
     """Delete the copies that were used longest ago, until the rest fit."""
-    disk.sweep(cache_folder())
+    sweep(cache_folder())
     copies = _copies()
     used = sum(size for _, size, _ in copies)
     for _, size, path in copies:

@@ -9,7 +9,7 @@ from runbox_desktop.media.container import BrokenClip, opened, video_of
 
 
 def whole_pictures(
-    packets: Iterable["av.Packet[av.VideoStream]"], decoder: av.VideoCodecContext, breathe: Callable[[], None]
+    packets: Iterable["av.Packet[av.VideoStream]"], decoder: av.VideoCodecContext, check_cancelled: Callable[[], None]
 ) -> Iterator[av.VideoFrame]:
     """Raises BrokenClip at the first picture that is damaged."""
     # An empty packet with a timestamp is a picture that repeats. The one without ends the stream.
@@ -18,10 +18,10 @@ def whole_pictures(
         if picture.is_corrupt:
             raise BrokenClip(f"it is damaged at picture {index}, and would show wrong pictures")
         yield picture
-        breathe()
+        check_cancelled()
 
 
-def pictures_in(path: str | Path, breathe: Callable[[], None]) -> Iterator[av.VideoFrame]:
+def pictures_in(path: str | Path, check_cancelled: Callable[[], None]) -> Iterator[av.VideoFrame]:
     with opened(path) as file, video_of(file) as (container, stream):
         stream.codec_context.thread_count = 1
-        yield from whole_pictures(container.demux(stream), stream.codec_context, breathe)
+        yield from whole_pictures(container.demux(stream), stream.codec_context, check_cancelled)

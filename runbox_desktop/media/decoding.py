@@ -17,13 +17,13 @@ from runbox_desktop.media.probe import Clip, has_alpha_beside
 Pictures = Generator[av.VideoFrame, None, None]
 
 
-def pictures_of(file: BufferedReader, clip: Clip, breathe: Callable[[], None], *, threads: int = 1) -> Pictures:
+def pictures_of(file: BufferedReader, clip: Clip, check_cancelled: Callable[[], None], *, threads: int = 1) -> Pictures:
     """One for each of the clip's timestamps, all of its first size and with no alpha. Those that had to be made so
     are RGB."""
     converter, colours = Converter(clip), Colours(clip)
-    alpha_counts = clip.has_alpha and _is_ever_opaque(file, clip, breathe)
+    alpha_counts = clip.has_alpha and _is_ever_opaque(file, clip, check_cancelled)
     count = 0
-    with closing(_decoded(file, breathe, threads)) as decoded:
+    with closing(_decoded(file, check_cancelled, threads)) as decoded:
         for picture in decoded:
             if alpha_counts:
                 rgba = np.asarray(colours.to_rgb(picture, alpha=True).to_ndarray(), np.uint8)
@@ -40,14 +40,14 @@ def pictures_of(file: BufferedReader, clip: Clip, breathe: Callable[[], None], *
         raise BrokenClip(f"only {count} of its {clip.count} pictures can be decoded")
 
 
-def _is_ever_opaque(file: BufferedReader, clip: Clip, breathe: Callable[[], None]) -> bool:
+def _is_ever_opaque(file: BufferedReader, clip: Clip, check_cancelled: Callable[[], None]) -> bool:
     """A frame buffer may give good colours under an alpha that is 0 everywhere."""
     colours = Colours(clip)
-    with closing(_decoded(file, breathe, 1)) as decoded:
+    with closing(_decoded(file, check_cancelled, 1)) as decoded:
         return any(colours.to_rgb(picture, alpha=True).to_ndarray()[..., 3].any() for picture in decoded)
 
 
-def _decoded(file: BufferedReader, breathe: Callable[[], None], threads: int) -> Pictures:
+def _decoded(file: BufferedReader, check_cancelled: Callable[[], None], threads: int) -> Pictures:
     with video_of(file) as (container, stream):
         decoder = stream.codec_context
         if has_alpha_beside(stream):
@@ -55,4 +55,4 @@ def _decoded(file: BufferedReader, breathe: Callable[[], None], threads: int) ->
             decoder = cast(av.VideoCodecContext, av.CodecContext.create(name, "r"))
             decoder.options = dict(DECODER_LIMITS)
         decoder.thread_count, decoder.thread_type = threads, "AUTO"
-        yield from whole_pictures(container.demux(stream), decoder, breathe)
+        yield from whole_pictures(container.demux(stream), decoder, check_cancelled)

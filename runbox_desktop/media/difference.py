@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from runbox_desktop.media.pixels import Paintable, Pixels, Size
+from runbox_desktop.media.pixels import Pixels, Size
 
 _NOISE = 30
 _LONE_NOISE = 100
@@ -15,9 +15,9 @@ def distance(a: Pixels, b: Pixels) -> Pixels:
     return result
 
 
-def amplified(a: Paintable, b: Paintable, part: tuple[slice, slice], gain: int, shrink: int) -> Pixels:
+def amplified(a: Pixels, b: Pixels, part: tuple[slice, slice], gain: int, shrink: int) -> Pixels:
     """|A − B| × gain. Shrinking keeps the largest of each block, as an average would wash one pixel out."""
-    result = distance(np.asarray(a)[part], np.asarray(b)[part])
+    result = distance(a[part], b[part])
     for axis in (0, 1) if shrink > 1 else ():
         lines = result.swapaxes(0, axis)
         largest = lines[::shrink].copy(order="K")

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.run import Run
 from runbox_desktop.core.stutter import picture_faults
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.media.playable import Playable
 from runbox_desktop.media.probe import Clip
 
 
-def timebase_of(run: Run, clip: Clip | None, setting: GameSetting, changes: bytes | None = None) -> Timebase:
+def timebase_of(run: Item, clip: Clip | None, setting: GameSetting, changes: bytes | None = None) -> Timebase:
     """With every warning that the clip gives. `changes` are known once all of it has been decoded."""
     timebase = Timebase.of(run, clip.timing if clip else None, setting)
     faults = picture_faults(run, timebase, changes) if changes else []

@@ -1,19 +1,12 @@
-"""What a picture is, without importing NumPy for it."""
+"""What a picture is."""
 
 from enum import Enum
-from typing import TYPE_CHECKING, Any, TypeAlias
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import NDArray
 
-    Pixels: TypeAlias = NDArray[np.uint8]
-    """A picture as rows × columns × (red, green, blue)."""
-    Paintable: TypeAlias = Pixels | memoryview
-    """A clip's first picture is a plain buffer of that shape."""
-else:
-    Pixels = Paintable = Any
-
+Pixels = NDArray[np.uint8]
+"""A picture as rows × columns × (red, green, blue)."""
 Size = tuple[int, int]
 MOST_PIXELS = 8192 * 4320
 
@@ -32,8 +25,8 @@ def why_too_large(width: int, height: int) -> str | None:
     return f"{width} × {height}, over the limit of {MOST_PIXELS:,} pixels (8192 × 4320)" if over else None
 
 
-def size_of(pixels: Paintable) -> Size:
-    height, width, _ = pixels.shape or ()
+def size_of(pixels: Pixels) -> Size:
+    height, width, _ = pixels.shape
     return width, height
 
 

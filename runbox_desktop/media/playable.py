@@ -20,13 +20,15 @@ from typing import BinaryIO
 import av
 from av.bitstream import BitStreamFilterContext
 
-from runbox_desktop import disk
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.colours import Colours
 from runbox_desktop.media.container import BrokenClip, opened, video_of
 from runbox_desktop.media.damage import pictures_in
+from runbox_desktop.media.decoding import pictures_of
 from runbox_desktop.media.pixels import Layout
 from runbox_desktop.media.probe import Clip, probe_file
+from runbox_desktop.system.files import replacing
+from runbox_desktop.system.folders import user_folder
 
 PICTURE_MS = 40
 _UNIT = Fraction(PICTURE_MS, 1000)
@@ -66,16 +68,16 @@ class Playable:
 
 
 def cache_folder() -> Path:
-    return disk.user_folder("cache") / "clips"
+    return user_folder("cache") / "clips"
 
 
-def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] = lambda: None) -> Playable:
-    """`breathe` is called often, and may raise to give up."""
+def prepare(path: str, *, transcode: bool = False, check_cancelled: Callable[[], None] = lambda: None) -> Playable:
+    """`check_cancelled` is called often, and may raise to give up."""
     with opened(path) as file:
         before = os.fstat(file.fileno())
         # Named by content, so that an overwritten clip can never be served from an old copy.
         digest = hashlib.file_digest(file, lambda: hashlib.sha256(_RECIPE)).hexdigest()[:32]
-        clip = probe_file(file, breathe)
+        clip = probe_file(file, check_cancelled)
         layout = None if transcode else _layout_as_it_is(clip)
         if layout:
             hidden = sum(stamp < clip.first_stamp for stamp in clip.packet_stamps)
@@ -91,10 +93,10 @@ def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] =
             return playable
         try:
             try:
-                _copy(file, before, playable, breathe)
+                _copy(file, before, playable, check_cancelled)
             except FileNotFoundError:
                 # The cache was cleared meanwhile.
-                _copy(file, before, playable, breathe)
+                _copy(file, before, playable, check_cancelled)
         except OSError as error:
             if not os.path.exists(playable.path):
                 cause = f"The clip can't be copied to {cache_folder()}: {error.strerror or error}."
@@ -102,12 +104,14 @@ def prepare(path: str, *, transcode: bool = False, breathe: Callable[[], None] =
         return playable
 
 
-def _copy(file: BufferedReader, before: os.stat_result, playable: Playable, breathe: Callable[[], None]) -> None:
+def _copy(
+    file: BufferedReader, before: os.stat_result, playable: Playable, check_cancelled: Callable[[], None]
+) -> None:
     playable.path.parent.mkdir(parents=True, exist_ok=True)
-    with disk.replacing(playable.path) as scratch, scratch.open("wb") as copy:
-        (_transcode if playable.transcoded else _repack)(file, copy, playable, breathe)
+    with replacing(playable.path) as scratch, scratch.open("wb") as copy:
+        (_transcode if playable.transcoded else _repack)(file, copy, playable, check_cancelled)
         if not playable.transcoded and playable.checked:
-            deque(pictures_in(playable.source, breathe), 0)
+            deque(pictures_in(playable.source, check_cancelled), 0)
         after = os.fstat(file.fileno())
         if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
             raise BrokenClip("it changed while it was read")
@@ -128,7 +132,7 @@ def _layout_as_it_is(clip: Clip) -> Layout | None:
     return None
 
 
-def _repack(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
+def _repack(file: BufferedReader, copy: BinaryIO, playable: Playable, check_cancelled: Callable[[], None]) -> None:
     ordered = sorted(playable.clip.packet_stamps)
     places = [bisect_left(ordered, stamp) for stamp in playable.clip.packet_stamps]
     delay = max(index - place for index, place in enumerate(places))
@@ -146,21 +150,21 @@ def _repack(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: C
             retag = BitStreamFilterContext("h264_metadata=video_full_range_flag=0", stream, target)
         packets = (packet for packet in container.demux(stream) if packet.size)
         for index, (place, source) in enumerate(zip(places, packets, strict=False)):
-            breathe()
+            check_cancelled()
             for packet in retag.filter(source) if retag else [source]:
                 packet.stream = target
                 packet.time_base, packet.pts, packet.dts, packet.duration = _UNIT, place, index - delay, 1
                 output.mux(packet)
 
 
-def _transcode(file: BufferedReader, copy: BinaryIO, playable: Playable, breathe: Callable[[], None]) -> None:
-    # Most clips are only repacked, and their first picture does not wait for NumPy.
-    from runbox_desktop.media.decoding import pictures_of
-
+def _transcode(file: BufferedReader, copy: BinaryIO, playable: Playable, check_cancelled: Callable[[], None]) -> None:
     clip, rgb = playable.clip, playable.layout is Layout.RGB
     options = {"qp": "0", "preset": "ultrafast", "g": str(_PROXY_KEYFRAMES), "sc_threshold": "0"}
     colours = Colours(clip)
-    with closing(pictures_of(file, clip, breathe, threads=0)) as pictures, av.open(copy, "w", format="mp4") as output:
+    with (
+        closing(pictures_of(file, clip, check_cancelled, threads=0)) as pictures,
+        av.open(copy, "w", format="mp4") as output,
+    ):
         target = output.add_stream("libx264rgb" if rgb else "libx264", 1 / _UNIT, options)
         target.pix_fmt = "rgb24" if rgb else "yuv420p"
         target.width, target.height = clip.coded_size

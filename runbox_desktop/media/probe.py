@@ -5,7 +5,7 @@ import os
 import struct
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from io import BufferedReader
 from itertools import pairwise
@@ -53,8 +53,6 @@ class Clip:
     repackable: bool
     """Its packets can be copied as they are: their timestamps give their order, and decoding can start at any key."""
     warnings: tuple[RunWarning, ...]
-    first: av.VideoFrame | None = field(compare=False)
-    """Picture 0, if it came whole."""
 
     @property
     def count(self) -> int:
@@ -66,13 +64,13 @@ def probe(path: str | os.PathLike[str]) -> Clip:
         return probe_file(file)
 
 
-def probe_file(file: BufferedReader, breathe: Callable[[], None] = lambda: None) -> Clip:
+def probe_file(file: BufferedReader, check_cancelled: Callable[[], None] = lambda: None) -> Clip:
     with video_of(file) as (container, stream):
         codec = stream.codec_context.codec.canonical_name
         repackable = container.format.name.startswith(("mov", "matroska"))
         packets, stamps, keys, again, first, end = [], [], [], [], None, 0
         for packet in container.demux(stream):
-            breathe()
+            check_cancelled()
             stamp = packet.dts if packet.pts is None else packet.pts
             if first is None and (packet.size or stamp is None):
                 first = next(iter(packet.decode()), None)
@@ -121,7 +119,6 @@ def probe_file(file: BufferedReader, breathe: Callable[[], None] = lambda: None)
             repeats=frozenset(bisect_left(stamps, stamp) for stamp in again),
             repackable=repackable and len(set(packets)) == len(packets) and not has_alpha,
             warnings=_colour_warnings(first, codec),
-            first=first if first.pts == stamps[0] and not (first.is_corrupt or has_alpha) else None,
         )
 
 

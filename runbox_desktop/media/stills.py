@@ -46,7 +46,13 @@ class Stills:
         return self._last[1]
 
     def back_from(
-        self, index: int, more: int, size: Size, breathe: Callable[[], None] = lambda: None, *, alone: bool = False
+        self,
+        index: int,
+        more: int,
+        size: Size,
+        check_cancelled: Callable[[], None] = lambda: None,
+        *,
+        alone: bool = False,
     ) -> Iterator[tuple[int, Pixels]]:
         """This picture, and then up to so many before it that were decoded on the way, nearest first.
 
@@ -61,7 +67,7 @@ class Stills:
         kept: dict[int, av.VideoFrame] = {}
         self._drained = False
         while index not in kept:
-            breathe()
+            check_cancelled()
             picture = self._next(index - more, index if alone else None)
             at = self._index(picture.pts) if picture else index + 1
             if picture is None or at > index:
@@ -73,7 +79,7 @@ class Stills:
         while kept:
             at, picture = kept.popitem()
             yield at, self._converter.pixels(picture, size, playable.layout)
-            breathe()
+            check_cancelled()
 
     def close(self) -> None:
         self._files.close()
@@ -103,10 +109,10 @@ class Stills:
         return self._decoded.popleft()
 
 
-def cover(path: str, share: float, box: Size, breathe: Callable[[], None]) -> Pixels:
+def cover(path: str, share: float, box: Size, check_cancelled: Callable[[], None]) -> Pixels:
     """A picture from about this share of the way through a run's own clip."""
     with opened(path) as file:
-        clip = probe_file(file, breathe)
+        clip = probe_file(file, check_cancelled)
         index = min(int(clip.count * share), clip.count - 1, _COVER_PIXELS // (clip.size[0] * clip.size[1]))
-        with closing(pictures_of(file, clip, breathe)) as pictures:
+        with closing(pictures_of(file, clip, check_cancelled)) as pictures:
             return Converter(clip).pixels(next(islice(pictures, index, None)), fitted(clip.size, box))

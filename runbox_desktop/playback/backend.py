@@ -7,7 +7,7 @@ from pathlib import Path
 import PySide6
 from PySide6.QtCore import QLoggingCategory
 
-from runbox_desktop.processes import set_for_ourselves
+from runbox_desktop.system.environment import set_for_ourselves
 
 _QUIET = -8
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from runbox_desktop.media.pixels import Paintable, Pixels, Size, size_of
+from runbox_desktop.media.pixels import Pixels, Size, size_of
 
 _LEAST_PICTURES = 4
 _NEAR = 60
@@ -27,7 +27,7 @@ class PictureCache:
         self.used = 0
         self.size: Size = (0, 0)
         self.window = range(0)
-        self._pictures: dict[int, Paintable] = {}
+        self._pictures: dict[int, Pixels] = {}
         self._sharp = bytearray(count)
         self._spare: list[int] = []
         self._budget = self._at = 0
@@ -42,7 +42,7 @@ class PictureCache:
         """The playhead is stepping back, or has no other way to go."""
         return (self._travelling and self._direction < 0) or self._at == self.count - 1
 
-    def get(self, index: int) -> Paintable | None:
+    def get(self, index: int) -> Pixels | None:
         return self._pictures.get(index)
 
     def is_sharp(self, index: int) -> bool:
@@ -61,18 +61,13 @@ class PictureCache:
         if resized:
             self.size, self._sharp = size, bytearray(self.count)
             for index, pixels in self._pictures.items():
-                self._sharp[index] = size_of(pixels) == size and not isinstance(pixels, memoryview)
+                self._sharp[index] = size_of(pixels) == size
         window = self._window_for(min(max(budget // picture_bytes(size), _LEAST_PICTURES), self.count), loop)
         if resized or rebudgeted or window != self.window:
             self.window = window
             spare = (index for index in self._pictures if index not in window or not self._sharp[index])
             self._spare = sorted(spare, key=lambda index: abs(index - at))
             self._evict()
-
-    def stand_in(self, index: int, pixels: memoryview) -> None:
-        """A clip's first picture, until the player's own comes."""
-        self._pictures[index] = pixels
-        self.used += pixels.nbytes
 
     def put(self, index: int, pixels: Pixels) -> None:
         if index not in self.window or size_of(pixels) != self.size:

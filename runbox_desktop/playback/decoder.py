@@ -8,7 +8,6 @@ from typing import cast
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtMultimedia import QMediaPlayer, QVideoFrame, QVideoFrameFormat, QVideoSink
 
-from runbox_desktop.courtesy import give_way
 from runbox_desktop.media.convert import Converter
 from runbox_desktop.media.pixels import Layout, Pixels, Size
 from runbox_desktop.media.playable import PICTURE_MS, Playable
@@ -132,7 +131,6 @@ class Decoder(QObject):
                 return
         if index == self._first:
             lower_decoder_threads()
-        give_way()
         size = self._size_for(index)
         pixels = self._convert(frame, size) if size else None
         if size and pixels is None:

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.courtesy import give_way, right_of_way
 
 T = TypeVar("T")
 _LOOK_UP_SECONDS = 0.1
@@ -32,21 +31,16 @@ class Job:
     def cancel(self) -> None:
         self.cancellation.set()
 
-    def breathe(self) -> None:
+    def check_cancelled(self) -> None:
         """For the work to call often."""
-        self.check()
-        give_way()
-
-    def wait_for(self, event: threading.Event) -> None:
-        """`breathe`, once the event is set. A plain wait would outlast a cancellation, and hold the process at exit."""
-        while not event.wait(_LOOK_UP_SECONDS):
-            self.check()
-        self.breathe()
-
-    def check(self) -> None:
-        """In place of `breathe`, for work that the operator is waiting for."""
         if self.cancellation.is_set():
             raise Cancelled
+
+    def wait_for(self, event: threading.Event) -> None:
+        """A plain wait would outlast a cancellation, and hold the process at exit."""
+        self.check_cancelled()
+        while not event.wait(_LOOK_UP_SECONDS):
+            self.check_cancelled()
 
 
 class Jobs(QObject):
@@ -82,7 +76,7 @@ class Jobs(QObject):
             callback: Callable[[Any], object] | None
             outcome: object
             try:
-                job.check()
+                job.check_cancelled()
                 callback, outcome = done, work(job)
             except Cancelled:
                 callback, outcome = None, None
@@ -108,7 +102,7 @@ class Jobs(QObject):
 
         def report(share: float) -> None:
             nonlocal told
-            job.breathe()
+            job.check_cancelled()
             if int(share * 100) > told:
                 told = int(share * 100)
                 self.post(lambda percent: None if job.cancelled else tell(percent), told)
@@ -124,8 +118,7 @@ class Jobs(QObject):
 
     def _deliver(self, call: Callable[[], object]) -> None:
         if not self._closed:
-            with right_of_way():
-                call()
+            call()
 
 
 def _report(error: Exception) -> None:

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
-from runbox_desktop import disk
-from runbox_desktop.core.contract import CLIP_NAMES
+from runbox_desktop.core.result_reader import CLIP_NAMES
 from runbox_desktop.media.encode import ClipWriter, EncoderError
 from runbox_desktop.record._error import RecordError
+from runbox_desktop.system.files import replacing
 
 CLIP_NAME = CLIP_NAMES[0]
 
@@ -32,5 +32,5 @@ def writing(path: Path) -> Iterator[None]:
 def whole_clip(folder: Path, rate: Fraction) -> Iterator[ClipWriter]:
     path = folder / CLIP_NAME
     # The fast preset, because a game waits for each picture.
-    with writing(path), disk.replacing(path) as scratch, ClipWriter(scratch, rate, {"preset": "superfast"}) as clip:
+    with writing(path), replacing(path) as scratch, ClipWriter(scratch, rate, {"preset": "superfast"}) as clip:
         yield clip

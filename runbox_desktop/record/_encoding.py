@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from runbox_desktop.core.clip_timing import ClipTiming
-from runbox_desktop.core.contract import CLIP_NAMES, RESULT_NAME
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem, RunWarning
 from runbox_desktop.core.placing import DEFAULT_RATE, GameSetting
+from runbox_desktop.core.result_reader import CLIP_NAMES, RESULT_NAME
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.record import _files
 from runbox_desktop.record._clip import CLIP_NAME, clip_rate, whole_clip
-from runbox_desktop.runs.folder import look
+from runbox_desktop.sources.recordings.folder import look
 
 
 class Encoded(NamedTuple):

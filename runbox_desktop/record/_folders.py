@@ -6,9 +6,9 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from runbox_desktop import disk
-from runbox_desktop.core.contract import OUTPUT_NAME, RESULT_NAME
+from runbox_desktop.core.result_reader import OUTPUT_NAME, RESULT_NAME
 from runbox_desktop.record import _values
+from runbox_desktop.system.files import sweep
 
 # Windows' rules hold everywhere, so that a harness runs on any machine. A leading dot would hide the folder.
 _UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE)
@@ -43,4 +43,4 @@ def _sweep_killed_runs(scenario: Path) -> None:
     """Nobody writes to a killed harness's folder again, so its half-made clip is cleared from here."""
     for name in os.listdir(scenario):
         if not os.path.exists(os.path.join(scenario, name, RESULT_NAME)):
-            disk.sweep(scenario / name)
+            sweep(scenario / name)

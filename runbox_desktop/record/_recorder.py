@@ -9,18 +9,18 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from runbox_desktop import disk
-from runbox_desktop.core.contract import MAX_BYTES, MAX_EVENTS, RESULT_NAME
 from runbox_desktop.core.events import fold
-from runbox_desktop.core.fields import MAX_RATE, MAX_TICK, MIN_RATE
-from runbox_desktop.core.moments import iso
-from runbox_desktop.core.schema import RULE_KEYS
+from runbox_desktop.core.ranges import MAX_RATE, MAX_TICK, MIN_RATE
+from runbox_desktop.core.result_format import RULE_KEYS
+from runbox_desktop.core.result_reader import MAX_BYTES, MAX_EVENTS, RESULT_NAME
+from runbox_desktop.core.timestamps import iso
 from runbox_desktop.record import _values
 from runbox_desktop.record._capture import Capture
 from runbox_desktop.record._clip import clip_rate, writing
 from runbox_desktop.record._error import RecordError
 from runbox_desktop.record._folders import new_run_folder, scenario_folder
 from runbox_desktop.record._pictures import Picture, pixels_of
+from runbox_desktop.system.files import write_text
 
 _LONGEST_REASON = 500
 
@@ -186,7 +186,7 @@ class Recorder:
             self._capture.finish()
             # Last, because a run folder counts as finished once it has this file.
             with writing(self.folder / RESULT_NAME):
-                disk.write_text(self.folder / RESULT_NAME, self._result())
+                write_text(self.folder / RESULT_NAME, self._result())
         except RecordError as failure:
             if error is None:
                 raise

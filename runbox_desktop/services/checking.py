@@ -1,22 +1,22 @@
 """Everything that is wrong with a project's runs, each with a stable code and its fix."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
 from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.display import scalar
 from runbox_desktop.core.divergence import POSITION, first_divergence
 from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.item import ClipFile, Item
 from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.run import ClipFile, Run
+from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.text import scalar
 from runbox_desktop.media.changes import changes_in_clip
 from runbox_desktop.media.container import BrokenClip
 from runbox_desktop.media.footage import timebase_of
 from runbox_desktop.media.probe import Clip
-from runbox_desktop.simulation.places import SIMULATIONS
+from runbox_desktop.sources.table import is_output
 
 _SERIOUS_WARNINGS = ("clip-unreadable", "clip-out-of-sync")
 _MILD_PROBLEMS = ("verdicts-unreadable", "kept-unreadable")
@@ -50,7 +50,7 @@ class Checker:
             for key, each in sorted(catalog.problems.items())
             if only is None or key in only
         ]
-        runs = [run for run in catalog.newest_first() if run.game != SIMULATIONS]
+        runs = [run for run in catalog.newest_first() if is_output(run)]
         runs = [run for run in runs if (not run.kept if only is None else run.key in only)]
         unsteady = {
             key: warning
@@ -69,23 +69,22 @@ class Checker:
             )
         return sorted(findings, key=lambda each: each.level != "error")
 
-    def _of_clip(self, run: Run, setting: GameSetting, breathe: Callable[[], None]) -> list[RunWarning]:
+    def _of_clip(self, run: Item, setting: GameSetting, check_cancelled: Callable[[], None]) -> list[RunWarning]:
         if run.clip is None:
             return []
         if run.clip not in self._clips:
             try:
-                clip, changes = changes_in_clip(run.clip.path, breathe)
-                self._clips[run.clip] = replace(clip, first=None), changes
+                self._clips[run.clip] = changes_in_clip(run.clip.path, check_cancelled)
             except BrokenClip as error:
                 return [RunWarning("clip-unreadable", error.cause)]
         clip, changes = self._clips[run.clip]
         return list(timebase_of(run, clip, setting, changes).warnings)
 
 
-def _unsteady(runs: Sequence[Run], ignored: Collection[str]) -> Iterator[tuple[str, RunWarning]]:
+def _unsteady(runs: Sequence[Item], ignored: Collection[str]) -> Iterator[tuple[str, RunWarning]]:
     """Each run against the last before it with the same stated tuning and seed. Without tuning nothing is stated."""
-    last: dict[str, Run] = {}
-    for run in (each for each in runs if each.tuning and not (each.kept or each.detail)):
+    last: dict[str, Item] = {}
+    for run in (each for each in runs if isinstance(each, Run) and each.tuning and not each.kept):
         stated = repr([(name, scalar(value)) for name, value in (*sorted(run.tuning.items()), ("", run.seed))])
         before, last[stated] = last.get(stated), run
         found = first_divergence(before.markers, run.markers, ignored, only=POSITION) if before else None

@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from runbox_desktop import disk
 from runbox_desktop.core.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.standing import Owners, Verdicts
-from runbox_desktop.core.verdict import Answer, Judged, Mark, Source, Verdict
+from runbox_desktop.core.verdict import Answer, Judged, Mark, Verdict, VerdictSource
 from runbox_desktop.services.project import Project
+from runbox_desktop.system.files import file_stamp
 from runbox_desktop.verdicts.store import Place, Store
 
-GALLERY_FILE = ".harness-verdicts.json"
+RUNBOX_MARKS_FILE = ".harness-verdicts.json"
 SIGNATURE_LENGTH = 12
 
 
-def why_no_choice(a: Run, b: Run) -> str | None:
+def why_no_choice(a: Item, b: Item) -> str | None:
     if a.key == b.key:
         return f"Both sides are “{a.label}”. Choose two different runs."
     return why_incomparable(a, b) or a.why_unjudgeable or b.why_unjudgeable
@@ -40,7 +40,7 @@ UNPROMPTED = Occasion()
 class Judge:
     """Each method returns once its verdict is on disk, or raises Refusal. For one thread at a time."""
 
-    def __init__(self, project: Project, source: Source, owners: Owners | None = None) -> None:
+    def __init__(self, project: Project, source: VerdictSource, owners: Owners | None = None) -> None:
         self.project, self.store, self._source, self.owners = project, Store(), source, owners or {}
         self.signature = uuid.uuid4().hex[:SIGNATURE_LENGTH]
         """The id of each verdict that it gives begins so."""
@@ -55,25 +55,25 @@ class Judge:
 
     def stamp(self) -> object:
         """Changes whenever there may be new verdicts to read."""
-        return disk.stamp(self.store.path), disk.stamp(self.project.folder / GALLERY_FILE)
+        return file_stamp(self.store.path), file_stamp(self.project.folder / RUNBOX_MARKS_FILE)
 
     def gave(self, verdict: Verdict) -> bool:
         return verdict.id.startswith(self.signature)
 
-    def mark(self, run: Run, mark: Mark | None, note: str | None = None) -> Verdict:
+    def mark(self, run: Item, mark: Mark | None, note: str | None = None) -> Verdict:
         # A run that was overwritten by a failed one can still have its old mark taken off.
         clearing = mark is None and not note and self.read().standing_of(run.key) is not None
         if run.why_unjudgeable and not clearing:
             raise Refusal(run.why_unjudgeable)
         return self.add(kind="mark", runs=(Judged.of(run),), mark=mark, note=note)
 
-    def note(self, run: Run, note: str) -> Verdict:
+    def note(self, run: Item, note: str) -> Verdict:
         if run.why_unjudgeable:
             raise Refusal(run.why_unjudgeable)
         return self.add(kind="note", runs=(Judged.of(run),), note=note)
 
     def choose(
-        self, a: Run, b: Run, answer: Answer, note: str | None = None, occasion: Occasion = UNPROMPTED
+        self, a: Item, b: Item, answer: Answer, note: str | None = None, occasion: Occasion = UNPROMPTED
     ) -> Verdict:
         if reason := why_no_choice(a, b):
             raise Refusal(reason)
@@ -84,16 +84,16 @@ class Judge:
                 return last
         return self.add(kind="choice", runs=runs, answer=answer, note=note or None, **occasion._asdict())
 
-    def note_at(self, run: Run, tick: int, note: str, question: str | None = None) -> Verdict:
+    def note_at(self, run: Item, tick: int, note: str, question: str | None = None) -> Verdict:
         if not note.strip():
             raise Refusal("The note is empty.")
         tick = max(min(tick, run.frames), 0)
         return self.add(kind="tick note", runs=(Judged.of(run),), tick=tick, note=note, question=question)
 
-    def pin(self, run: Run, pinned: bool) -> Verdict:
+    def pin(self, run: Item, pinned: bool) -> Verdict:
         return self.add(kind="pin" if pinned else "unpin", runs=(Judged.of(run),))
 
-    def start_pick(self, runs: Sequence[Run], blind: bool) -> Verdict:
+    def start_pick(self, runs: Sequence[Item], blind: bool) -> Verdict:
         if reason := next(filter(None, (why_no_choice(runs[0], run) for run in runs[1:])), None):
             raise Refusal(reason)
         # Shuffled, so that who meets whom says nothing of which run is which.
@@ -106,6 +106,6 @@ class Judge:
     def add(self, **fields: Any) -> Verdict:
         if fields.get("note"):
             fields["note"] = whole_characters(fields["note"])
-        verdict = Verdict(id=self.signature + uuid.uuid4().hex[SIGNATURE_LENGTH:], source=self._source, **fields)
+        verdict = Verdict.new(id=self.signature + uuid.uuid4().hex[SIGNATURE_LENGTH:], source=self._source, **fields)
         self.store.append(self.project.id, [verdict])
         return verdict

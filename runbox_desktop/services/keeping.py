@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.moments import from_epoch, read_moment
-from runbox_desktop.core.run import ClipFile, Run
+from runbox_desktop.core.item import ClipFile
+from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.timestamps import from_epoch
 from runbox_desktop.core.verdict import Judged
-from runbox_desktop.runs.kept import Copy, Kept, Shelf
+from runbox_desktop.sources.recordings.kept import Copy, Kept, KeptStore
 
 
 class Outcome(NamedTuple):
@@ -22,23 +23,24 @@ class Outcome(NamedTuple):
 class Keeper:
     """It does not try again what it has tried, until the run or its verdict changes. For one thread."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, kept_store: KeptStore) -> None:
+        self.kept_store = kept_store
         self._tried: set[object] = set()
 
     def keep(self, live: Catalog, verdicts: Verdicts, kept: Kept, keys: Iterable[str] | None = None) -> Outcome:
         """Of the runs with these keys, or of all. One that can't be kept does not stop the others."""
         copies = {(copy.run.key, copy.run.digest): copy for copy in kept.copies}
         copied, refusals = False, []
-        for run in filter(None, map(live.runs.get, verdicts.judged_keys if keys is None else keys)):
-            for judged, at in () if run.detail else verdicts.wanting(Judged.of(run)):
+        items = map(live.runs.get, verdicts.judged_keys if keys is None else keys)
+        for run in (each for each in items if isinstance(each, Run)):
+            for judged, at in verdicts.wanting(Judged.of(run)):
                 if (attempt := (run.key, run.digest, run.clip, at)) in self._tried:
                     continue
                 self._tried.add(attempt)
                 copy = copies.get((run.key, run.digest))
-                if _is_wanting(copy, run, judged, at) and not self.shelf.was_freed_after(run, at):
+                if _is_wanting(copy, run, judged, at) and not self.kept_store.was_freed_after(run, at):
                     try:
-                        self.shelf.keep(run)
+                        self.kept_store.keep(run)
                     except Refusal as refusal:
                         refusals.append(refusal)
                     copied = True
@@ -60,10 +62,10 @@ def _is_wanting(copy: Copy | None, run: Run, judged: Judged, at: datetime) -> bo
 def _came_between(copy: Copy, clip: ClipFile, verdict_at: datetime) -> bool:
     """The verdict is later than both the copy and the new clip. It knows its clip only by size, so that is no proof."""
     try:
-        status, kept_at = os.stat(clip.path), read_moment(copy.kept_at)[0]
-    except (OSError, ValueError):
+        status = os.stat(clip.path)
+    except OSError:
         return False
-    return max(kept_at, from_epoch(max(status.st_mtime, status.st_ctime))) < verdict_at
+    return max(copy.kept_at, from_epoch(max(status.st_mtime, status.st_ctime))) < verdict_at
 
 
 def _is_whole(clip: ClipFile) -> bool:

@@ -10,8 +10,8 @@ import threading
 from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.processes import child_environment
 from runbox_desktop.services.project import Project
+from runbox_desktop.system.environment import child_environment
 
 DEFAULT_GAMES = "games"
 EXAMPLE = "godot --path {game}"

@@ -3,13 +3,14 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from runbox_desktop import disk
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services.judging import SIGNATURE_LENGTH, Judge
+from runbox_desktop.system.folders import user_folder
+from runbox_desktop.system.locks import file_lock, is_held
 
 
 def _folder() -> Path:
-    return disk.user_folder("data") / "windows"
+    return user_folder("data") / "windows"
 
 
 class Presence:
@@ -26,7 +27,7 @@ class Presence:
             with suppress(OSError):
                 path = _folder() / f"{judge.signature}.lock"
                 self._held.callback(path.unlink, missing_ok=True)
-                self._held.enter_context(disk.lock(path, 1))
+                self._held.enter_context(file_lock(path, 1))
 
     def gave(self, verdict: Verdict) -> bool:
         return verdict.id[:SIGNATURE_LENGTH] in self._signatures
@@ -34,7 +35,7 @@ class Presence:
     def another_gave(self, verdict: Verdict) -> bool:
         """A window that is still open, and is not this one."""
         signature = verdict.id[:SIGNATURE_LENGTH]
-        return not self.gave(verdict) and signature.isalnum() and disk.is_held(_folder() / f"{signature}.lock")
+        return not self.gave(verdict) and signature.isalnum() and is_held(_folder() / f"{signature}.lock")
 
     def close(self) -> None:
         with suppress(OSError):

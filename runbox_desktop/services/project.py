@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from runbox_desktop.core.contract import OUTPUT_NAME, RESULT_NAME
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.simulation.places import simulations_folder
+from runbox_desktop.core.result_reader import OUTPUT_NAME, RESULT_NAME
+from runbox_desktop.sources.simulation.places import simulations_folder
 from runbox_desktop.verdicts.store import Store
 
 LEDGER_NAME = "runs.jsonl"

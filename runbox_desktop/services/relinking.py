@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from runbox_desktop.core.contract import OUTPUT_NAME
-from runbox_desktop.core.display import count_of
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.result_reader import OUTPUT_NAME
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.runs.kept import Shelf
+from runbox_desktop.core.text import count_of
 from runbox_desktop.services import settings
 from runbox_desktop.services.project import Project, project_id
+from runbox_desktop.sources.recordings.kept import KeptStore
 from runbox_desktop.verdicts.store import Store
 
 
@@ -23,7 +23,7 @@ def other_projects(project: Project) -> list[str]:
     return sorted(set(Store().projects()) - {project.id}, key=lambda each: (os.path.exists(each), each))
 
 
-class Origin(NamedTuple):
+class OtherProject(NamedTuple):
     """Another project."""
 
     path: str
@@ -35,14 +35,14 @@ class Origin(NamedTuple):
         return f"{count_of(self.shared, 'of these runs was', 'of these runs were')} judged in {self.path}."
 
 
-def likely_origins(project: Project, runs: Mapping[str, Run]) -> list[Origin]:
+def likely_origins(project: Project, runs: Mapping[str, Item]) -> list[OtherProject]:
     """The likeliest first."""
     judged = Store().judged_elsewhere(project.id)
     shared = Counter(other for other, key, digest in judged if key in runs and runs[key].digest == digest)
-    return sorted((Origin(each, shared[each]) for each in other_projects(project)), key=lambda each: -each.shared)
+    return sorted((OtherProject(each, shared[each]) for each in other_projects(project)), key=lambda each: -each.shared)
 
 
-def origin_to_offer(project: Project, runs: Mapping[str, Run], verdicts: Verdicts) -> Origin | None:
+def origin_to_offer(project: Project, runs: Mapping[str, Item], verdicts: Verdicts) -> OtherProject | None:
     """For a project in which nobody has judged yet."""
     if not runs or any(each.source != "import" for each in verdicts.newest()):
         return None
@@ -71,7 +71,7 @@ def relink(project: Project, old_folder: Path) -> int:
     if olds:
         return sum(_take_over(project, old) for old in olds)
     if named == project.id:
-        raise Refusal("That is this project's own folder. Run this in the new one, and name the old one.")
+        raise Refusal("That is this project's own folder. Item this in the new one, and name the old one.")
     listed = "".join(f"\n  {each}" for each in others)
     raise Refusal(f"There are no verdicts for {named}." + (f" These projects have some:{listed}" if listed else ""))
 
@@ -87,7 +87,7 @@ def _take_over(project: Project, old: str) -> int:
 
     store = Store()
     log = store.read(old)
-    Shelf(project.id).take_over(Shelf(old), move=not os.path.exists(old) or project_id(Path(old)) == project.id)
+    KeptStore(project.id).take_over(KeptStore(old), move=not os.path.exists(old) or project_id(Path(old)) == project.id)
     settings.change(take_games)
     # Last, as a project with verdicts is not looked at again.
     return store.append(project.id, log, keep_times=True) if log else 0

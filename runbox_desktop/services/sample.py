@@ -2,20 +2,21 @@
 
 import os
 
-from runbox_desktop import disk
-from runbox_desktop.core.contract import OUTPUT_NAME
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.result_reader import OUTPUT_NAME
 from runbox_desktop.services.project import Project
+from runbox_desktop.system.files import scratch_in
+from runbox_desktop.system.folders import user_folder
 
 
 def sample_project() -> Project:
     from runbox_desktop.demo import project as demo
 
-    folder = disk.user_folder("data") / f"sample-{demo.VERSION}" / "Sample project"
+    folder = user_folder("data") / f"sample-{demo.VERSION}" / "Sample project"
     try:
         if not (folder / OUTPUT_NAME).is_dir():
             folder.mkdir(parents=True, exist_ok=True)
-            with disk.scratch_in(folder.parent) as scratch:
+            with scratch_in(folder.parent) as scratch:
                 scratch.mkdir()
                 demo.build(scratch)
                 os.rename(scratch / OUTPUT_NAME, folder / OUTPUT_NAME)

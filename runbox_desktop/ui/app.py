@@ -9,18 +9,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import TracebackType
 
-from PySide6.QtCore import QAbstractEventDispatcher, QSocketNotifier, QTimer
+from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from runbox_desktop import __version__
-from runbox_desktop.collector import keep_collections_short
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.courtesy import gui_rests
 from runbox_desktop.playback.backend import configure_qt
-from runbox_desktop.services.crashes import log_crash
-from runbox_desktop.services.opening import Opening, Reply
-from runbox_desktop.ui.notices import Notice
-from runbox_desktop.ui.theme import TITLE
+from runbox_desktop.services.open_request import OpenRequest, Reply
+from runbox_desktop.system.crashes import log_crash
+from runbox_desktop.system.folders import resource
+from runbox_desktop.ui.common.theme import TITLE
+from runbox_desktop.ui.state.notices import Notice
+from runbox_desktop.ui.state.question_socket import ask_open_window
 from runbox_desktop.ui.window import Window
 
 _ENDING = (signal.SIGINT, signal.SIGTERM)
@@ -33,23 +34,18 @@ def start_qt() -> QApplication:
     configure_qt()
     # The GUI thread waits this long for Python's lock each time that a worker has it. The default is 5 ms.
     sys.setswitchinterval(0.0003)
-    keep_collections_short()
     app = QApplication(["runbox"])
-    # A dialog may run its own event loop in the middle of work that has the right of way.
-    QAbstractEventDispatcher.instance().aboutToBlock.connect(gui_rests.set)
     app.setApplicationName(TITLE)
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("runbox-desktop")
+    app.setWindowIcon(QIcon(str(resource("icon.svg"))))
     return app
 
 
-def run_window(opening: Opening) -> Reply | None:
+def run_window(opening: OpenRequest) -> Reply | None:
     """With a question, it goes to the project's open window, or else to a new one that closes once it is answered."""
-    if opening.project and opening.question:
-        from runbox_desktop.ui.asking.channel import ask_open_window
-
-        if reply := ask_open_window(opening.project, opening.question):
-            return reply
+    if opening.project and opening.question and (reply := ask_open_window(opening.project, opening.question)):
+        return reply
     app = start_qt()
     window = Window()
     report_crashes_in(window)
@@ -60,12 +56,10 @@ def run_window(opening: Opening) -> Reply | None:
         QTimer.singleShot(0, window.close)
 
     if opening.question:
-        window.panes.desk.takes_calls = False
+        window.questions.takes_calls = window.opening.remembers = False
     window.open(opening)
     if opening.question:
-        # A pair that is asked about blind must not be seen in its own order first.
-        window.slots.opening = None
-        window.panes.desk.put(opening.question, replied)
+        window.questions.put(opening.question, replied)
     window.show()
     with _closing_on_signals(window):
         app.exec()
@@ -77,7 +71,7 @@ def run_window(opening: Opening) -> Reply | None:
 def report_crashes_in(window: Window) -> None:
     def report(kind: type[BaseException], error: BaseException | None, _: TracebackType | None) -> None:
         # A signal, so that it may come from any thread.
-        window.session.tell(Notice(log_crash(error or kind()), error=True, topic="crash"))
+        window.session.notices.tell(Notice(log_crash(error or kind()), error=True, topic="crash"))
 
     sys.excepthook = report
     threading.excepthook = lambda failure: report(failure.exc_type, failure.exc_value, None)

@@ -1,57 +1,61 @@
 """The frame that the panes sit in: its splitters, and remembering where they were."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedLayout, QWidget
 
 from runbox_desktop.services.settings import Settings
-from runbox_desktop.ui.actions import Actions
-from runbox_desktop.ui.painting import CENTER
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import Panel, column, label
+from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.common.painting import CENTER
+from runbox_desktop.ui.common.widgets import Panel, column, label
+from runbox_desktop.ui.state.session import Session
 
 _SIDE, _NARROWEST_TREE, _NARROWEST_SIDE = 280, 180, 236
 
 
-class Bracket(Panel):
-    """The place of one pane. The pane can come later, and be veiled, without anything else moving."""
+class Veil(Panel):
+    """A pane, or during a blind choice a few words in its place, so that nothing else moves."""
 
-    def __init__(self, parent: QWidget, veil: str = "") -> None:
+    def __init__(self, pane: QWidget, words: str = "") -> None:
         self._stack = QStackedLayout()
-        super().__init__(self._stack, parent)
-        self._veil = label(veil, "dim", wrap=True)
-        self._veil.setAlignment(CENTER)
-        self._veil.setMargin(16)
-        self._pane = QWidget()
-        self._stack.addWidget(self._pane)
-        self._stack.addWidget(self._veil)
-
-    def hold(self, pane: QWidget) -> None:
-        veiled, empty, self._pane = self._stack.currentWidget() is self._veil, self._pane, pane
+        super().__init__(self._stack)
+        veil = label(words, "dim", wrap=True)
+        veil.setAlignment(CENTER)
+        veil.setMargin(16)
         self._stack.addWidget(pane)
-        self.draw_veil(veiled)
-        self._stack.removeWidget(empty)
-        empty.deleteLater()
+        self._stack.addWidget(veil)
 
-    def draw_veil(self, drawn: bool) -> None:
-        self._stack.setCurrentWidget(self._veil if drawn else self._pane)
+    def draw(self, drawn: bool) -> None:
+        self._stack.setCurrentIndex(drawn)
+
+
+class Panes(NamedTuple):
+    """In the order that Tab goes through them."""
+
+    tree: QWidget
+    bay: QWidget
+    drawer: QWidget
+    verdict: QWidget
+    deltas: QWidget
 
 
 class Frame:
-    def __init__(self, window: QMainWindow, session: Session, actions: Actions, pages: QStackedWidget) -> None:
-        self._window, self._session, self._roomy = window, session, actions["roomy"]
-        # From the outside in, as Qt styles all that is inside a widget again each time that it gets a parent.
+    def __init__(self, window: QMainWindow, session: Session, actions: Actions, panes: Panes) -> None:
+        self._window, self._session, self._roomy, self._panes = window, session, actions["roomy"], panes
+        self.tree = Veil(panes.tree, "The runs and their numbers are hidden until you have chosen.")
+        self.drawer, self.deltas = panes.drawer, Veil(panes.deltas)
         self.across = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
-        pages.addWidget(self.across)
-        self.tree = Bracket(self.across, "The runs and their numbers are hidden until you have chosen.")
-        self.middle = QSplitter(Qt.Orientation.Vertical, self.across, handleWidth=1)
-        side = Panel(parent=self.across)
-        self.bay, self.drawer = Bracket(self.middle), Bracket(self.middle)
-        self.verdict, self.deltas = Bracket(side), Bracket(side)
+        self.middle = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        side = Panel()
+        for part in (self.tree, self.middle, side):
+            self.across.addWidget(part)
+        for pane in (panes.bay, panes.drawer):
+            self.middle.addWidget(pane)
         rule = QWidget(minimumHeight=1, maximumHeight=1)
         rule.setProperty("role", "rule")
-        layout = column(self.verdict, rule, self.deltas, spacing=0)
+        layout = column(panes.verdict, rule, self.deltas, spacing=0)
         layout.setStretchFactor(self.deltas, 1)
         side.setLayout(layout)
         for splitter, stretches in ((self.across, (0, 1, 0)), (self.middle, (1, 1))):
@@ -73,20 +77,19 @@ class Frame:
     def set_mode(self, *, blind: bool, wall: bool) -> None:
         if (blind, wall) != (self._blind, self._wall):
             self._blind, self._wall = blind, wall
-            for bracket in (self.tree, self.drawer, self.deltas):
-                bracket.draw_veil(blind)
+            for veil in (self.tree, self.deltas):
+                veil.draw(blind)
             self._show_panes()
 
     def order_tabs(self) -> None:
-        """Tab goes through the panes as they are laid out, and not in the order that they came."""
+        """Call this once the panes are in the window."""
         stops = []
         widget = self.across.nextInFocusChain()
         while widget and widget is not self.across:
             if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value and not widget.focusProxy():
                 stops.append(widget)
             widget = widget.nextInFocusChain()
-        brackets = (self.tree, self.bay, self.drawer, self.verdict, self.deltas)
-        for before, after in pairwise(stop for each in brackets for stop in stops if each.isAncestorOf(stop)):
+        for before, after in pairwise(stop for each in self._panes for stop in stops if each.isAncestorOf(stop)):
             QWidget.setTabOrder(before, after)
 
     def reveal_tree(self) -> None:
@@ -118,7 +121,10 @@ class Frame:
         self.middle.setSizes([height - drawer, drawer])
 
     def restore(self) -> None:
-        stored = {name: QByteArray.fromBase64(text.encode()) for name, text in self._session.settings.layout.items()}
+        stored = {
+            name: QByteArray.fromBase64(text.encode())
+            for name, text in self._session.preferences.settings.layout.items()
+        }
         if not self._window.restoreGeometry(stored.get("window", QByteArray())):
             room = self._window.screen().availableSize()
             self._window.resize((room * 0.86).expandedTo(QSize(1280, 720)).boundedTo(room))
@@ -137,7 +143,7 @@ class Frame:
         def remember(stored: Settings) -> None:
             stored.layout |= {name: bytes(state.toBase64().data()).decode() for name, state in states.items()}
 
-        self._session.configure(remember)
+        self._session.preferences.change(remember)
 
     def _show_panes(self) -> None:
         self.tree.setVisible(not self._roomy.isChecked())

@@ -8,21 +8,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel
 
-from runbox_desktop import disk
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.opener import Opener
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import STRETCH, Panel, button, column, label, row, tip
+from runbox_desktop.system.folders import resource
+from runbox_desktop.ui.actions.projects import ProjectActions
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.widgets import STRETCH, Panel, button, column, label, row, tip
+from runbox_desktop.ui.state.session import Session
 
 _MOST_ON_WELCOME = 5
 
 
 class Welcome(Panel):
-    def __init__(self, session: Session, opener: Opener) -> None:
+    def __init__(self, session: Session, opener: ProjectActions) -> None:
         super().__init__()
         self._session, self._opener = session, opener
         logo = QLabel()
-        logo.setPixmap(QIcon(str(disk.resource("icon.svg"))).pixmap(64))
+        logo.setPixmap(QIcon(str(resource("icon.svg"))).pixmap(64))
         title = label("Runbox Desktop")
         title.setFont(theme.font(1.9, bold=True))
         about = (
@@ -35,13 +35,13 @@ class Welcome(Panel):
         )
         body = column(STRETCH, logo, title, label(about, "dim"), 6, buttons, 10, self._recent, STRETCH, spacing=10)
         self.setLayout(row(STRETCH, body, STRETCH))
-        session.configured.connect(self._list_recent)
+        session.preferences.changed.connect(self._list_recent)
         self._list_recent()
 
     def _list_recent(self) -> None:
         while (item := self._recent.takeAt(0)) and (widget := item.widget()):
             widget.deleteLater()
-        recents = self._session.settings.recent[:_MOST_ON_WELCOME]
+        recents = self._session.preferences.settings.recent[:_MOST_ON_WELCOME]
         if recents:
             self._recent.addWidget(label("Recent", "heading"))
         names = Counter(Path(recent.folder).name for recent in recents)

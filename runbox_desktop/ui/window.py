@@ -1,31 +1,49 @@
-"""The main window. It starts as the bay alone in its frame, and shuts everything down in order."""
+"""The main window: it makes the panes, connects them, and shuts everything down in order."""
 
-from contextlib import nullcontext
 from functools import partial
-from typing import TYPE_CHECKING, cast, get_args
+from typing import cast, get_args
 
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from runbox_desktop.courtesy import right_of_way
 from runbox_desktop.playback.jobs import Jobs
-from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.settings import Theme
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.actions import Actions
+from runbox_desktop.ui.actions.decisions import DecisionActions
+from runbox_desktop.ui.actions.exports import ExportActions
+from runbox_desktop.ui.actions.help import show_about, show_shortcuts
+from runbox_desktop.ui.actions.launching import LaunchActions
+from runbox_desktop.ui.actions.projects import ProjectActions
+from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.pane import BayPane
-from runbox_desktop.ui.dragging import path_in
-from runbox_desktop.ui.frame import Frame
-from runbox_desktop.ui.furnishing import Furnishing
-from runbox_desktop.ui.notices import Notices
-from runbox_desktop.ui.opener import Opener
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.theme import TITLE
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.dragging import path_in
+from runbox_desktop.ui.common.notice_area import NoticeArea
+from runbox_desktop.ui.common.theme import TITLE
+from runbox_desktop.ui.dialogs.caches import CachesDialog
+from runbox_desktop.ui.dialogs.game import GameDialog
+from runbox_desktop.ui.dialogs.kept import KeptDialog
+from runbox_desktop.ui.dialogs.relink import Relinking
+from runbox_desktop.ui.drawer.tabs import Drawer
+from runbox_desktop.ui.frame import Frame, Panes
+from runbox_desktop.ui.sources.view import Context
+from runbox_desktop.ui.state.follow import Follow
+from runbox_desktop.ui.state.notices import Notice
+from runbox_desktop.ui.state.opening import Opening
+from runbox_desktop.ui.state.picking import Picking
+from runbox_desktop.ui.state.question_queue import QuestionQueue
+from runbox_desktop.ui.state.selection import Selection
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.tree.outline import PROBLEMS, Group, scenario_of
+from runbox_desktop.ui.tree.pane import TreePane
+from runbox_desktop.ui.verdict.deltas import Deltas
+from runbox_desktop.ui.verdict.leaving import may_leave
+from runbox_desktop.ui.verdict.pane import VerdictPane
+from runbox_desktop.ui.welcome import Welcome
 
-if TYPE_CHECKING:
-    from runbox_desktop.ui.panes import Panes
+_ROOM_FOR_TABLES = 280
 
 
 class Window(QMainWindow):
@@ -34,58 +52,138 @@ class Window(QMainWindow):
         self._app = cast(QApplication, QApplication.instance())
         self._closed = False
         self.session = session = Session(self)
-        self.notices = Notices(self)
-        session.noticed.connect(self.notices.show)
-        session.load_settings()
-        theme.apply(self._app, session.settings.theme)
+        self.notices = NoticeArea(self)
+        session.notices.posted.connect(self.notices.show)
+        session.preferences.load()
+        theme.apply(self._app, session.preferences.settings.theme)
         self._colors = theme.colors()
         self.setWindowTitle(TITLE)
         self.setAcceptDrops(True)
 
         self.commands = actions = Actions(self, self.menuBar())
         self.slots = slots = Slots(session, self)
-        self.opener = Opener(session, actions, self)
-        self._pages = QStackedWidget(self)
-        self.setCentralWidget(self._pages)
-        self.frame = Frame(self, session, actions, self._pages)
-        self.bay = BayPane(session, slots, actions)
-        self.frame.bay.hold(self.bay)
+        self.opening = Opening(session, slots, actions["follow"])
+        self.selection = Selection()
+        self.picking = Picking(session, slots)
+        self.questions = QuestionQueue(session, slots, self._occupied)
+        self.follow = Follow(session, slots, actions, lambda: self._occupied() or bool(self.questions.current))
 
-        slots.changed.connect(lambda: self.frame.set_mode(blind=slots.blind, wall=bool(slots.wall)))
-        session.opened.connect(self._on_opened)
-        self.notices.floor = self._floor
-        session.configured.connect(self._apply_theme)
-        self._app.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        actions.bind({f"theme-{name}": partial(self._choose_theme, name) for name in get_args(Theme)})
-        actions.bind({"quit": self.close})
-        self.furnishing = Furnishing(session, slots, self.bay, self.frame, actions, self)
-        session.configured.emit()
+        self.bay = BayPane(session, slots, actions)
+        self.tree = TreePane(session, slots, actions)
+        self.verdict = VerdictPane(session, slots, self.picking, self.questions, actions, self.bay)
+        self.deltas = Deltas(slots)
+        self.drawer = Drawer(Context(session, slots, self.opening, actions, self), self.picking)
+        self.frame = Frame(self, session, actions, Panes(self.tree, self.bay, self.drawer, self.verdict, self.deltas))
+
+        self.opener = ProjectActions(session, actions, self)
+        self.decisions = DecisionActions(session, slots, self.selection, self.picking, actions, self)
+        self.exports = ExportActions(session, slots, self.bay.canvas, actions, self)
+        Relinking(session, actions, self)
+        LaunchActions(session, actions, self._game, self)
+
+        self._pages = QStackedWidget(self)
+        self._pages.addWidget(Welcome(session, self.opener))
+        self._pages.addWidget(self.frame.across)
+        self.setCentralWidget(self._pages)
+        self.frame.order_tabs()
+        self._connect()
+        session.preferences.changed.emit()
         self.frame.restore()
 
-    @property
-    def panes(self) -> "Panes":
-        """Those that are not built yet are built now."""
-        return self.furnishing.finish()
+    def _connect(self) -> None:
+        session, tree, drawer, canvas = self.session, self.tree, self.drawer, self.bay.canvas
+        self.notices.floor = self._floor
+        session.opened.connect(self._on_opened)
+        session.preferences.changed.connect(self._apply_theme)
+        self._app.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self.slots.changed.connect(self._on_loaded)
+        tree.selected.connect(self._on_selected)
+        tree.filter.left.connect(canvas.setFocus)
+        tree.run_clicked.connect(drawer.show_card)
+        tree.pin_asked.connect(self.decisions.toggle_pin)
+        for selected in (tree.runs_selected, drawer.history.selected):
+            selected.connect(partial(setattr, self.selection, "items"))
+        drawer.currentChanged.connect(self._make_room)
+        drawer.findings.chosen.connect(lambda key: tree.select(f"Item:{key}"))
+        drawer.card.timing_asked.connect(self._ask_game)
+        self.questions.arrived.connect(self._call_attention)
+        self.verdict.note_finished.connect(canvas.setFocus)
+        self.commands.bind(
+            {
+                "filter": self._begin_filter,
+                "history": partial(self._show_tab, drawer.history),
+                "log": partial(self._show_tab, drawer.log),
+                "check": partial(self._show_tab, drawer.findings),
+                "game": self._ask_game,
+                "about": partial(show_about, self),
+                "shortcuts": partial(show_shortcuts, self),
+                "storage": lambda: CachesDialog(session, self.slots.player, self).open(),
+                "kept": lambda: KeptDialog(session, self).open(),
+                "quit": self.close,
+                **{f"theme-{name}": partial(self._choose_theme, name) for name in get_args(Theme)},
+            }
+        )
 
-    def open(self, opening: Opening) -> None:
-        if opening.sample:
+    def open(self, request: OpenRequest) -> None:
+        if request.sample:
             self.opener.open_sample()
-        elif opening.project:
-            self.session.open(opening.project)
-            self.slots.opening = opening
+        elif request.project:
+            self.session.open(request.project)
+            # A pair that is asked about blind must not be seen in its own order first.
+            self.opening.request = None if request.question else request
 
     def _on_opened(self) -> None:
         self.setWindowTitle(f"{self.session.project.name} – {TITLE}" if self.session.project else TITLE)
         self._pages.setCurrentWidget(self.frame.across)
+        self.selection.clear()
         self.notices.drop_passing()
         self.bay.canvas.setFocus()
 
-    def setVisible(self, visible: bool) -> None:
-        if visible and self.session.project is None and self._pages.count() == 1:
-            from runbox_desktop.ui.welcome import Welcome
+    def _on_loaded(self) -> None:
+        self.frame.set_mode(blind=self.slots.blind, wall=bool(self.slots.wall))
+        self.commands.mask(self.slots.blind)
+        self.notices.mask(self.slots.blind)
 
-            self._pages.setCurrentIndex(self._pages.addWidget(Welcome(self.session, self.opener)))
-        super().setVisible(visible)
+    def _on_selected(self, row: object) -> None:
+        self.drawer.show_item(row)
+        self.selection.scenario = scenario_of(row)
+
+    def _begin_filter(self) -> None:
+        self.frame.reveal_tree()
+        self.tree.filter.begin()
+
+    def _show_tab(self, tab: QWidget) -> None:
+        self.frame.reveal_drawer()
+        self.drawer.setCurrentWidget(tab)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        if self.drawer.currentWidget() is not self.drawer.card:
+            self.frame.open_drawer(_ROOM_FOR_TABLES)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._make_room()
+
+    def _call_attention(self) -> None:
+        # Raised but not given the keyboard: what is being typed elsewhere must not become a verdict.
+        self.raise_()
+        QApplication.alert(self)
+
+    def _occupied(self) -> bool:
+        scrubbing = self.bay.canvas.dragging or self.bay.timeline.dragging
+        writing = self.verdict.writing or self.verdict.question.reason.hasFocus() or self.verdict.tick_note.isVisible()
+        return scrubbing or writing or bool(self.picking.current or QApplication.activeModalWidget())
+
+    def _game(self) -> str | None:
+        if isinstance(group := self.tree.current, Group) and group.key != PROBLEMS:
+            return group.key.partition("/")[0]
+        return self.drawer.card.run.game if self.drawer.card.run else None
+
+    def _ask_game(self) -> None:
+        if game := self._game():
+            GameDialog(self.session, game, self).open()
+        else:
+            self.session.notices.tell(Notice("Select a run of the game whose timing you want to set."))
 
     def _floor(self) -> int:
         """Notices lie over the drawer. Without it, they keep clear of the timeline and its controls."""
@@ -99,17 +197,12 @@ class Window(QMainWindow):
         else:
             super().keyPressEvent(event)
 
-    def event(self, event: QEvent) -> bool:
-        # All that has changed in the window is painted in this one event.
-        with right_of_way() if event.type() == QEvent.Type.UpdateRequest else nullcontext():
-            return super().event(event)
-
     def _choose_theme(self, name: Theme) -> None:
-        self.session.configure(lambda stored: setattr(stored, "theme", name))
+        self.session.preferences.change(lambda stored: setattr(stored, "theme", name))
 
     def _apply_theme(self) -> None:
-        self.commands[f"theme-{self.session.settings.theme}"].setChecked(True)
-        theme.apply(self._app, self.session.settings.theme)
+        self.commands[f"theme-{self.session.preferences.settings.theme}"].setChecked(True)
+        theme.apply(self._app, self.session.preferences.settings.theme)
         if self._colors is not theme.colors():
             self._colors = theme.colors()
             self.commands.retint()
@@ -127,7 +220,7 @@ class Window(QMainWindow):
             self.opener.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (self._closed or self.furnishing.may_leave()):
+        if not (self._closed or may_leave(self.session, self.verdict)):
             event.ignore()
         else:
             self.shut_down()
@@ -137,9 +230,8 @@ class Window(QMainWindow):
         if self._closed:
             return
         self._closed = True
-        self.furnishing.stop()
         self.frame.remember()
-        self.bay.shut_down()
         self.session.close()
+        self.bay.shut_down()
         for jobs in self.findChildren(Jobs):
             jobs.close()

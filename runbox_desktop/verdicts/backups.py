@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from runbox_desktop import disk
+from runbox_desktop.system.files import replacing, sweep
 
 _BACKUPS_KEPT = 14
 ROWS = "SELECT seq, project, id, at, body FROM verdicts"
@@ -18,7 +18,7 @@ def backups_of(store: Path) -> list[Path]:
 
 def back_up(db: sqlite3.Connection, store: Path) -> None:
     path = store.parent / "backups" / f"verdicts-{datetime.now(UTC):%Y-%m-%d}.sqlite3"
-    disk.sweep(path.parent, ours=True)
+    sweep(path.parent, ours=True)
     if path.exists():
         with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as copy:
             if _add_new_rows(db, copy):
@@ -28,7 +28,7 @@ def back_up(db: sqlite3.Connection, store: Path) -> None:
         return
     db.execute("SELECT body FROM verdicts").fetchall()
     path.parent.mkdir(exist_ok=True)
-    with disk.replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
+    with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
         db.backup(copy)
     # Under a wrong clock this one may have the earliest date, and it is still the only one with every verdict.
     for old in [each for each in backups_of(store) if each != path][_BACKUPS_KEPT - 1 :]:

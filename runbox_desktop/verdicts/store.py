@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 from pydantic_core import ValidationError
 
-from runbox_desktop import disk
-from runbox_desktop.core.display import count_of
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.text import count_of
 from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.system.files import scratch_in
+from runbox_desktop.system.folders import user_folder
 from runbox_desktop.verdicts.backups import ROWS, back_up, backups_of
 from runbox_desktop.verdicts.rows import read_row, row_of
 
@@ -56,7 +57,7 @@ class DamagedStore(Refusal):
 
 class Store:
     def __init__(self, path: Path | None = None) -> None:
-        self.path = path or disk.user_folder("data") / "verdicts.sqlite3"
+        self.path = path or user_folder("data") / "verdicts.sqlite3"
 
     def read(self, project: str) -> list[Verdict]:
         return self.read_after(project, None).verdicts
@@ -122,7 +123,7 @@ class Store:
         # No date says which is the fullest, as the clock may have been wrong.
         rows = {row[1:3]: row for store in sound for row in store._select(ROWS)}
         try:
-            with disk.scratch_in(self.path.parent) as scratch:
+            with scratch_in(self.path.parent) as scratch:
                 with closing(sqlite3.connect(scratch)) as db, db:
                     _create(db, fresh=True)
                     db.executemany(_INSERT, (row[1:] for row in sorted(rows.values())))

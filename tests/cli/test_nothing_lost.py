@@ -40,7 +40,7 @@ def test_restore_takes_all_that_any_sound_backup_holds(runbox):
 
 
 def test_a_verdict_from_the_future_spoils_nothing_after_it(runbox, project, tmp_path, monkeypatch):
-    early = Verdict(
+    early = Verdict.new(
         source="window", kind="pin", runs=(Judged(key="x/y/z", label="z"),), at=datetime(2090, 1, 1, tzinfo=UTC)
     )
     Store().append(Project.at(project).id, [early])

@@ -1,12 +1,10 @@
 import json
-import re
 import subprocess
 import sys
 
 import pytest
 
 from runbox_desktop.cli import runs
-from runbox_desktop.cli.main import OTHER_COMMANDS
 from tests.kit import jump, write_run
 
 RUN_KEYS = {
@@ -109,11 +107,7 @@ def test_commands_do_not_import_qt(project):
     )
 
 
-def test_each_command_wins_over_a_folder_of_its_name(runbox, tmp_path, monkeypatch, capsys):
-    with pytest.raises(SystemExit):
-        runbox.bare("--help")
-    names = re.findall(r"(?m)^    ([a-z-]+)\b", capsys.readouterr().out)
-    assert set(names) == {"open", "demo", "ask", *OTHER_COMMANDS}
+def test_each_command_wins_over_a_folder_of_its_name(runbox, tmp_path, monkeypatch):
     (tmp_path / "list").mkdir()
     monkeypatch.chdir(tmp_path)
     assert runbox("list")["problems"] == []

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runbox_desktop.core.comparison import Comparison
-from runbox_desktop.core.display import amount
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.presentation.numbers import amount
 from tests.kit import jump, run_of
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from runbox_desktop.core.clip_timing import ClipTiming, spread_out
 from runbox_desktop.core.placing import GameSetting, choice_key
 from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.core.wording import picture_remarks
+from runbox_desktop.presentation.wording import picture_remarks
 from tests.kit import run_of
 
 UNSET = GameSetting()

@@ -37,7 +37,7 @@ def random_log(dice):
                 "pick": pick and pick.id,
             }
         moment = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=at)
-        log.append(Verdict(id=str(at), at=moment, source="window", kind=kind, **fields))
+        log.append(Verdict.new(id=str(at), at=moment, source="window", kind=kind, **fields))
     return log
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from runbox_desktop import disk
 from runbox_desktop.__main__ import main
+from runbox_desktop.system.folders import user_folder
 
 ROOT = Path(__file__).parents[2]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals and resource limits")
@@ -64,7 +64,7 @@ def full_disk(room=0):
 
 @contextmanager
 def read_only_store():
-    folder = disk.user_folder("data")
+    folder = user_folder("data")
     modes = {path: path.stat().st_mode for path in (folder, *folder.rglob("*"))}
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)

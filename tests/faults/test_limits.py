@@ -8,7 +8,7 @@ import pytest
 
 from tests.faults.children import command, in_child, linux, status_of
 from tests.kit import result, write_run
-from tests.ledger.rows import lines, row
+from tests.sources.ledger.rows import lines, row
 
 SPARE_BYTES = 128 << 20
 

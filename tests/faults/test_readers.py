@@ -8,18 +8,20 @@ import sys
 import pytest
 
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
-from runbox_desktop.ledger.bank import Totals, by_setup, growth_of
-from runbox_desktop.ledger.reader import entries_of, read_ledger
-from runbox_desktop.runs.folder import look
-from runbox_desktop.services import moving, settings
-from runbox_desktop.services.gallery import import_gallery
-from runbox_desktop.services.judging import GALLERY_FILE, Judge
+from runbox_desktop.services import settings, verdict_transfer
+from runbox_desktop.services.judging import RUNBOX_MARKS_FILE, Judge
 from runbox_desktop.services.project import Project
-from runbox_desktop.simulation.config import load_plan
+from runbox_desktop.services.runbox_marks import import_runbox_marks
+from runbox_desktop.sources.ledger.bank import Totals, by_setup, growth_of
+from runbox_desktop.sources.ledger.reader import entries_of, read_ledger
+from runbox_desktop.sources.recordings.folder import look
+from runbox_desktop.sources.simulation.config import load_plan
+from runbox_desktop.sources.table import changes_of, facts_of
 from tests.kit import result, write_run
-from tests.ledger.rows import lines, row
+from tests.sources.ledger.rows import lines, row
 
 ODD_VALUES = [
     *("null", "true", "false", "0", "-1", "1.5", "-0.0", "1e308", "-1e308", "1e-320", "1e999", "NaN", "-Infinity"),
@@ -116,7 +118,7 @@ def test_a_ledger_line_never_hides_its_neighbours(mutate, tmp_path):
         assert all(problem.cause and problem.fix for problem in catalog.problems.values())
         assert len(entries) > 2 or catalog.problems or not line.read_bytes().strip()
         assert all((Totals.of(entries).sentences, by_setup(entries), growth_of(entries)))
-        assert all(entry.facts() and entry.changes(entries[0]) for entry in entries)
+        assert all(facts_of(each) and changes_of(Comparison.of(each, each)) for each in entries)
         return not catalog.problems
 
     mutate(row("odd", cost=1.5), line, read)
@@ -134,7 +136,7 @@ def test_a_verdict_import_adds_all_or_nothing(mutate, project, runbox, tmp_path)
     def read():
         judge = Judge(next(targets), "window")
         try:
-            added = moving.import_verdicts(judge.project, path)
+            added = verdict_transfer.import_verdicts(judge.project, path)
         except Refusal:
             assert not judge.read().log
             raise
@@ -147,7 +149,11 @@ def test_a_verdict_import_adds_all_or_nothing(mutate, project, runbox, tmp_path)
 def test_the_gallery_s_verdicts(mutate, project):
     judge = Judge(Project.at(project), "window")
     document = {"g/s/a": "liked", "g/s/b": "rejected"}
-    mutate(document, project / GALLERY_FILE, lambda: import_gallery(judge, Catalog()) is None and judge.read().log)
+    mutate(
+        document,
+        project / RUNBOX_MARKS_FILE,
+        lambda: import_runbox_marks(judge, Catalog()) is None and judge.read().log,
+    )
 
 
 def test_settings_can_be_read_or_refused_and_then_changed(mutate, project):

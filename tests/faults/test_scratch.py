@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-from runbox_desktop import disk
 from runbox_desktop.record import Recorder
+from runbox_desktop.system.files import replacing, write_text
 
 RECORD = """
 import sys, numpy
@@ -30,7 +30,7 @@ def test_a_killed_recorder_is_cleared_up_after_by_the_next_and_a_living_one_is_l
 
 def test_other_programs_files_and_work_in_hand_stay(tmp_path):
     (theirs := tmp_path / ".download.part").touch()
-    with disk.replacing(tmp_path / "slow") as scratch:
+    with replacing(tmp_path / "slow") as scratch:
         scratch.write_text("slow")
-        disk.write_text(tmp_path / "quick", "quick")
+        write_text(tmp_path / "quick", "quick")
     assert sorted(each.name for each in tmp_path.iterdir()) == [theirs.name, "quick", "slow"]

@@ -4,8 +4,10 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QKeySequence
 
-from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.project import Project
+from runbox_desktop.ui.sources.ledger.overview import Overview
+from runbox_desktop.ui.sources.simulation.tabs import BatchTabs
 from runbox_desktop.ui.tree.rows import badge_box
 from runbox_desktop.ui.window import Window
 from tests.kit import number_in
@@ -23,15 +25,15 @@ class Driver:
     def __init__(self, qtbot, folder, **opening):
         self.qtbot, self.window = qtbot, Window()
         window = self.window
-        self.session, self.slots, self.bay = window.session, window.slots, window.slots.bay
+        self.session, self.slots, self.player = window.session, window.slots, window.slots.player
         self.canvas, self.timeline = window.bay.canvas, window.bay.timeline
         window.resize(1280, 720)
-        window.open(Opening(Project.at(folder) if folder else None, **opening))
+        window.open(OpenRequest(Project.at(folder) if folder else None, **opening))
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
-        self.until(lambda: window.furnishing.panes)
-        self.tree = window.panes.tree
+        self.tree, self.drawer, self.verdict = window.tree, window.drawer, window.verdict
+        self.questions = window.questions
         if folder:
             self.until(lambda: self.session.is_scanned)
             self.settle()
@@ -41,11 +43,7 @@ class Driver:
 
     def settle(self):
         self.until(
-            lambda: (
-                self.bay.settled
-                and self.tree.up_to_date
-                and not (self.session.saving or self.window.panes.verdict.guarded)
-            )
+            lambda: self.player.settled and self.tree.up_to_date and not (self.session.saving or self.verdict.guarded)
         )
 
     def close(self):
@@ -73,24 +71,55 @@ class Driver:
         self.qtbot.keyClicks(self.window.focusWidget(), str(tick))
         self.press("Return")
 
-    def row(self, key, kind="Run"):
+    def row(self, key, kind="Item"):
         self.until(lambda: self.tree.model.index_of(f"{kind}:{key}").isValid())
         index = self.tree.model.index_of(f"{kind}:{key}")
         self.tree.view.scrollTo(index)
         return self.tree.view.visualRect(index)
 
-    def click_row(self, key, slot=None, kind="Run", modifier=Qt.KeyboardModifier.NoModifier):
+    def click_row(self, key, slot=None, kind="Item", modifier=Qt.KeyboardModifier.NoModifier):
         row = self.row(key, kind)
         at = QPoint(row.left() + 100, row.center().y()) if slot is None else badge_box(row, slot).center().toPoint()
         self.click(self.tree.view.viewport(), at, modifier)
 
-    def choose(self, menu, text):
+    def choose(self, answer):
+        """Click "a", "b" or "tie"."""
+        self.click(self.verdict.choices[answer])
+
+    def click_tool(self, name):
+        self.click(self.verdict.buttons[name])
+
+    @property
+    def status(self):
+        return self.verdict.status.text()
+
+    @property
+    def deltas(self):
+        return self.window.deltas.toPlainText()
+
+    @property
+    def card(self):
+        return self.drawer.card.toPlainText()
+
+    @property
+    def pick(self):
+        return self.window.picking.current
+
+    @property
+    def batches(self):
+        return next(tabs for tabs in self.drawer.sources if isinstance(tabs, BatchTabs))
+
+    @property
+    def overview(self):
+        return self.window.findChild(Overview)
+
+    def pick_from(self, menu, text):
         next(action for action in menu.actions() if action.text() == text).trigger()
         self.settle()
 
     @property
     def labels(self):
-        return [run.label if run else None for run in self.slots.pair]
+        return [run.label if run else None for run in self.slots.unmasked]
 
     @property
     def notices(self):
@@ -117,8 +146,8 @@ class Driver:
         seen = []
 
         def look():
-            if not any(shot and shot.waiting for shot in self.bay.showing.shots):
-                seen.append((self.bay.showing.tick, self.numbers()))
+            if not any(shot and shot.waiting for shot in self.player.showing.shots):
+                seen.append((self.player.showing.tick, self.numbers()))
 
-        self.bay.shown.connect(look)
+        self.player.shown.connect(look)
         return seen

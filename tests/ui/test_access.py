@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from runbox_desktop.services.relinking import Origin
-from runbox_desktop.ui.details.viewer import show_text_file
-from runbox_desktop.ui.history.relink import RelinkDialog
-from runbox_desktop.ui.simulation.consent import ConsentDialog
+from runbox_desktop.services.relinking import OtherProject
+from runbox_desktop.ui.dialogs.relink import RelinkDialog
+from runbox_desktop.ui.dialogs.text_viewer import show_text_file
+from runbox_desktop.ui.sources.simulation.consent import ConsentDialog
 from tests.faults.children import in_child
 from tests.kit import number_in, write_run
-from tests.ledger.rows import lines, row
+from tests.sources.ledger.rows import lines, row
 from tests.ui.driver import pixels_of
 from tests.ui.test_faults import own_window
 from tests.ui.test_simulation import simulate
@@ -95,13 +95,13 @@ def check(qtbot, top):
 
 
 def check_each_tab(app):
-    window, drawer = app.window, app.window.panes.drawer
+    window, drawer = app.window, app.drawer
     panes = {
-        "tree": window.panes.tree,
+        "tree": window.tree,
         "bay": window.bay,
         "drawer": drawer,
-        "verdict": window.panes.verdict,
-        "deltas": window.panes.deltas,
+        "verdict": window.verdict,
+        "deltas": window.deltas,
     }
     for at in filter(drawer.isTabVisible, range(drawer.count())):
         drawer.setCurrentIndex(at)
@@ -145,7 +145,7 @@ def test_each_dialog(launch, runs, subtests):
     app = launch()
     openers = {name: app.window.commands[name].trigger for name in DIALOGS}
     openers["viewer"] = lambda: show_text_file(__file__, app.window)
-    openers["relink"] = lambda: RelinkDialog(app.session, [Origin("/old", 1)], app.window).open()
+    openers["relink"] = lambda: RelinkDialog(app.session, [OtherProject("/old", 1)], app.window).open()
     batch = SimpleNamespace(command=("game",), cwd="/")
     openers["consent"] = lambda: ConsentDialog("Resume", batch, app.window).open()
     for name, opener in openers.items():

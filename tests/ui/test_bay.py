@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from runbox_desktop.ui.game_dialog import GameDialog
+from runbox_desktop.ui.dialogs.game import GameDialog
 from tests.kit import jump, write_run
 from tests.ui.driver import pixels_of
 
@@ -53,10 +53,10 @@ def test_dragging_and_the_wheel_scrub(app):
 def test_play_loops_until_it_is_paused(app):
     app.go(105)
     app.press("R", "Space")
-    app.until(lambda: app.bay.showing.tick < 100)
+    app.until(lambda: app.player.showing.tick < 100)
     app.press("Space")
-    assert not app.bay.transport.playing
-    assert app.numbers() == [app.bay.transport.tick] * 2
+    assert not app.player.transport.playing
+    assert app.numbers() == [app.player.transport.tick] * 2
 
 
 def test_a_marker_tells_its_details_and_a_click_goes_to_its_tick(app):
@@ -65,7 +65,7 @@ def test_a_marker_tells_its_details_and_a_click_goes_to_its_tick(app):
     assert app.timeline.describe(QPointF(on_lane(app, 0, 40))) == "Measured span 22–53: 100.0"
     app.click(app.timeline, near)
     assert app.numbers() == [60, 60]
-    strip = app.canvas.stage.strip(app.canvas.arrangement, 0)
+    strip = app.canvas.renderer.strip(app.canvas.arrangement, 0)
     app.click(app.canvas, QPoint(round(strip.x_of(22)) + 5, round(strip.box.center().y())))
     assert app.numbers() == [22, 22]
 
@@ -73,7 +73,7 @@ def test_a_marker_tells_its_details_and_a_click_goes_to_its_tick(app):
 def test_the_legend_hides_a_kind_from_the_lanes_and_from_the_marker_keys(app):
     def stops():
         app.press("Home")
-        return sorted({app.press("Alt+Right") or app.bay.showing.tick for _ in range(5)})
+        return sorted({app.press("Alt+Right") or app.player.showing.tick for _ in range(5)})
 
     def color_at_first_landing():
         at = on_lane(app, 0, 9)
@@ -91,19 +91,19 @@ def test_a_rare_event_can_be_hit_among_thousands(launch, project):
     write_run(project, "g/s/b", frames=6000, events=[*steps, {"frame": 4321, "name": "death"}])
     app = launch()
     app.click(app.timeline, on_lane(app, 1, 4321, beside=3))
-    assert app.bay.showing.tick == 4321
+    assert app.player.showing.tick == 4321
 
 
 def test_deltas_follow_a_swap_and_an_eject(app):
-    text = " ".join(app.window.panes.deltas.toPlainText().split())
+    text = " ".join(app.deltas.split())
     assert "measured 100.0 126.0 +26.0 claimed 80.0 — —" in text
     assert "Tuning gravity 900 700 −200 Events" in text
     app.press("S")
     assert app.labels == ["b", "a"]
-    assert "−26.0" in app.window.panes.deltas.toPlainText()
+    assert "−26.0" in app.deltas
     app.press("Shift+A")
     assert app.labels == [None, "a"]
-    assert "26.0" not in app.window.panes.deltas.toPlainText()
+    assert "26.0" not in app.deltas
 
 
 def test_a_game_setting_moves_the_pictures_and_is_remembered(app, launch):

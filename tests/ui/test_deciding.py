@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QPushButton, QWidget
 
-from runbox_desktop.ui import follow
-from runbox_desktop.ui.bay.stage import wall_badge
-from runbox_desktop.ui.history.kept import KeptDialog
-from runbox_desktop.ui.history.relink import RelinkDialog
+from runbox_desktop.ui.bay.renderer import wall_badge
+from runbox_desktop.ui.dialogs.kept import KeptDialog
+from runbox_desktop.ui.dialogs.relink import RelinkDialog
+from runbox_desktop.ui.dialogs.run_chooser import RunChooser
+from runbox_desktop.ui.state import follow
 from runbox_desktop.ui.verdict import pane
-from runbox_desktop.ui.verdict.choosers import RunChooser
 from tests.kit import jump, numbered, write_clip, write_run
 from tests.ui.driver import LEFT, pixels_of
 
@@ -51,7 +51,7 @@ def liked(app):
 
 def start(app, what, *, blind=False):
     app.click_row("g/s", kind="Group")
-    app.click(app.window.panes.drawer.history.buttons[what])
+    app.click(app.drawer.history.buttons[what])
     chooser = app.window.findChildren(RunChooser)[-1]
     if blind:
         app.click(chooser.blind, QPoint(8, chooser.blind.height() // 2))
@@ -62,13 +62,13 @@ def start(app, what, *, blind=False):
 
 def choose_the_brighter(app):
     a, b = shades(app)
-    app.click(app.window.panes.verdict.choices["a" if a > b else "b"])
+    app.choose("a" if a > b else "b")
 
 
 def words_on_screen(app):
     widgets = [each for each in app.window.findChildren(QWidget) if each.isVisible()]
     texts = [each.text() for each in widgets if isinstance(each, QLabel | QAbstractButton)]
-    return " ".join([*texts, *(each.toolTip() for each in widgets), *map(str, app.canvas.stage.captions)])
+    return " ".join([*texts, *(each.toolTip() for each in widgets), *map(str, app.canvas.renderer.captions)])
 
 
 def test_the_best_of_five_is_picked_blind_by_mouse_and_outlives_the_output(app, launch, project, clips):
@@ -76,11 +76,11 @@ def test_the_best_of_five_is_picked_blind_by_mouse_and_outlives_the_output(app, 
     for _ in range(4):
         assert liked(app) == []
         assert not any(name in words_on_screen(app) for name in SHADES)
-        assert not any(each.isVisible() for each in (app.tree, app.window.panes.drawer, app.window.panes.deltas))
+        assert not any(each.isVisible() for each in (app.tree, app.drawer, app.window.deltas))
         choose_the_brighter(app)
     assert liked(app) == ["cedar"]
     assert [choice.blind for choice in app.session.verdicts.choices] == [True] * 4
-    assert "“cedar” wins" in app.window.panes.drawer.currentWidget().toPlainText()
+    assert "“cedar” wins" in app.drawer.currentWidget().toPlainText()
     app.close()
 
     shutil.rmtree(project / ".harness-out")
@@ -89,7 +89,7 @@ def test_the_best_of_five_is_picked_blind_by_mouse_and_outlives_the_output(app, 
     assert (again.listed(), again.labels, again.slots.a.kept) == (["g", "s", "new", "cedar"], ["cedar", "new"], True)
     again.click(again.window.bay.controls.buttons["forward-10"])
     assert (again.numbers(), shades(again)) == ([10, 10], [200, 120])
-    assert "+26.0" in again.window.panes.deltas.toPlainText()
+    assert "+26.0" in again.deltas
 
 
 def test_a_pick_can_be_left_resumed_and_undone(app, launch):
@@ -99,24 +99,24 @@ def test_a_pick_can_be_left_resumed_and_undone(app, launch):
     offered = set(app.labels)
     app.close()
     app = launch()
-    app.click(app.window.panes.verdict.resume)
+    app.click(app.verdict.resume)
     assert set(app.labels) == offered
-    app.click(app.window.panes.verdict.buttons["undo"])
-    assert app.window.panes.picking.current.progress == "choice 2 of 4"
+    app.click_tool("undo")
+    assert app.pick.progress == "choice 2 of 4"
     for _ in range(3):
         choose_the_brighter(app)
     assert liked(app) == ["cedar"]
-    app.click(app.window.panes.verdict.buttons["undo"])
-    assert (liked(app), app.window.panes.picking.current.progress) == ([], "choice 4 of 4")
-    app.click(app.window.panes.verdict.choices["tie"])
-    assert (liked(app), app.window.panes.picking.current) == ([], None)
+    app.click_tool("undo")
+    assert (liked(app), app.pick.progress) == ([], "choice 4 of 4")
+    app.choose("tie")
+    assert (liked(app), app.pick) == ([], None)
 
 
 def test_a_double_click_does_not_answer_the_next_pair(app, qtbot, monkeypatch):
     start(app, "pick")
     monkeypatch.setattr(pane, "GUARD_MS", 60_000)
     for _ in range(2):
-        qtbot.mouseClick(app.window.panes.verdict.choices["a"], LEFT)
+        qtbot.mouseClick(app.verdict.choices["a"], LEFT)
         app.until(lambda: not app.session.saving)
     assert len(app.session.verdicts.choices) == 1
 
@@ -124,24 +124,24 @@ def test_a_double_click_does_not_answer_the_next_pair(app, qtbot, monkeypatch):
 def test_a_blind_choice_shuffles_hides_and_then_reveals(app):
     orders, chrome = set(), set()
     while len(orders) < 2:
-        app.click(app.window.panes.verdict.buttons["blind"])
-        app.until(lambda: app.bay.full)
+        app.click_tool("blind")
+        app.until(lambda: app.player.full)
         orders.add(tuple(shades(app)))
         screen = pixels_of(app.canvas.grab().toImage())
         for box in (place.frame.toAlignedRect() for place in app.canvas.arrangement.places):
             screen[box.top() : box.bottom() + 1, box.left() : box.right() + 1] = 0
         chrome.add(screen.tobytes())
         assert app.timeline.lane(0) is app.timeline.lane(1) is None
-        app.click(app.window.panes.verdict.buttons["blind"])
+        app.click_tool("blind")
     assert len(chrome) == 1
-    app.click(app.window.panes.verdict.buttons["blind"])
+    app.click_tool("blind")
     choose_the_brighter(app)
     assert (liked(app), app.session.verdicts.choices[0].blind, app.tree.isVisible()) == (["fir"], True, True)
 
 
 def test_history_sorts_with_nulls_last_leaves_gaps_and_loads_a_point(app):
     app.click_row("g/s", kind="Group")
-    history = app.window.panes.drawer.history
+    history = app.drawer.history
     header = history.table.horizontalHeader()
     for order in (["ash", "elm", "fir", "cedar", "birch"], ["cedar", "fir", "elm", "ash", "birch"]):
         app.click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 20, 8))
@@ -159,7 +159,7 @@ def test_history_sorts_with_nulls_last_leaves_gaps_and_loads_a_point(app):
 
 def test_new_runs_land_beside_the_baseline_but_not_while_a_note_is_written(app, project, qtbot, monkeypatch):
     monkeypatch.setattr(follow, "SCRUB_REST_SECONDS", 0)
-    app.choose(app.tree.menu_for(app.session.catalog.find("ash")), "Pin as the Baseline")
+    app.pick_from(app.tree.menu_for(app.session.catalog.find("ash")), "Pin as the Baseline")
     assert app.labels == ["ash", "fir"]
     app.press("Ctrl+L")
     app.click_row("g/s/elm", slot=0)
@@ -168,7 +168,7 @@ def test_new_runs_land_beside_the_baseline_but_not_while_a_note_is_written(app, 
 
     app.press("N")
     write_run(project, "g/s/two", minute=11)
-    app.until(lambda: app.window.panes.follow.waiting)
+    app.until(lambda: app.window.follow.waiting)
     qtbot.keyClicks(app.window.focusWidget(), "floaty")
     assert app.labels == ["ash", "one"]
     app.press("Return")
@@ -177,7 +177,7 @@ def test_new_runs_land_beside_the_baseline_but_not_while_a_note_is_written(app, 
 
     qtbot.mousePress(app.timeline, LEFT)
     write_run(project, "g/s/three", minute=12)
-    app.until(lambda: app.window.panes.follow.waiting)
+    app.until(lambda: app.window.follow.waiting)
     assert app.labels == ["ash", "two"]
     qtbot.mouseRelease(app.timeline, LEFT)
     app.until(lambda: app.labels == ["ash", "three"])
@@ -186,7 +186,7 @@ def test_new_runs_land_beside_the_baseline_but_not_while_a_note_is_written(app, 
 def test_an_unfair_comparison_says_so(launch, project):
     write_run(project, "g/s/a", tuning={"g": 1, "v": 1}, seed=1, tick_rate=60)
     write_run(project, "g/s/b", tuning={"g": 2, "v": 2}, seed=2, tick_rate=120, minute=1)
-    text = launch().window.panes.deltas.toPlainText()
+    text = launch().deltas
     assert all(
         words in text for words in ("2 tuning values changed", "seeds differ (1 and 2)", "rates differ (60 and 120)")
     )
@@ -194,12 +194,12 @@ def test_an_unfair_comparison_says_so(launch, project):
 
 def test_the_wall_is_on_one_clock_within_one_budget_and_sends_runs_to_the_slots(app):
     start(app, "wall")
-    app.bay.set_budgets(budget := 8 << 20, 1 << 30)
+    app.player.set_budgets(budget := 8 << 20, 1 << 30)
     seen = app.watch()
     app.canvas.setFocus()
     app.press("End", "Shift+Left", "Home", "Shift+Right")
-    app.until(lambda: app.bay.full)
-    assert (shades(app), app.bay.cached_bytes <= budget) == (list(SHADES.values()), True)
+    app.until(lambda: app.player.full)
+    assert (shades(app), app.player.cached_bytes <= budget) == (list(SHADES.values()), True)
     assert all(shown == [min(tick, 111)] * 5 for tick, shown in seen)
     places = app.canvas.arrangement.places
     app.click(app.canvas, wall_badge(places[0].header, 0).center().toPoint())
@@ -213,10 +213,10 @@ def test_a_note_at_a_tick_is_a_marker(app, qtbot):
     # With no turn of the event loop between the keys.
     for key in "changs <here>":
         qtbot.keyClicks(app.window.focusWidget(), key)
-    app.click(app.window.panes.verdict.tick_note.ok)
+    app.click(app.verdict.tick_note.ok)
     at = QPointF(app.timeline.x_of(77), app.timeline.lane(1).box.center().y())
     assert app.timeline.describe(at) == "Note at tick 77: hangs <here>"
-    assert "note" not in app.window.panes.deltas.toPlainText()
+    assert "note" not in app.deltas
 
 
 def test_only_the_user_frees_a_kept_run(app, project):
@@ -231,7 +231,7 @@ def test_only_the_user_frees_a_kept_run(app, project):
     app.click(dialog.ok)
     app.session.rescan()
     app.settle()
-    assert (liked(app), app.session.kept.copies) == (["elm"], ())
+    assert (liked(app), app.session.keeping.kept.copies) == (["elm"], ())
 
 
 def test_the_log_is_searched_exported_imported_and_relinked(app, launch, project, tmp_path, monkeypatch, qtbot):
@@ -240,7 +240,7 @@ def test_the_log_is_searched_exported_imported_and_relinked(app, launch, project
         monkeypatch.setattr(QFileDialog, ask, lambda *_: (file, ""))
     app.press("5", "6", "Ctrl+J")
     shutil.rmtree(project / ".harness-out/g/s/elm")
-    log = app.window.panes.drawer.log
+    log = app.drawer.log
     qtbot.keyClicks(log.search, "gone")
     app.until(lambda: [each.summary for each in log.table.rows] == ["“elm” rejected"])
     app.window.commands["verdicts-out"].trigger()
@@ -255,4 +255,4 @@ def test_the_log_is_searched_exported_imported_and_relinked(app, launch, project
         next(each for each in moved.window.findChildren(QPushButton) if each.text() == "Relink…" and each.isVisible())
     )
     moved.click(moved.window.findChild(RelinkDialog).ok)
-    moved.until(lambda: liked(moved) == ["fir"] and moved.session.kept.copies)
+    moved.until(lambda: liked(moved) == ["fir"] and moved.session.keeping.kept.copies)

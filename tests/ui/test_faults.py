@@ -17,11 +17,11 @@ from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
 
 from runbox_desktop.media.encode import ClipWriter
-from runbox_desktop.runs import scanner
 from runbox_desktop.services import settings
 from runbox_desktop.services.judging import Judge
-from runbox_desktop.services.opening import Opening
+from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.project import Project
+from runbox_desktop.sources.recordings import scanner
 from runbox_desktop.ui.app import report_crashes_in, start_qt
 from runbox_desktop.verdicts.store import Store
 from tests.faults.children import ROOT, UNWRITABLE, in_child, linux, obey_permissions, status_of
@@ -63,7 +63,7 @@ def close_and_answer(app, answer):
 def judge_unwritable(project, fault):
     obey_permissions()
     app = own_window(project)
-    panel = app.window.panes.verdict
+    panel = app.verdict
     with UNWRITABLE[fault]():
         app.press("N")
         app.qtbot.keyClicks(app.window.focusWidget(), "keep me")
@@ -92,7 +92,7 @@ def test_a_damaged_store_is_set_aside_and_its_backup_offered(pair, runbox, launc
     runbox("verdict", "set", "stock", "liked")
     Store().path.write_bytes(junk := b"junk" * 2000)
     app = launch()
-    panel = app.window.panes.verdict
+    panel = app.verdict
     app.until(lambda: "is damaged" in app.notices)
     app.press("N")
     app.qtbot.keyClicks(app.window.focusWidget(), "meanwhile")
@@ -111,7 +111,7 @@ def wear(project, loads, seeks):
     runs = list(app.session.catalog.runs.values())
 
     def rest():
-        while not (app.bay.settled and app.tree.up_to_date):
+        while not (app.player.settled and app.tree.up_to_date):
             QApplication.processEvents()
             time.sleep(0.001)
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -124,7 +124,7 @@ def wear(project, loads, seeks):
                 app.slots.put(chance.randrange(2), chance.choice([run for run in runs if run not in app.slots.pair]))
             # Most seeks are overtaken by the next, as they are in a drag.
             for _ in range(seeks // loads):
-                app.bay.seek(tick := chance.randrange(112))
+                app.player.seek(tick := chance.randrange(112))
                 QApplication.processEvents()
             rest()
             assert app.numbers() == [tick, tick]
@@ -181,7 +181,7 @@ def test_quitting_during_a_scan_does_not_wait_for_its_end(launch, project, monke
         write_run(project, f"g/s/{count}")
     looked = slowed(monkeypatch, scanner, "look")
     app = launch(None)
-    app.window.open(Opening(Project.at(project)))
+    app.window.open(OpenRequest(Project.at(project)))
     app.until(lambda: looked)
     app.close()
     assert len(looked) < 300
@@ -193,9 +193,9 @@ def test_quitting_during_a_decode_is_clean(launch, pair, clips):
     app.slots.put(1, app.session.catalog.runs["g/s/long"])
     app.settle()
     app.slots.put(0, app.session.catalog.runs["g/s/poppy"])
-    app.bay.seek(590)
-    app.bay.play(-1)
-    assert not app.bay.settled
+    app.player.seek(590)
+    app.player.play(-1)
+    assert not app.player.settled
     app.close()
     shown = app.watch()
     app.qtbot.wait(100)
@@ -262,7 +262,7 @@ def test_an_unexpected_exception_is_logged_and_shown_with_the_path(launch, pair,
         if place == "a job":
             patch.setattr(Judge, "choose", trip)
             app.press("1")
-            assert app.window.panes.verdict.status.text().startswith("Not saved")
+            assert app.status.startswith("Not saved")
         elif place == "another thread":
             threading.Thread(target=trip).start()
         else:
@@ -271,4 +271,4 @@ def test_an_unexpected_exception_is_logged_and_shown_with_the_path(launch, pair,
         app.until(lambda: any(str(log) in e.text() and e.isVisible() for e in app.window.findChildren(QLabel)))
     assert re.search(r"(?s)Traceback.*in trip.*ZeroDivisionError: out of the blue", log.read_text("utf-8"))
     app.press("3")
-    assert app.window.panes.verdict.status.text().startswith("Saved")
+    assert app.status.startswith("Saved")

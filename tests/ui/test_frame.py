@@ -2,8 +2,8 @@
 
 import pytest
 
-from runbox_desktop.ui.history.relink import RelinkDialog
-from runbox_desktop.ui.notices import Notice
+from runbox_desktop.ui.dialogs.relink import RelinkDialog
+from runbox_desktop.ui.state.notices import Notice
 from tests.kit import write_run
 
 
@@ -20,15 +20,15 @@ def in_sight(widget):
 @pytest.mark.parametrize("hidden_by", ["V", "dragging"])
 def test_a_key_brings_its_pane_back(launch, hidden_by):
     app = launch()
-    frame, panes = app.window.frame, app.window.panes
-    for key, wanted in (("/", panes.tree.filter), ("Ctrl+Y", panes.drawer.history), ("Ctrl+J", panes.drawer.log)):
+    frame = app.window.frame
+    for key, wanted in (("/", app.tree.filter), ("Ctrl+Y", app.drawer.history), ("Ctrl+J", app.drawer.log)):
         if hidden_by == "V":
             app.press("V")
         else:
             frame.across.setSizes([0, 1000, 0])
             frame.middle.setSizes([1000, 0])
         app.until(lambda wanted=wanted: not in_sight(wanted))
-        assert in_sight(panes.verdict.status)
+        assert in_sight(app.verdict.status)
         app.press(key)
         app.until(lambda wanted=wanted: in_sight(wanted))
         app.press("Esc")
@@ -55,14 +55,14 @@ def test_the_room_that_a_table_takes_is_not_remembered(launch):
 def test_history_begins_with_the_value_that_was_changed_last(launch):
     app = launch()
     app.press("Ctrl+Y")
-    columns = app.window.panes.drawer.history.table.model().columns
+    columns = app.drawer.history.table.model().columns
     assert [each.title for each in columns[:4]] == ["Run", "gravity", "speed", "Measured"]
 
 
 def test_only_errors_outlast_a_change_of_project(launch):
     app = launch()
-    app.session.tell(Notice("In passing.", topic="one"))
-    app.session.tell(Notice("Not saved.", error=True, topic="other"))
+    app.session.notices.tell(Notice("In passing.", topic="one"))
+    app.session.notices.tell(Notice("Not saved.", error=True, topic="other"))
     app.session.open(app.session.project)
     assert app.notices == "Not saved."
 
@@ -70,7 +70,7 @@ def test_only_errors_outlast_a_change_of_project(launch):
 def test_the_card_follows_a_run_that_is_loaded_from_elsewhere(launch):
     app = launch()
     app.slots.pick(app.session.catalog.runs["g/s/0"])
-    assert "g/s/0" in app.window.panes.drawer.card.toPlainText()
+    assert "g/s/0" in app.card
 
 
 def test_relink_chooses_nothing_without_a_run_in_common(launch, project, runbox, tmp_path):

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QDialog, QPlainTextEdit
 
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.ledger.grid import grid_box
-from tests.ledger.rows import lines, row
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.sources.ledger.grid import grid_box
+from tests.sources.ledger.rows import lines, row
 from tests.ui.driver import pixels_of
 
 
@@ -36,7 +36,7 @@ def app(launch, path):
 
 def test_the_tree_the_overview_and_a_new_line(app, path):
     assert app.listed() == ["g1", "agent", "two", "one", "dirty", "cheap", "search"]
-    overview = app.window.panes.drawer.overview
+    overview = app.overview
     app.until(lambda: overview.headline.text() == "Bank: 3 of 3 levels, 1 full game")
     assert overview.cost.text() == "Cost: $3.50 reported, — estimated, 2 unknown"
     with path.open("ab") as file:
@@ -56,13 +56,13 @@ def test_the_tree_the_overview_and_a_new_line(app, path):
 )
 def test_filters(app, facet, value, left):
     app.tree.filter.facets.aboutToShow.emit()
-    app.choose(next(each.menu() for each in app.tree.filter.facets.actions() if each.text() == facet), value)
+    app.pick_from(next(each.menu() for each in app.tree.filter.facets.actions() if each.text() == facet), value)
     assert [name for name in app.listed() if name not in ("g1", "agent", "cheap")] == left
 
 
 def test_two_attempts_are_stepped_with_their_clicks_on_the_grid(app):
     assert app.labels == ["one", "two"]
-    text = " ".join(app.window.panes.deltas.toPlainText().split())
+    text = " ".join(app.deltas.split())
     assert all(words in text for words in ("first differ at action 2", "levels 1 3 +2", "$1.00 $2.50 +$1.50"))
     app.press("E")
     screen = pixels_of(app.canvas.grab().toImage())
@@ -75,22 +75,22 @@ def test_two_attempts_are_stepped_with_their_clicks_on_the_grid(app):
 
 def test_entries_of_any_tier_are_judged_but_not_a_tainted_one(app, path, runbox):
     app.click_row("g1/cheap/g1__search", slot=0)
-    app.click(app.window.panes.verdict.choices["b"])
+    app.choose("b")
     runbox.project = path
     assert [run["run_id"] for run in runbox("preferred")["runs"]] == ["g1__two"]
     app.click_row("g1/agent/g1__dirty")
     assert (
-        "is tainted" in app.window.panes.verdict.status.text(),
-        app.window.panes.verdict.choices["b"].isEnabled(),
+        "is tainted" in app.status,
+        app.verdict.choices["b"].isEnabled(),
     ) == (
         True,
         False,
     )
-    assert "read its notes" in app.window.panes.drawer.card.toPlainText()
+    assert "read its notes" in app.card
 
 
 def test_a_file_opens_as_text_and_a_missing_one_is_named(app):
-    card = app.window.panes.drawer.card
+    card = app.drawer.card
     assert "missing: gone.json" in card.toPlainText()
     card.anchorClicked.emit(QUrl(card.document().find("prompt.md").charFormat().anchorHref()))
     assert app.window.findChild(QDialog).findChild(QPlainTextEdit).toPlainText() == "<b>Solve it</b>"

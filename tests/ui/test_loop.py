@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.media.encode import ClipWriter
-from runbox_desktop.services.opening import Question
-from runbox_desktop.ui.asking import desk
-from runbox_desktop.ui.launcher import LaunchDialog
+from runbox_desktop.services.open_request import Question
+from runbox_desktop.ui.actions.launching import LaunchDialog
+from runbox_desktop.ui.state import question_queue
 from tests.kit import number_in, write_run
 from tests.ui.driver import pixels_of
 
@@ -51,7 +51,7 @@ def app(launch, project, clips):
 
 
 def asked(app):
-    app.until(lambda: app.window.panes.desk.current)
+    app.until(lambda: app.questions.current)
     app.settle()
 
 
@@ -62,10 +62,10 @@ def test_record_check_ask_answer_and_read_the_answer(launch, project, runbox, as
     assert runbox("check", "--strict") == {"findings": []}
     result = ask("floaty", "stock", "--question", "Which <b>jump</b> feels better?")
     asked(app)
-    box = app.window.panes.verdict.question
+    box = app.verdict.question
     assert (app.labels, box.text.text()) == (["floaty", "stock"], "Which <b>jump</b> feels better?")
     qtbot.keyClicks(box.reason, "more air")
-    app.click(app.window.panes.verdict.choices["a"])
+    app.choose("a")
     (winner,) = runbox("preferred")["runs"]
     assert winner["label"] == "floaty"
     assert result() == (0, {"answer": "a", "winner": winner["key"], "note": "more air", "reason": None})
@@ -76,7 +76,7 @@ def test_the_answer_is_in_the_sides_that_were_asked(app, ask):
     asked(app)
     if app.labels[0] == "stock":
         app.press("S")
-    app.click(app.window.panes.verdict.choices["a"])
+    app.choose("a")
     assert result()[1].items() >= {"answer": "b", "winner": "g/s/poppy"}.items()
     assert app.session.verdicts.choices[0].blind
 
@@ -86,9 +86,9 @@ def test_a_choice_between_other_runs_is_no_answer(app, ask, project):
     result = ask("stock", "poppy")
     asked(app)
     app.click_row("g/s/other")
-    app.click(app.window.panes.verdict.choices["b"])
-    app.click(app.window.panes.verdict.question.back)
-    app.click(app.window.panes.verdict.choices["tie"])
+    app.choose("b")
+    app.click(app.verdict.question.back)
+    app.choose("tie")
     assert result()[1].items() >= {"answer": "tie", "winner": None}.items()
 
 
@@ -97,7 +97,7 @@ def test_no_answer_is_null_and_exit_1(app, ask, ending):
     result = ask("stock", "poppy", *["--timeout", "0.5"] * (ending == "timeout"))
     if ending != "timeout":
         asked(app)
-        app.close() if ending == "close" else app.click(app.window.panes.verdict.question.decline)
+        app.close() if ending == "close" else app.click(app.verdict.question.decline)
     code, reply = result()
     assert (code, reply["answer"], reply["winner"], app.session.verdicts.choices) == (1, None, None, [])
 
@@ -113,11 +113,11 @@ def test_n_writes_the_reason_and_its_digits_are_no_answer(app, ask):
 
 
 def test_a_question_about_the_pair_that_is_looping_comes_up_at_once(app, ask):
-    app.bay.set_loop(True, None)
-    app.bay.play()
+    app.player.set_loop(True, None)
+    app.player.play()
     result = ask("poppy", "stock")
-    app.until(lambda: app.window.panes.desk.current and not app.window.panes.verdict.guarded)
-    assert (app.labels, app.bay.transport.playing) == (["stock", "poppy"], True)
+    app.until(lambda: app.questions.current and not app.verdict.guarded)
+    assert (app.labels, app.player.transport.playing) == (["stock", "poppy"], True)
     app.press("3")
     assert result()[1].items() >= {"answer": "a", "winner": "g/s/poppy"}.items()
 
@@ -125,25 +125,25 @@ def test_a_question_about_the_pair_that_is_looping_comes_up_at_once(app, ask):
 def test_a_click_on_a_verdict_ends_the_note(app):
     app.press("N")
     app.qtbot.keyClicks(app.window.focusWidget(), "nice")
-    app.click(app.window.panes.verdict.choices["b"])
+    app.choose("b")
     assert (app.window.focusWidget(), app.session.verdicts.note_of("g/s/poppy")) == (app.canvas, "nice")
 
 
 def test_a_second_window_takes_the_questions_once_the_first_has_closed(app, launch, ask, monkeypatch):
-    monkeypatch.setattr(desk, "RETRY_MS", 20)
+    monkeypatch.setattr(question_queue, "RETRY_MS", 20)
     second = launch()
     app.close()
     second.qtbot.wait(100)
     ask("stock", "poppy", "--timeout", "20")
     asked(second)
-    assert second.window.panes.verdict.question.isVisible()
+    assert second.verdict.question.isVisible()
 
 
 def test_a_question_is_withdrawn_when_its_asker_dies(app, ask):
     result = ask("stock", "poppy")
     asked(app)
     result.process.kill()
-    app.until(lambda: not app.window.panes.verdict.question.isVisible())
+    app.until(lambda: not app.verdict.question.isVisible())
 
 
 def test_without_an_open_window_one_is_opened(project, ask):
@@ -155,7 +155,7 @@ def test_without_an_open_window_one_is_opened(project, ask):
 
 def test_the_window_finds_what_check_finds(app, runbox):
     app.press("F7")
-    table = app.window.panes.drawer.findings.table
+    table = app.drawer.findings.table
     app.until(lambda: table.rows)
     assert [each._asdict() for each in table.rows] == runbox("check")["findings"]
 
@@ -209,26 +209,26 @@ def test_a_cancelled_export_leaves_the_old_file(app, monkeypatch, tmp_path):
     app.until(lambda: len(list(path.parent.iterdir())) == 2)
     next(each for each in app.window.findChildren(QPushButton) if each.text() == "Cancel" and each.isVisible()).click()
     clicked.set()
-    app.until(lambda: app.window.panes.sharing.jobs.idle)
+    app.until(lambda: app.window.exports.jobs.idle)
     assert [each.read_text() for each in path.parent.iterdir()] == ["old"]
 
 
 @pytest.mark.parametrize("then", ["Return", "choose", "close"])
 def test_a_reason_that_is_half_typed_when_the_time_is_up_is_kept(app, runbox, then):
-    replies, desk = [], app.window.panes.desk
-    waiting = desk.put(Question(*map(Judged.of, app.slots.pair), "Which?"), replies.append)
+    replies, queue = [], app.questions
+    waiting = queue.put(Question(a=Judged.of(app.slots.a), b=Judged.of(app.slots.b), text="Which?"), replies.append)
     asked(app)
     app.press("N")
     app.qtbot.keyClicks(app.window.focusWidget(), "too flo")
-    waiting.question = waiting.question._replace(timeout=0)
+    waiting.question = waiting.question.model_copy(update={"timeout": 0})
     app.until(lambda: replies)
     assert (replies[0].answer, replies[0].note) == (None, "too flo")
     app.qtbot.keyClicks(app.window.focusWidget(), "aty by 3")
     if then == "close":
         app.close()
     else:
-        app.click(app.window.panes.verdict.choices["a"]) if then == "choose" else app.press(then)
-        app.until(lambda: not app.window.panes.verdict.question.isVisible())
+        app.choose("a") if then == "choose" else app.press(then)
+        app.until(lambda: not app.verdict.question.isVisible())
         app.settle()
     listed = runbox("verdict", "list")
     assert [[each["note"] for each in listed[kind]] for kind in ("tick_notes", "choices")] == (

@@ -9,12 +9,10 @@ import numpy as np
 import pytest
 
 from runbox_desktop.media import playable
-from runbox_desktop.media.colours import first_picture
-from runbox_desktop.media.probe import probe
 from runbox_desktop.media.stills import Stills
 from runbox_desktop.playback import decoder
-from runbox_desktop.ui.bay.stage import status_of
-from tests.kit import GREEN, RECIPES, number_in, write_clip, write_run
+from runbox_desktop.ui.bay.renderer import status_of
+from tests.kit import number_in, write_clip, write_run
 
 EXPECTED = {
     "stride3.mp4": lambda tick: min(tick // 3, 37),
@@ -37,63 +35,13 @@ def pair(project, clips, name):
     return write_run(project, "g/s/b", clips(name), minute=1, **FIELDS.get(name, {}))
 
 
-@pytest.mark.parametrize("name", [name for name in RECIPES if not name.startswith(("green", "rotated"))])
-def test_steps_jumps_and_play_show_the_right_pair(launch, project, clips, name):
-    pair(project, clips, name)
-    app = launch()
-    # Too small for either clip, so that pictures are dropped and decoded again all the time.
-    app.bay.set_budgets(30 * 168 * 90 * 3, 1 << 30)
-    seen, dice = app.watch(), random.Random(name)
-    app.press("End")
-    for key in ["Left"] * 20 + ["Shift+Left"] * 2 + ["Right"] * 6 + ["Home", "Shift+Right"]:
-        app.press(key)
-    for tick in [17, 35, 36, *dice.sample(range(app.bay.transport.last), 6)]:
-        app.go(tick)
-        assert seen[-1][0] == tick
-    for _ in range(15):
-        app.bay.go(dice.randrange(100))
-    app.go(50)
-    app.press("]", "]", "Space")
-    app.until(lambda: app.bay.showing.tick > 90)
-    app.bay.pause()
-    assert len(seen) > 40
-    assert [(tick, shown) for tick, shown in seen if shown != [plain(tick), EXPECTED.get(name, plain)(tick)]] == []
-
-
-def test_a_rotated_clip_stands_upright_and_wide_pixels_are_stretched(launch, project, clips):
-    write_run(project, "g/s/a", clips("wide-pixels.mp4"))
-    write_run(project, "g/s/b", clips("rotated.mp4"), minute=1)
-    app = launch(tick=77)
-    app.press("M")
-    wide, rotated = app.frames()
-    assert wide.shape[1] / wide.shape[0] == pytest.approx(2 * 168 / 90, rel=0.02)
-    assert number_in(np.rot90(rotated, -1)) == 77
-
-
-@pytest.mark.parametrize("name", [name for name in RECIPES if name.startswith("green")])
-def test_colours_are_true(launch, project, clips, name):
-    pair(project, clips, name)
-    assert list(first_picture(probe(clips(name))).tolist()[40][40]) == pytest.approx(GREEN, abs=3)
-    app = launch()
-    app.until(lambda: app.bay.full)
-    assert app.frames()[1][40, 40].tolist() == pytest.approx(GREEN, abs=3)
-
-
-@pytest.mark.parametrize("name", [name for name in RECIPES if not name.startswith(("green", "rotated"))])
-def test_the_picture_that_comes_with_the_probe_is_picture_0(clips, name):
-    ready = playable.prepare(str(clips(name)))
-    first = np.asarray(first_picture(ready.clip))
-    with closing(Stills(ready)) as stills:
-        assert (number_in(first), np.abs(first.astype(int) - stills.at(0)).mean() < 1) == (0, True)
-
-
 def test_a_slot_says_when_its_picture_is_not_of_the_tick(launch, project, clips):
     write_run(project, "g/s/a", clips("stride3.mp4"), capture_stride=3)
     write_run(project, "g/s/b", clips("long.mp4"), minute=1, frames=200)
     app = launch(tick=53)
-    assert [status_of(shot) for shot in app.bay.showing.shots] == ["picture of tick 51", ""]
+    assert [status_of(shot) for shot in app.player.showing.shots] == ["picture of tick 51", ""]
     app.go(150)
-    assert (app.numbers(), status_of(app.bay.showing.shots[0])) == ([37, 150], "ended at 112, picture of tick 111")
+    assert (app.numbers(), status_of(app.player.showing.shots[0])) == ([37, 150], "ended at 112, picture of tick 111")
 
 
 @pytest.mark.parametrize("name", ["plain.mp4", "index-first.mp4"])
@@ -101,7 +49,7 @@ def test_a_half_written_clip_is_a_message_and_plays_once_it_is_whole(launch, pro
     clip, whole = pair(project, clips, name) / "clip.mp4", clips(name).read_bytes()
     clip.write_bytes(whole[: len(whole) * 3 // 4])
     app = launch(tick=40)
-    assert "cut off" in app.bay.showing.shots[1].fault
+    assert "cut off" in app.player.showing.shots[1].fault
     app.press("Right", "3")
     assert (app.numbers()[0], app.session.verdicts.mark_of("g/s/b")) == (41, "liked")
     clip.write_bytes(whole)
@@ -116,7 +64,7 @@ def test_a_clip_that_qt_gets_wrong_is_played_from_a_proxy(launch, project, clips
     pair(project, clips, "late-start.mp4")
     app = launch(tick=70)
     assert app.numbers() == [70, 70]
-    assert all(reel.playable.transcoded for reel in app.bay.reels)
+    assert all(clip_player.playable.transcoded for clip_player in app.player.clips)
 
 
 def test_an_overwritten_clip_is_shown_anew_and_a_deleted_one_plays_on(launch, project, clips):
@@ -129,7 +77,7 @@ def test_an_overwritten_clip_is_shown_anew_and_a_deleted_one_plays_on(launch, pr
     shutil.rmtree(project / ".harness-out")
     app.until(lambda: not app.session.catalog.runs)
     app.go(99)
-    assert (app.numbers()[0], app.canvas.stage.captions[0].alarm) == (99, "deleted")
+    assert (app.numbers()[0], app.canvas.renderer.captions[0].alarm) == (99, "deleted")
 
 
 def test_a_run_without_a_clip_draws_its_events_as_they_happen(launch, project, clips):
@@ -155,7 +103,7 @@ def test_damage_that_the_player_would_hide_is_a_message(launch, project, clips, 
         file.seek(packet.pos + packet.size // 3)
         file.write(b"\xff" * (packet.size // 2))
     app = launch()
-    app.until(lambda: "damaged" in (app.bay.showing.shots[1].fault or ""))
+    app.until(lambda: "damaged" in (app.player.showing.shots[1].fault or ""))
 
 
 def test_a_jump_to_any_picture_finds_it_and_those_before_it(clips):

@@ -1,13 +1,15 @@
 import json
 import shutil
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from runbox_desktop.simulation.figures import bin_edges
-from runbox_desktop.ui.simulation.consent import ConsentDialog, StartDialog
+from runbox_desktop.sources.simulation.figures import bin_edges
+from runbox_desktop.ui.sources.simulation.consent import ConsentDialog, StartDialog
+from tests.kit import write_run
 
 ADAPTER = """
 import json, pathlib, sys, time
@@ -51,8 +53,8 @@ def simulate(runbox, label, **how):
 
 
 def click_game(app, number):
-    tabs = app.window.panes.drawer.batches
-    app.window.panes.drawer.setCurrentWidget(tabs.pages["Games"])
+    tabs = app.batches
+    app.drawer.setCurrentWidget(tabs.pages["Games"])
     index = tabs.games.model().index([each.number for each in tabs.games.rows].index(number), 0)
     tabs.games.scrollTo(index)
     app.click(tabs.games.viewport(), tabs.games.visualRect(index).center())
@@ -77,8 +79,8 @@ def test_a_batch_is_started_watched_cancelled_and_resumed(launch, project):
     dialog = app.window.findChild(StartDialog)
     assert ("adapter.py 0" in dialog.about.text(), (project / "ran").exists()) == (True, False)
     app.click(dialog.ok)
-    app.until(lambda: app.window.panes.drawer.batches)
-    tabs = app.window.panes.drawer.batches
+    app.until(lambda: app.batches)
+    tabs = app.batches
     app.until(lambda: tabs.cancel.isVisible() and "1 failed" in tabs.tally.text())
     app.click(tabs.cancel)
     app.until(tabs.resume.isVisible)
@@ -89,10 +91,10 @@ def test_a_batch_is_started_watched_cancelled_and_resumed(launch, project):
 
 
 def test_two_batches_are_compared_by_seed_and_judged_without_running_anything(pair, project, runbox):
-    found = {each.name: each for each in pair.window.panes.drawer.batches.differences.rows}
+    found = {each.name: each for each in pair.batches.differences.rows}
     assert (found["gold"].estimate, found["gold"].pairs, found["luck"].reading) == ((2, 2, 2), 12, "within the noise")
-    assert "noise" in pair.window.panes.deltas.toPlainText()
-    pair.click(pair.window.panes.verdict.choices["b"])
+    assert "noise" in pair.deltas
+    pair.choose("b")
     assert [(each["label"], each["run"]) for each in runbox("verdict", "list")["verdicts"]] == [("after", "present")]
     assert not (project / "ran").exists()
 
@@ -102,8 +104,8 @@ def test_two_episodes_are_stepped_to_their_first_divergence(pair):
     pair.until(lambda: pair.labels == ["plain 3 · before", "plain 3 · after"])
     pair.canvas.setFocus()
     pair.press("E")
-    assert (pair.bay.showing.tick, "first differ at step 3" in pair.window.panes.deltas.toPlainText()) == (3, True)
-    pair.click(pair.window.panes.drawer.batches.back)
+    assert (pair.player.showing.tick, "first differ at step 3" in pair.deltas) == (3, True)
+    pair.click(pair.batches.back)
     assert pair.labels == ["before", "after"]
 
 
@@ -119,7 +121,7 @@ def test_a_game_without_a_trace_is_recorded_after_its_command_is_shown(launch, r
     assert ("adapter.py 0" in dialog.about.text(), (project / "ran").exists()) == (True, False)
     app.click(dialog.ok)
     app.until(lambda: app.labels[1] == "plain 11 · only")
-    assert (app.slots.b.frames, app.canvas.stage.captions[1].alarm) == (4, "ends differently")
+    assert (app.slots.b.frames, app.canvas.renderer.captions[1].alarm) == (4, "ends differently")
 
 
 def test_quitting_during_a_batch_leaves_it_resumable(launch, project):
@@ -128,7 +130,7 @@ def test_quitting_during_a_batch_leaves_it_resumable(launch, project):
     app = launch()
     app.press("Ctrl+R")
     app.click(app.window.findChild(StartDialog).ok)
-    app.until(lambda: (tabs := app.window.panes.drawer.batches) and tabs.cancel.isVisible())
+    app.until(lambda: (tabs := app.batches) and tabs.cancel.isVisible())
     app.close()
     again = launch()
     again.until(lambda: [run.status for run in again.session.catalog.runs.values()] == ["interrupted"])
@@ -152,3 +154,41 @@ def test_the_bridge_that_a_simulation_names_is_the_one_that_is_offered(launch, p
     dialog = app.window.findChild(StartDialog)
     assert "adapter.py 7" in dialog.about.text()
     dialog.reject()
+
+
+def test_the_command_line_takes_batches_and_episodes(runbox, project):
+    write_run(project, "g/s/run")
+    simulate(runbox, "before")
+    simulate(runbox, "after", bonus=3)
+    assert (list(runbox("list")), len(runbox("list")["runs"])) == (["runs", "problems"], 1)
+    items = runbox("list", "--all")["items"]
+    assert Counter(each["kind"] for each in items) == {"run": 1, "batch": 2, "episode": 24}
+    keys = {each["label"]: each["key"] for each in items}
+    a, b = keys["plain 3 · before"], keys["plain 3 · after"]
+    assert {"key": a, "kind": "episode", "label": "plain 3 · before", "parent": keys["before"]} in items
+
+    runbox("verdict", "prefer", "after", "before")
+    (liked,) = runbox("preferred")["runs"]
+    shown = runbox("show", liked["key"])
+    assert (shown["kind"], shown["verdict"], shown["facts"]["Batch"][0][1][:8]) == ("batch", "liked", "12 of 12")
+    assert "12 of 12 completed" in runbox.text("show", "after")
+    gold = next(row for row in runbox("compare", "before", "after")["changes"]["plain"] if "gold" in row["name"])
+    assert (float(gold["difference"]), gold["changed"]) == (6, True)
+
+    assert runbox("show", a)["parent"] == keys["before"]
+    assert {row["name"]: row["difference"] for row in runbox("compare", a, b)["changes"][""]}["gold"] == "+6"
+    assert "A verdict is for whole batches" in runbox.refusal("verdict", "set", a, "liked")
+    assert "can't be compared" in runbox.refusal("compare", a, "after")
+
+
+def test_episodes_that_are_opened_by_key_are_recorded_once_that_is_allowed(runbox, launch):
+    simulate(runbox, "only")
+    a, b = (each["key"] for each in runbox("list", "--all")["items"][-2:])
+    for trace in runbox.project.rglob("trace-*.json"):
+        trace.unlink()
+    app = launch(a=a, b=b)
+    app.until(lambda: app.window.findChild(ConsentDialog))
+    assert [run.frames for run in app.slots.pair] == [0, 0]
+    app.window.findChild(ConsentDialog).accept()
+    app.until(lambda: [run.frames for run in app.slots.pair] == [4, 4])
+    assert app.labels == ["plain 10 · only", "plain 11 · only"]

@@ -1,4 +1,3 @@
-import os
 import random
 import shutil
 
@@ -10,9 +9,9 @@ from PySide6.QtWidgets import QPushButton
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.runs import glance
 from runbox_desktop.services.project import Project
-from runbox_desktop.ui import theme
+from runbox_desktop.sources.recordings import scanner
+from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.outline import PAGE, outline
 from tests.kit import jump, run_of, write_run
@@ -44,9 +43,9 @@ def test_slots_are_filled_by_click_menu_and_drag(app):
     assert app.labels == ["stock", "floaty"]
     app.click_row("g/gap/heavy", slot=0)
     assert app.labels == ["heavy", "floaty"]
-    app.choose(app.tree.menu_for(app.session.catalog.find("poppy")), "Load in B")
+    app.pick_from(app.tree.menu_for(app.session.catalog.find("poppy")), "Load in B")
     assert app.labels == ["heavy", "poppy"]
-    mime = app.tree.model.mimeData([app.tree.model.index_of("Run:g/gap/stock")])
+    mime = app.tree.model.mimeData([app.tree.model.index_of("Item:g/gap/stock")])
     drop(app.canvas, mime, app.canvas.arrangement.places[0].frame.center())
     assert app.labels == ["stock", "poppy"]
 
@@ -69,7 +68,7 @@ def test_the_filter(app, qtbot, query, runs):
 
 def test_live_changes_disturb_neither_selection_nor_playback(app, project, clips):
     app.press("R", "Space")
-    reels = list(app.bay.reels)
+    players = list(app.player.clips)
     folder = write_run(project, "other/wall/new", minute=9)
     shutil.rmtree(project / ".harness-out/g/gap/floaty")
     app.until(lambda: app.listed() == ["other", "wall", "new", "far", "g", "gap", "heavy", "poppy", "stock"])
@@ -77,7 +76,7 @@ def test_live_changes_disturb_neither_selection_nor_playback(app, project, clips
     app.until(
         lambda: app.tree.covers.is_broken(app.session.catalog.find("new")) or app.session.catalog.find("new").clip
     )
-    assert (app.tree.current.label, app.bay.reels, app.bay.transport.playing) == ("poppy", reels, True)
+    assert (app.tree.current.label, app.player.clips, app.player.transport.playing) == ("poppy", players, True)
 
 
 def test_an_empty_project_says_what_to_do_and_shows_its_first_run(launch, project):
@@ -92,14 +91,14 @@ def test_the_card_shows_a_run_or_a_problem_as_text(launch, project):
     write_run(project, "g/s/odd", checks=checks, tuning={"gravity": 9.8}, engine="<i>x</i>")
     write_run(project, "g/s/bad", events=None)
     app = launch()
-    card = " ".join(app.window.panes.drawer.card.toPlainText().split())
+    card = " ".join(app.card.split())
     for words in ("✗ alive <b>died</b>", "gravity 9.8", "22–53 138.67", "engine <i>x</i>", "passed-with-failed-check"):
         assert words in card
     app.click(
         app.tree.view.viewport(),
         app.tree.view.visualRect(app.tree.model.index(0, 0, app.tree.model.index(0, 0))).center(),
     )
-    assert 'lacks "events"' in app.window.panes.drawer.card.toPlainText()
+    assert 'lacks "events"' in app.card
 
 
 def test_a_dropped_folder_opens_and_is_remembered_with_the_layout(launch, project):
@@ -109,11 +108,11 @@ def test_a_dropped_folder_opens_and_is_remembered_with_the_layout(launch, projec
     mime.setUrls([QUrl.fromLocalFile(str(project))])
     drop(app.window, mime, QPointF(5, 5))
     app.until(lambda: app.labels == [None, "run"])
-    app.choose(app.window.commands.menus["theme"], "Dark")
+    app.pick_from(app.window.commands.menus["theme"], "Dark")
     app.window.frame.across.moveSplitter(333, 1)
     app.close()
     again = launch(None)
-    again.choose(again.window.commands.menus["recent"], str(project))
+    again.pick_from(again.window.commands.menus["recent"], str(project))
     again.until(lambda: again.labels == [None, "run"])
     assert (again.tree.width(), theme.colors()) == (333, theme.DARK)
 
@@ -128,7 +127,7 @@ def test_the_model_follows_any_sequence_of_catalogs(qtbot):
         )
         model.show(outline(catalog, Verdicts(), "", {}))
         for runs in catalog.scenarios.values():
-            assert [model.index_of(f"Run:{run.key}").row() for run in reversed(runs)] == list(range(len(runs)))
+            assert [model.index_of(f"Item:{run.key}").row() for run in reversed(runs)] == list(range(len(runs)))
     assert tester.model() is model
 
 
@@ -147,21 +146,23 @@ def test_a_stray_result_in_the_project_does_not_take_the_place_of_deleted_output
     app.until(lambda: app.listed() == ["g", "gap", "again"])
 
 
-@pytest.mark.parametrize("times_agree", [True, False])
-def test_a_large_output_shows_a_pair_at_once_and_the_right_one_in_the_end(launch, project, monkeypatch, times_agree):
-    monkeypatch.setattr(glance, "_LARGE", 2)
-    for scenario, first in (("old", 0), ("new", 10))[:: 1 if times_agree else -1]:
-        for minute in (first, first + 1):
-            os.utime(
-                write_run(project, f"g/{scenario}/{minute}", minute=minute).parent,
-                (0, 1000 + (times_agree == bool(first))),
-            )
-    app = launch(None)
-    seen = []
-    app.slots.changed.connect(lambda: seen.append((app.session.is_scanned, app.labels)))
-    app.session.open(Project.at(project))
-    app.until(lambda: app.session.is_scanned)
-    assert (False, ["10", "11"] if times_agree else ["0", "1"]) in seen
+def test_a_long_scan_fills_the_tree_and_opens_the_pair_at_its_end(launch, project, monkeypatch):
+    monkeypatch.setattr(scanner, "_FIRST_NEWS_SECONDS", 0)
+    for minute in range(12):
+        write_run(project, f"g/s/{minute}", minute=minute)
+    app, seen = launch(None), []
+    session = app.session
+
+    def look():
+        runs = session.catalog.runs.values()
+        seen.append((len(runs), session.is_scanned, app.labels, any(map(session.reference_for, runs))))
+
+    session.filling.connect(look)
+    session.open(Project.at(project))
+    app.until(lambda: session.is_scanned)
+    assert any(0 < count < 12 for count, *_ in seen)
+    # The run before may not have been read yet, so there is no pair and no delta.
+    assert all(rest == [False, [None, None], False] for _, *rest in seen)
     assert app.labels == ["10", "11"]
 
 

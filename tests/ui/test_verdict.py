@@ -24,20 +24,20 @@ def files_in(folder):
 
 
 def write_note(app, slot, text):
-    app.click(app.window.panes.verdict.notes[slot].viewport())
+    app.click(app.verdict.notes[slot].viewport())
     app.qtbot.keyClicks(app.window.focusWidget(), text)
 
 
 def test_a_click_survives_a_restart_and_the_deletion_of_all_output(app, launch, project, runbox):
     before = files_in(project)
-    app.click(app.window.panes.verdict.choices["b"])
-    assert app.window.panes.verdict.status.text() == "Saved: “poppy” over “stock”."
+    app.choose("b")
+    assert app.status == "Saved: “poppy” over “stock”."
     write_note(app, 1, "snappier 123")
     app.close()
     assert files_in(project) == before
     again = launch()
-    again.until(again.window.panes.verdict.choices["b"].isChecked)
-    assert again.window.panes.verdict.notes[1].toPlainText() == "snappier 123"
+    again.until(again.verdict.choices["b"].isChecked)
+    assert again.verdict.notes[1].toPlainText() == "snappier 123"
     again.close()
     shutil.rmtree(project / ".harness-out")
     stored = runbox("verdict", "list")
@@ -48,7 +48,7 @@ def test_a_click_survives_a_restart_and_the_deletion_of_all_output(app, launch, 
 
 
 def test_like_reject_and_undo(app):
-    panel = app.window.panes.verdict
+    panel = app.verdict
     app.click(panel.buttons["reject-a"])
     app.click(panel.choices["tie"])
     app.click(panel.choices["a"])
@@ -62,7 +62,7 @@ def test_like_reject_and_undo(app):
 
 def test_a_choice_follows_its_runs_through_a_swap(app):
     app.press("3", "S")
-    assert [answer for answer, each in app.window.panes.verdict.choices.items() if each.isChecked()] == ["a"]
+    assert [answer for answer, each in app.verdict.choices.items() if each.isChecked()] == ["a"]
 
 
 def test_a_note_stays_with_its_run_when_the_slot_changes(app):
@@ -70,7 +70,7 @@ def test_a_note_stays_with_its_run_when_the_slot_changes(app):
     app.slots.swap()
     app.settle()
     assert marks(app) == {"poppy": (None, "for poppy")}
-    assert [box.toPlainText() for box in app.window.panes.verdict.notes] == ["for poppy", ""]
+    assert [box.toPlainText() for box in app.verdict.notes] == ["for poppy", ""]
 
 
 def test_a_failed_run_cannot_be_judged_and_the_panel_says_why(app):
@@ -78,20 +78,20 @@ def test_a_failed_run_cannot_be_judged_and_the_panel_says_why(app):
     app.canvas.setFocus()
     app.press("1", "2", "3", "6", "7")
     assert app.session.verdicts.standing == []
-    assert "did not pass the check “no_deaths”" in app.window.panes.verdict.status.text()
+    assert "did not pass the check “no_deaths”" in app.status
 
 
 def test_a_verdict_from_the_command_line_appears_and_is_not_undone(app, runbox):
     runbox("verdict", "set", "stock", "liked")
-    app.until(app.window.panes.verdict.buttons["like-a"].isChecked)
-    assert not app.window.panes.verdict.buttons["undo"].isEnabled()
+    app.until(app.verdict.buttons["like-a"].isChecked)
+    assert not app.verdict.buttons["undo"].isEnabled()
 
 
 def test_a_failed_write_never_says_saved_and_keeps_the_note(app, monkeypatch):
     def full(*_, **__):
         raise Refusal("Not saved: the disk is full.")
 
-    panel = app.window.panes.verdict
+    panel = app.verdict
     with monkeypatch.context() as patch:
         patch.setattr(Store, "append", full)
         write_note(app, 0, "keep me")
@@ -127,7 +127,7 @@ def test_undo_does_not_reach_an_earlier_day_s_verdict_on_other_runs(app, launch,
     app.press("7")
     app.close()
     write_run(project, "h/s/new", minute=9)
-    again = launch()
+    again = launch(b="h/s/new")
     again.until(lambda: marks(again))
     again.press("Ctrl+Z")
     assert marks(again) == {"poppy": ("rejected", "")}

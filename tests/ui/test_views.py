@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.actions import MENUS, Spec
-from runbox_desktop.ui.help import Sheet
-from runbox_desktop.ui.storage_dialog import StorageDialog
+from runbox_desktop.ui.actions.help import Sheet
+from runbox_desktop.ui.actions.table import MENUS, Spec
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.dialogs.caches import CachesDialog
 from tests.kit import jump, number_in, numbered, write_clip, write_run
 
 LOSSLESS = {"qp": "0", "preset": "ultrafast"}
@@ -83,7 +83,9 @@ def test_difference_shows_one_original_pixel_with_gain_however_small_the_view(la
     two_clips(project, dotted(0, 128), dotted(901), 3, (1280, 720), options=LOSSLESS)
     app = launch()
     app.press("M", "D")
-    app.until(lambda: app.bay.showing.shots[0].pixels.shape[1] == app.bay.showing.shots[1].pixels.shape[1] == 1280)
+    app.until(
+        lambda: app.player.showing.shots[0].pixels.shape[1] == app.player.showing.shots[1].pixels.shape[1] == 1280
+    )
     frame = app.frames()[0][..., 1]
     rows, columns = np.nonzero(frame)
     assert 1 <= len(rows) <= 4
@@ -99,7 +101,7 @@ def test_zoom_and_pan_are_linked_and_crisp(launch, project):
     two_clips(project, dotted(640, 255), dotted(642, 255), 3, (1280, 720), options=LOSSLESS)
     app = launch()
     app.press("M", *["Ctrl+="] * 4)
-    app.until(lambda: all(shot.pixels.shape[1] == 1280 for shot in app.bay.showing.shots))
+    app.until(lambda: all(shot.pixels.shape[1] == 1280 for shot in app.player.showing.shots))
 
     def dots():
         found = [np.nonzero(np.abs(frame[..., 1].astype(int) - 128) > 4) for frame in app.frames()]
@@ -112,7 +114,7 @@ def test_zoom_and_pan_are_linked_and_crisp(launch, project):
     app.drag(app.canvas, center, center + QPoint(30, 0))
     assert dots() == [a + 30, b + 30]
     app.click(app.window.bay.views.zoom)
-    assert app.canvas.look.zoom is None
+    assert app.canvas.options.zoom is None
 
 
 def test_full_colour_resolution_survives_in_a_444_clip(launch, project):
@@ -124,15 +126,15 @@ def test_full_colour_resolution_survives_in_a_444_clip(launch, project):
     two_clips(project, stripes, stripes, 3, pix_fmt="yuv444p", options=LOSSLESS)
     app = launch()
     app.press("Ctrl+=")
-    app.until(lambda: app.bay.full and app.bay.showing.shots[0].pixels.shape[1] == 168)
-    assert np.abs(app.bay.showing.shots[0].pixels.astype(int) - stripes(0)).max() <= 3
+    app.until(lambda: app.player.full and app.player.showing.shots[0].pixels.shape[1] == 168)
+    assert np.abs(app.player.showing.shots[0].pixels.astype(int) - stripes(0)).max() <= 3
 
 
 def test_alignment_nudge_swap_and_removal(app):
     aligning = app.window.bay.aligning
     seen = app.watch()
     aligning.menu.aboutToShow.emit()
-    app.choose(aligning.menu, "Both at Their First jump")
+    app.pick_from(aligning.menu, "Both at Their First jump")
     assert (app.numbers(), aligning.offset.text()) == ([37, 45], "B −8 at jump")
     app.press(".", "Right")
     assert (app.numbers(), aligning.offset.text()) == ([38, 45], "B −7")
@@ -167,9 +169,9 @@ def test_the_first_differing_event_and_picture(launch, project):
     two_clips(project, hopping(0), two_pixels_higher, size=(320, 180))
     app = launch()
     app.press("E")
-    assert app.bay.showing.tick == 22
+    assert app.player.showing.tick == 22
     app.press("P")
-    app.until(lambda: app.bay.showing.tick == 40 and not app.window.bay.busy)
+    app.until(lambda: app.player.showing.tick == 40 and not app.window.bay.busy)
     assert [tick for tick, level in app.window.bay.differences.levels if level] == list(range(40, 112))
 
 
@@ -201,7 +203,7 @@ def test_the_strobe_says_when_the_camera_moves(launch, project):
     two_clips(project, hopping(60, scroll=3), hopping(120, scroll=3), size=(320, 180))
     app = launch()
     app.press("T")
-    app.until(lambda: "fixed camera" in str(app.canvas.stage.still))
+    app.until(lambda: "fixed camera" in str(app.canvas.renderer.still))
 
 
 def test_a_loop_range_holds_play_in_both_directions(app):
@@ -214,14 +216,14 @@ def test_a_loop_range_holds_play_in_both_directions(app):
         assert all(37 <= tick <= 47 and shown == [tick, tick] for tick, shown in seen)
         assert np.median(np.sign(np.diff([tick for tick, _ in seen]))) == direction
     app.press("Shift+R", "K")
-    assert app.bay.transport.loop_range == (22, 65)
+    assert app.player.transport.loop_range == (22, 65)
 
 
 def test_pressing_l_again_is_faster_until_the_pause(app):
     app.press("R", "L", "L")
-    assert app.bay.transport.speed == 2
+    assert app.player.transport.speed == 2
     app.press("K")
-    assert app.bay.transport.speed == 1
+    assert app.player.transport.speed == 1
 
 
 def test_the_timeline_zooms_about_the_playhead_and_follows_it(app):
@@ -235,8 +237,8 @@ def test_the_timeline_zooms_about_the_playhead_and_follows_it(app):
 
 
 def test_matched_events_show_their_differences_and_a_click_goes_there(app):
-    table = app.window.panes.drawer.matches
-    app.window.panes.drawer.setCurrentWidget(table)
+    table = app.drawer.matches
+    app.drawer.setCurrentWidget(table)
     assert [(each.name, each.a, each.b, each.ticks) for each in table.rows] == [
         ("land 1", 9, 9, 0),
         ("jump 1", 22, 30, 8),
@@ -249,15 +251,15 @@ def test_matched_events_show_their_differences_and_a_click_goes_there(app):
 
 
 def test_the_stripe_is_what_both_slots_have_cached_and_clear_spares_the_bay(app, home):
-    app.until(lambda: app.bay.full)
-    assert app.bay.cached_ticks() == [(0, 112)]
-    app.bay.set_budgets(2 * (16 + 15) * 168 * 90 * 3, 1 << 30)
-    app.until(lambda: app.bay.full)
-    ((first, last),) = app.bay.cached_ticks()
+    app.until(lambda: app.player.full)
+    assert app.player.cached_ticks() == [(0, 112)]
+    app.player.set_budgets(2 * (16 + 15) * 168 * 90 * 3, 1 << 30)
+    app.until(lambda: app.player.full)
+    ((first, last),) = app.player.cached_ticks()
     assert (last - first + 1, first <= 37 <= last) == (16, True)
     app.press("Shift+A", "Ctrl+,")
-    app.qtbot.mouseClick(app.window.findChild(StorageDialog).clear, Qt.MouseButton.LeftButton)
-    app.until(lambda: list((home / "cache/clips").iterdir()) == [app.bay.reels[1].playable.path])
+    app.qtbot.mouseClick(app.window.findChild(CachesDialog).clear, Qt.MouseButton.LeftButton)
+    app.until(lambda: list((home / "cache/clips").iterdir()) == [app.player.clips[1].playable.path])
 
 
 def test_every_key_is_on_the_sheet_and_means_one_thing(app):

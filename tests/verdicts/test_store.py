@@ -11,7 +11,7 @@ from runbox_desktop.verdicts.store import DamagedStore, Store
 
 
 def mark(mark="liked", key="g/s/1", **fields):
-    return Verdict(source="window", kind="mark", runs=(Judged(key=key, label=key),), mark=mark, **fields)
+    return Verdict.new(source="window", kind="mark", runs=(Judged(key=key, label=key),), mark=mark, **fields)
 
 
 def test_reading_makes_no_file_and_projects_stay_apart():

@@ -4,14 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from runbox_desktop.core.display import amount
-from runbox_desktop.core.matching import Alignment, aligned_divergence, common_kinds
-from runbox_desktop.playback.bay import B
-from runbox_desktop.ui.actions import Actions
-from runbox_desktop.ui.notices import Notice
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import chip, menu_button, menu_text, row, tip
+from runbox_desktop.core.matching import Alignment, aligned_divergence
+from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.presentation.numbers import amount
+from runbox_desktop.presentation.wording import events_word
+from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.common.widgets import chip, menu_button, menu_text, row, tip
+from runbox_desktop.ui.state.notices import Notice
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
 
 _MOST_KINDS = 30
 
@@ -37,13 +38,9 @@ class Aligning(QWidget):
         slots.changed.connect(self._refresh)
         self._refresh()
 
-    def _kinds(self) -> list[str]:
-        a, b = self._slots.pair
-        return common_kinds(a, b) if a and b else []
-
     def _fill(self) -> None:
         self.menu.clear()
-        for kind in self._kinds()[:_MOST_KINDS]:
+        for kind in self._slots.shared_kinds[:_MOST_KINDS]:
             action = self.menu.addAction(
                 f"Both at Their First {menu_text(kind)}", partial(self._slots.align, Alignment(kind))
             )
@@ -54,26 +51,28 @@ class Aligning(QWidget):
             self.menu.addActions([self._actions[name] for name in names])
 
     def _on_span_start(self) -> None:
-        if (kinds := self._kinds()) and (b := self._slots.b):
-            self._slots.align(Alignment(b.rule.start if b.rule.start in kinds else kinds[0]))
-        else:
-            self._session.tell(Notice("These runs have no kind of event in common to align on.", topic="slots"))
+        if not self._slots.align_on_span_start():
+            text = "These runs have no kind of event in common to align on."
+            self._session.notices.tell(Notice(text, topic="slots", anonymous=True))
 
     def _nudge(self, by: int) -> None:
         self._slots.align(self._slots.alignment._replace(nudge=self._slots.alignment.nudge + by))
 
     def _go_to_first_event(self) -> None:
         a, comparison = self._slots.a, self._slots.comparison
-        found = aligned_divergence(comparison, self._slots.bay.offsets[B]) if comparison else None
+        found = aligned_divergence(comparison, self._slots.player.offsets[B]) if comparison else None
         if found is None:
-            self._session.tell(Notice(f"No {a.unit if a and a.detail else 'event'} differs.", topic="difference"))
+            self._session.notices.tell(
+                Notice(f"No {events_word(a)[:-1] if a else 'event'} differs.", topic="difference")
+            )
         else:
-            self._slots.bay.go(found.tick)
+            self._slots.player.go(found.tick)
 
     def _refresh(self) -> None:
-        (kind, nudge), offset = self._slots.alignment, self._slots.bay.offsets[B]
-        paired = self._slots.comparison is not None and len(self._slots.bay.reels) == 2
-        self._actions.enable(paired, "align", "nudge-earlier", "nudge-later", "first-event", "first-picture")
+        (kind, nudge), player = self._slots.alignment, self._slots.player
+        paired, offset = len(player.clips) == 2 and all(player.clips), player.offsets[B] - player.offsets[A]
+        self._actions.enable(paired, "align", "nudge-earlier", "nudge-later", "first-picture")
+        self._actions.enable(paired and self._slots.comparison is not None, "first-event")
         self._button.setEnabled(paired)
         self._actions["unalign"].setEnabled(bool(kind or nudge))
         self.offset.setVisible(bool(kind or nudge))

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from runbox_desktop.core.palette import DARK, LEFTWARD, RIGHTWARD
-from runbox_desktop.media.pixels import Paintable, size_of
+from runbox_desktop.media.difference import amplified
+from runbox_desktop.media.pixels import Pixels, size_of
 from runbox_desktop.playback.budget import SMOOTH_BELOW
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.bay.kinds import draw_marker
-from runbox_desktop.ui.bay.look import Place
-from runbox_desktop.ui.pictures import as_image
+from runbox_desktop.presentation.marker_styles import LEFTWARD, RIGHTWARD
+from runbox_desktop.presentation.palette import DARK
+from runbox_desktop.ui.bay.view_options import Place
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.images import as_image
+from runbox_desktop.ui.common.marker_shapes import draw_marker
 
 ON_PICTURE = "#0b0c10"
 
@@ -30,7 +32,7 @@ def _visible_part(place: Place, width: int, height: int) -> tuple[slice, slice, 
     return slice(top, bottom), slice(left, right), target
 
 
-def draw_pixels(painter: QPainter, place: Place, pixels: Paintable, *, crisp: bool) -> None:
+def draw_pixels(painter: QPainter, place: Place, pixels: Pixels, *, crisp: bool) -> None:
     if place.frame.isEmpty():
         return
     scale = place.picture.width() * painter.device().devicePixelRatioF() / size_of(pixels)[0]
@@ -50,18 +52,14 @@ def draw_pixels(painter: QPainter, place: Place, pixels: Paintable, *, crisp: bo
     painter.restore()
 
 
-def draw_difference(painter: QPainter, place: Place, a: Paintable, b: Paintable, gain: int) -> None:
-    from runbox_desktop.media.difference import amplified
-
+def draw_difference(painter: QPainter, place: Place, a: Pixels, b: Pixels, gain: int) -> None:
     rows, columns, target = _visible_part(place, *size_of(a))
     shrink = math.ceil(size_of(a)[0] / (place.picture.width() * painter.device().devicePixelRatioF()) - 1e-6)
     pixels = amplified(a, b, (rows, columns), gain, max(shrink, 1))
     draw_pixels(painter, place._replace(picture=target), pixels, crisp=True)
 
 
-def draw_wipe(
-    painter: QPainter, places: Sequence[Place], a: Paintable, b: Paintable, share: float, *, crisp: bool
-) -> None:
+def draw_wipe(painter: QPainter, places: Sequence[Place], a: Pixels, b: Pixels, share: float, *, crisp: bool) -> None:
     frame, colors = places[0].frame, DARK
     edge = round(frame.left() + frame.width() * share)
     halves = (frame.adjusted(0, 0, edge - frame.right(), 0), frame.adjusted(edge - frame.left(), 0, 0, 0))

@@ -14,66 +14,70 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolButton, QToolTip
 
-from runbox_desktop.playback.bay import Bay
+from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.bay.gestures import Wheel
 from runbox_desktop.ui.bay.lane import Lane
-from runbox_desktop.ui.bay.look import View
 from runbox_desktop.ui.bay.marking import Marking
-from runbox_desktop.ui.bay.stage import wall_badge
-from runbox_desktop.ui.bay.surface import Surface
-from runbox_desktop.ui.dragging import RUN_MIME, key_in
-from runbox_desktop.ui.widgets import tip
+from runbox_desktop.ui.bay.renderer import wall_badge
+from runbox_desktop.ui.bay.view import BayView
+from runbox_desktop.ui.bay.view_options import View
+from runbox_desktop.ui.common.dragging import RUN_MIME, key_in
+from runbox_desktop.ui.common.widgets import tip
 
 _EDGE_REACH = 14
 _CLICK_SLOP = 4
 
 
-class Canvas(Surface):
+class Canvas(BayView):
     dropped = Signal(int, str)
     slot_clicked = Signal(int, int)
     """A slot, and the side that it should go to if it is on the wall."""
     doubt_clicked = Signal(int, QPoint)
     """A slot, and where on the screen."""
 
-    def __init__(self, bay: Bay, marking: Marking, buttons: Sequence[QToolButton]) -> None:
-        super().__init__(bay, marking, buttons)
+    def __init__(self, player: SyncedPlayer, marking: Marking, buttons: Sequence[QToolButton]) -> None:
+        super().__init__(player, marking, buttons)
         self._wheel = Wheel()
         self._drag: tuple[str, QPointF, int, QPointF] | None = None
         self.setAcceptDrops(True)
         self.setMouseTracking(True)
 
     def _strip_at(self, point: QPointF) -> tuple[int, Lane] | None:
-        strips = ((slot, self.stage.strip(self.arrangement, slot)) for slot in range(len(self.arrangement.places)))
+        strips = ((slot, self.renderer.strip(self.arrangement, slot)) for slot in range(len(self.arrangement.places)))
         return next(
             ((slot, lane) for slot, lane in strips if lane and lane.box.adjusted(-8, 0, 8, 0).contains(point)), None
         )
 
     def _doubt_at(self, point: QPointF) -> int | None:
-        doubts = self.stage.doubts(self.arrangement, self._bay.showing)
+        doubts = self.renderer.doubts(self.arrangement, self._player.showing)
         return next((slot for slot, _, box in doubts if box.contains(point)), None)
 
     def _tip_at(self, point: QPointF) -> str:
-        if (slot := self._doubt_at(point)) is not None and (shot := self._bay.showing.shots[slot]):
+        if (slot := self._doubt_at(point)) is not None and (shot := self._player.showing.shots[slot]):
             warnings = (*shot.run.warnings, *shot.timebase.warnings)
             told = (each for each in warnings if each.caption or each.code == "several-videos")
-            return "" if self.stage.blind else "\n\n".join(f"{each.message} {each.fix}" for each in told)
+            return "" if self.renderer.blind else "\n\n".join(f"{each.message} {each.fix}" for each in told)
         found = self._strip_at(point)
         return found[1].describe(point.x()) if found else ""
 
     def _gesture_at(self, point: QPointF) -> str:
-        if (slot := self._doubt_at(point)) is not None and (reel := self._bay.reels[slot]) and reel.timebase.choices:
+        if (
+            (slot := self._doubt_at(point)) is not None
+            and (clip_player := self._player.clips[slot])
+            and clip_player.timebase.choices
+        ):
             return "doubt"
         frame = self.arrangement.places[0].frame
-        wiping = self.arrangement.shared and self.look.view is View.WIPE
+        wiping = self.arrangement.shared and self.options.view is View.WIPE
         if self._strip_at(point):
             return "strip"
         if not any(place.frame.contains(point) for place in self.arrangement.places):
             return ""
         if wiping and (
-            not self.look.zoom or abs(frame.left() + frame.width() * self.look.edge - point.x()) < _EDGE_REACH
+            not self.options.zoom or abs(frame.left() + frame.width() * self.options.edge - point.x()) < _EDGE_REACH
         ):
             return "wipe"
-        return "pan" if self.look.zoom else "scrub"
+        return "pan" if self.options.zoom else "scrub"
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -97,9 +101,9 @@ class Canvas(Surface):
         if found := self._strip_at(point):
             slot, lane = found
             marker = lane.marker_at(point.x())
-            self._bay.go((marker.tick if marker else round(lane.tick_at(point.x()))) + self._bay.offsets[slot])
+            self._player.go((marker.tick if marker else round(lane.tick_at(point.x()))) + self._player.offsets[slot])
         place = self.arrangement.places[self._slot_at(point)]
-        self._drag = gesture, point, self._bay.transport.tick, place.frame.center() - place.picture.topLeft()
+        self._drag = gesture, point, self._player.transport.tick, place.frame.center() - place.picture.topLeft()
         if gesture == "wipe":
             self.mouseMoveEvent(event)
 
@@ -117,17 +121,17 @@ class Canvas(Surface):
         gesture, start, tick, center = self._drag
         place, moved = self.arrangement.places[self._slot_at(start)], point - start
         if gesture == "wipe":
-            self.look.edge = min(max((point.x() - place.frame.left()) / place.frame.width(), 0), 1)
+            self.options.edge = min(max((point.x() - place.frame.left()) / place.frame.width(), 0), 1)
             self.update()
         elif gesture == "pan":
             center = center - moved
-            self.look.center = center.x() / place.picture.width(), center.y() / place.picture.height()
+            self.options.center = center.x() / place.picture.width(), center.y() / place.picture.height()
             self._place()
-        elif abs(moved.x()) > _CLICK_SLOP or self._bay.transport.tick != tick:
+        elif abs(moved.x()) > _CLICK_SLOP or self._player.transport.tick != tick:
             if gesture == "scrub":
-                self._bay.go(tick + round(moved.x() / _CLICK_SLOP))
+                self._player.go(tick + round(moved.x() / _CLICK_SLOP))
             elif found := self._strip_at(start):
-                self._bay.go(round(found[1].tick_at(point.x())) + self._bay.offsets[found[0]])
+                self._player.go(round(found[1].tick_at(point.x())) + self._player.offsets[found[0]])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         drag, self._drag = self._drag, None
@@ -135,10 +139,10 @@ class Canvas(Surface):
             self.slot_clicked.emit(self._slot_at(drag[1]), 1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._wheel.turn(event, lambda steps: self.zoom_by(steps, event.position()), self._bay.step)
+        self._wheel.turn(event, lambda steps: self.zoom_by(steps, event.position()), self._player.step)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasFormat(RUN_MIME) and len(self._bay.reels) == 2)
+        event.setAccepted(event.mimeData().hasFormat(RUN_MIME) and len(self._player.clips) == 2)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         self._drop_slot = self._slot_at(event.position())

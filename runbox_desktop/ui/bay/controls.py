@@ -7,11 +7,11 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
 from runbox_desktop.core.transport import SPEEDS
-from runbox_desktop.playback.bay import Bay
-from runbox_desktop.ui.actions import Actions
+from runbox_desktop.playback.synced_player import SyncedPlayer
+from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.bay.tick_field import TickField
-from runbox_desktop.ui.widgets import STRETCH, Panel, chip, label, menu_button, row, tool
+from runbox_desktop.ui.common.widgets import STRETCH, Panel, chip, label, menu_button, row, tool
 
 _MOVES = ("first", "back-10", "back", "play", "forward", "forward-10", "last")
 _MARKERS = ("marker-back", "marker-forward")
@@ -22,19 +22,19 @@ def _speed_text(speed: Fraction) -> str:
 
 
 class Controls(Panel):
-    def __init__(self, bay: Bay, marking: Marking, actions: Actions) -> None:
+    def __init__(self, player: SyncedPlayer, marking: Marking, actions: Actions) -> None:
         super().__init__()
-        self._bay, self._actions = bay, actions
+        self._player, self._actions = player, actions
         self._shown: object = None
         self._unshuttled: Fraction | None = None
         """The speed to go back to, after J or L was pressed again for more."""
         self.range = chip("Clear the loop range", actions["loop-all"].trigger)
-        self.tick = TickField(bay)
+        self.tick = TickField(player)
         self.tick.setToolTip(actions["go"].toolTip())
         self._unit, self._length = label(role="dim"), label(role="dim")
         self.buttons = {name: tool(actions[name]) for name in (*_MOVES, *_MARKERS, "loop")}
         menu, group = QMenu(self), QActionGroup(self)
-        self._speeds = {speed: menu.addAction(_speed_text(speed), partial(bay.set_speed, speed)) for speed in SPEEDS}
+        self._speeds = {speed: menu.addAction(_speed_text(speed), partial(player.set_speed, speed)) for speed in SPEEDS}
         for action in self._speeds.values():
             action.setCheckable(True)
             group.addAction(action)
@@ -49,65 +49,65 @@ class Controls(Panel):
                 spacing=0,
             )
         )
-        transport = bay.transport
+        transport = player.transport
         actions.bind(
             {
-                "play": lambda: bay.pause() if transport.playing else bay.play(),
+                "play": lambda: player.pause() if transport.playing else player.play(),
                 "slower": partial(self._shift_speed, -1),
                 "faster": partial(self._shift_speed, 1),
-                "loop": lambda: bay.set_loop(not transport.looping, transport.loop_range),
+                "loop": lambda: player.set_loop(not transport.looping, transport.loop_range),
                 "reverse": partial(self._shuttle, -1),
-                "stop": bay.pause,
+                "stop": player.pause,
                 "onward": partial(self._shuttle, 1),
                 "loop-in": lambda: self._loop_end(0),
                 "loop-out": lambda: self._loop_end(1),
                 "loop-span": self._loop_span,
-                "loop-all": lambda: bay.set_loop(transport.looping, None),
-                "back": partial(bay.step, -1),
-                "forward": partial(bay.step, 1),
-                "back-10": partial(bay.step, -10),
-                "forward-10": partial(bay.step, 10),
-                "first": lambda: bay.go(transport.first),
-                "last": lambda: bay.go(transport.last),
+                "loop-all": lambda: player.set_loop(transport.looping, None),
+                "back": partial(player.step, -1),
+                "forward": partial(player.step, 1),
+                "back-10": partial(player.step, -10),
+                "forward-10": partial(player.step, 10),
+                "first": lambda: player.go(transport.first),
+                "last": lambda: player.go(transport.last),
                 "go": self.tick.begin,
                 "marker-back": partial(marking.go, -1),
                 "marker-forward": partial(marking.go, 1),
             }
         )
-        bay.moved.connect(self._refresh)
+        player.moved.connect(self._refresh)
         self._refresh()
 
     def _shift_speed(self, by: int) -> None:
-        at = SPEEDS.index(self._bay.transport.speed) + by
-        self._bay.set_speed(SPEEDS[min(max(at, 0), len(SPEEDS) - 1)])
+        at = SPEEDS.index(self._player.transport.speed) + by
+        self._player.set_speed(SPEEDS[min(max(at, 0), len(SPEEDS) - 1)])
 
     def _shuttle(self, direction: int) -> None:
-        transport = self._bay.transport
+        transport = self._player.transport
         if transport.playing and transport.direction == direction:
             self._unshuttled = self._unshuttled or transport.speed
             self._shift_speed(1)
         else:
             self._restore_speed()
-            self._bay.play(direction)
+            self._player.play(direction)
 
     def _restore_speed(self) -> None:
         speed, self._unshuttled = self._unshuttled, None
         if speed:
-            self._bay.set_speed(speed)
+            self._player.set_speed(speed)
 
     def _loop_end(self, which: int) -> None:
-        transport, tick = self._bay.transport, self._bay.transport.tick
+        transport, tick = self._player.transport, self._player.transport.tick
         start, end = transport.loop_range or (transport.first, transport.last)
         if which == 0:
-            self._bay.set_loop(True, (tick, end if end > tick else transport.last))
+            self._player.set_loop(True, (tick, end if end > tick else transport.last))
         else:
-            self._bay.set_loop(True, (start if start < tick else transport.first, tick))
+            self._player.set_loop(True, (start if start < tick else transport.first, tick))
 
     def _loop_span(self) -> None:
         """Around the span nearest to the playhead in each run, so that both are seen whole."""
-        tick = self._bay.transport.tick
+        tick = self._player.transport.tick
         ends: list[int] = []
-        for run, offset in zip(self._bay.runs, self._bay.offsets, strict=True):
+        for run, offset in zip(self._player.runs, self._player.offsets, strict=True):
             if run and run.measurement.spans:
                 spans = (
                     (each.start + offset, (run.frames if each.end is None else each.end) + offset)
@@ -115,14 +115,14 @@ class Controls(Panel):
                 )
                 ends += min(spans, key=lambda span: max(span[0] - tick, tick - span[1], 0))
         if ends:
-            self._bay.set_loop(True, (min(ends), max(ends)))
-            self._bay.play()
+            self._player.set_loop(True, (min(ends), max(ends)))
+            self._player.play()
 
     def _refresh(self) -> None:
-        transport, loaded = self._bay.transport, any(self._bay.reels)
+        transport, loaded = self._player.transport, any(self._player.clips)
         if not transport.playing:
             self._restore_speed()
-        unit = next((reel.run.unit for reel in self._bay.reels if reel), "tick")
+        unit = next((clip_player.run.unit for clip_player in self._player.clips if clip_player), "tick")
         state = (
             transport.loop_range,
             transport.playing,

@@ -9,10 +9,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.footage import Footage
-from runbox_desktop.playback.bay import Bay
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.priority import lower_this_thread
-from runbox_desktop.ui.notices import Notice
+from runbox_desktop.playback.synced_player import SyncedPlayer
+from runbox_desktop.services.picture_diff import picture_differences
+from runbox_desktop.ui.state.notices import Notice
 
 _QUIET_MS = 400
 _REPORT_SECONDS = 0.3
@@ -22,12 +23,12 @@ class Differences(QObject):
     changed = Signal()
     noticed = Signal(Notice)
 
-    def __init__(self, bay: Bay, parent: QObject) -> None:
+    def __init__(self, player: SyncedPlayer, parent: QObject) -> None:
         super().__init__(parent)
         self.counts: list[tuple[int, int]] = []
         """Ticks so far, each with the number of pixels that differ."""
         self.done = True
-        self._bay = bay
+        self._player = player
         self._why_none = ""
         self._pair: list[Footage] | None = None
         self._wanted = False
@@ -36,8 +37,8 @@ class Differences(QObject):
         self._job: Job | None = None
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._on_quiet)
-        bay.loaded.connect(self._on_loaded)
-        bay.moved.connect(self._on_moved)
+        player.loaded.connect(self._on_loaded)
+        player.moved.connect(self._on_moved)
         self._on_loaded()
 
     @property
@@ -50,14 +51,14 @@ class Differences(QObject):
         first = next((tick for tick, count in self.counts if count), None)
         self._wanted = first is None and not self.done
         if first is not None:
-            self._bay.go(first)
+            self._player.go(first)
             text = ""
         elif self._wanted:
             self._free.set()
             text = "Looking for the first picture that differs…"
         else:
             text = self._why_none or "The pictures are the same, as far as the codec's noise lets one tell."
-        self.noticed.emit(Notice(text, topic="difference", stays=self._wanted))
+        self.noticed.emit(Notice(text, topic="difference", stays=self._wanted, anonymous=True))
 
     def close(self) -> None:
         self._stop()
@@ -69,7 +70,7 @@ class Differences(QObject):
         self._free.set()
 
     def _on_loaded(self) -> None:
-        pair = self._bay.footage
+        pair = self._player.footage
         if pair == self._pair:
             return
         self._stop()
@@ -84,8 +85,6 @@ class Differences(QObject):
             reported = time.monotonic()
             lower_this_thread()
             job.wait_for(free)
-            from runbox_desktop.services.seeing import picture_differences
-
             with closing(picture_differences(*pair)) as differences:
                 for each in differences:
                     found.append(each)
@@ -106,7 +105,7 @@ class Differences(QObject):
             self._quiet.start()
 
     def _on_quiet(self) -> None:
-        if self._bay.full and not self._bay.transport.playing:
+        if self._player.full and not self._player.transport.playing:
             self._free.set()
         elif not self.done:
             self._quiet.start()

@@ -7,13 +7,14 @@ from itertools import islice
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from runbox_desktop.core.display import amount
 from runbox_desktop.core.events import Event
 from runbox_desktop.core.markers import Markers
-from runbox_desktop.core.wording import event_text, span_text
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.bay.kinds import Kinds, draw_marker
-from runbox_desktop.ui.painting import CENTER, draw_text
+from runbox_desktop.presentation.marker_styles import MarkerStyles
+from runbox_desktop.presentation.numbers import amount
+from runbox_desktop.presentation.wording import event_text, span_text
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.marker_shapes import draw_marker, marker_color
+from runbox_desktop.ui.common.painting import CENTER, draw_text
 
 _ROOM_FOR_A_SHAPE = 14
 _BAR_WIDTH = 3
@@ -26,7 +27,7 @@ _MOST_SPANS = 400
 @dataclass(frozen=True)
 class Lane:
     markers: Markers
-    kinds: Kinds
+    kinds: MarkerStyles
     box: QRectF
     first: float
     last: float
@@ -89,8 +90,8 @@ class Lane:
                 x = self.x_of(min(self.markers.ticks[kind][at], self.last))
                 rise = (0, -8, 8)[stacked[round(x / 3)] % 3]
                 stacked[round(x / 3)] += 1
-                fill = QColor(style.color(on_dark=on_picture))
-                draw_marker(painter, QPointF(x, middle + rise), style.shape, fill, 4.2 if on_picture else 5, ground)
+                fill = QColor(marker_color(style, on_dark=on_picture))
+                draw_marker(painter, QPointF(x, middle + rise), style.corners, fill, 4.2 if on_picture else 5, ground)
         return number
 
     def _paint_measured(
@@ -135,7 +136,7 @@ class Lane:
         edges = [self.tick_at(left) for left in (*lefts, lefts[-1] + _BAR_WIDTH)]
         counts = {kind: self.markers.histogram(kind, edges) for kind in kinds[-_MOST_KINDS:]}
         colors = {
-            kind: theme.faded(self.kinds.style(self.markers.run, kind).color(on_dark=on_picture), 0.6)
+            kind: theme.faded(marker_color(self.kinds.style(self.markers.run, kind), on_dark=on_picture), 0.6)
             for kind in counts
         }
         unit = (self.box.height() - 4) / max(*map(sum, zip(*counts.values(), strict=True)), 2)

@@ -8,10 +8,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.bay.kinds import marker_icon
 from runbox_desktop.ui.bay.marking import Marking
-from runbox_desktop.ui.widgets import menu_button, menu_text, tip, tool
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.marker_shapes import marker_icon
+from runbox_desktop.ui.common.widgets import menu_button, menu_text, tip, tool
 
 _MOST_BUTTONS = 16
 _MOST_IN_MENU = 200

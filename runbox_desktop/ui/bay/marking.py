@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.markers import Markers
-from runbox_desktop.core.run import Run
-from runbox_desktop.ui.bay.kinds import Kinds
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
+from runbox_desktop.presentation.marker_styles import MarkerStyles
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
 
 
 class Marking(QObject):
@@ -14,12 +14,12 @@ class Marking(QObject):
 
     def __init__(self, session: Session, slots: Slots, parent: QObject) -> None:
         super().__init__(parent)
-        self.kinds = Kinds()
+        self.kinds = MarkerStyles()
         self.all: list[Markers | None] = [None, None]
         self.slots = self.all
         """Those that may be shown, which in a blind choice is none."""
-        self._session, self._slots, self._bay = session, slots, slots.bay
-        slots.bay.loaded.connect(self._on_loaded)
+        self._session, self._slots, self._player = session, slots, slots.player
+        slots.player.loaded.connect(self._on_loaded)
         session.judged.connect(self._on_loaded)
 
     def show_kind(self, kind: str, shown: bool) -> None:
@@ -28,26 +28,26 @@ class Marking(QObject):
 
     def go(self, direction: int) -> None:
         """To the next marker of any slot."""
-        bay = self._bay
+        player = self._player
         ticks = [
             found + offset
-            for markers, offset in zip(self.slots, bay.offsets, strict=True)
+            for markers, offset in zip(self.slots, player.offsets, strict=True)
             if markers
-            and (found := markers.after(bay.transport.tick - offset, direction, self.kinds.hidden)) is not None
+            and (found := markers.after(player.transport.tick - offset, direction, self.kinds.hidden)) is not None
         ]
         if ticks:
-            bay.go(min(ticks, key=lambda tick: tick * direction))
+            player.go(min(ticks, key=lambda tick: tick * direction))
 
     def _on_loaded(self) -> None:
         known = {id(markers.run): markers for markers in self.all if markers}
 
-        def markers_of(run: Run) -> Markers:
+        def markers_of(run: Item) -> Markers:
             notes = [(each.tick or 0, each.note or "") for each in self._session.verdicts.tick_notes_of(run)]
             old = known.get(id(run))
             return old if old and old.notes == notes else Markers(run, notes)
 
-        self.all = [markers_of(run) if run else None for run in self._bay.runs]
-        self.slots = [None] * len(self.all) if self._slots.blind else self.all
+        self.all = [markers_of(run) if run else None for run in self._player.runs]
+        self.slots = [each if shown else None for each, shown in zip(self.all, self._slots.shown, strict=True)]
         for markers in filter(None, self.all):
             for kind in markers.by_kind:
                 self.kinds.style(markers.run, kind)

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 
-from runbox_desktop.core.contract import OUTPUT_NAME
-from runbox_desktop.core.display import amount, short_time
-from runbox_desktop.core.run import Run
-from runbox_desktop.playback.bay import A, B
-from runbox_desktop.ui.actions import Actions
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.result_reader import OUTPUT_NAME
+from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.presentation.numbers import amount, short_time
+from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.aligning import Aligning
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.controls import Controls
@@ -16,29 +16,29 @@ from runbox_desktop.ui.bay.differences import Differences
 from runbox_desktop.ui.bay.legend import Legend
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.bay.reading_menu import ask_for_reading
-from runbox_desktop.ui.bay.stage import Caption
+from runbox_desktop.ui.bay.renderer import Caption
 from runbox_desktop.ui.bay.strobing import Strobing
 from runbox_desktop.ui.bay.timeline import Timeline
-from runbox_desktop.ui.bay.views import Views
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.widgets import Panel, chip, column, row, tool
+from runbox_desktop.ui.bay.view_menu import ViewMenu
+from runbox_desktop.ui.common.widgets import Panel, chip, column, row, tool
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
 
 
 class BayPane(Panel):
     def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
         super().__init__()
         self._session, self._slots, self._actions = session, slots, actions
-        bay = slots.bay
+        player = slots.player
         self.marking = Marking(session, slots, self)
-        self.canvas = Canvas(bay, self.marking, [tool(actions["eject-a"]), tool(actions["eject-b"])])
-        self.timeline = Timeline(bay, self.marking)
-        self.controls = Controls(bay, self.marking, actions)
+        self.canvas = Canvas(player, self.marking, [tool(actions["eject-a"]), tool(actions["eject-b"])])
+        self.timeline = Timeline(player, self.marking)
+        self.controls = Controls(player, self.marking, actions)
         self.legend = Legend(self.marking)
-        self.views = Views(session, bay, self.canvas, actions)
+        self.views = ViewMenu(session, player, self.canvas, actions)
         self.aligning = Aligning(session, slots, actions)
-        self.differences = Differences(bay, self)
-        self.strobing = Strobing(bay, self.canvas)
+        self.differences = Differences(player, self)
+        self.strobing = Strobing(player, self.canvas)
         self.wall = chip("Leave the wall", lambda: slots.show_wall(()))
         self.wall.setText("Wall")
         self.canvas.caption, self.timeline.badge = self._caption, self._side_of
@@ -56,7 +56,7 @@ class BayPane(Panel):
                 "timeline-out": partial(self.timeline.zoom_by, -2),
             }
         )
-        self.differences.noticed.connect(session.tell)
+        self.differences.noticed.connect(session.notices.tell)
         self.differences.changed.connect(lambda: self.timeline.set_levels(self.differences.levels))
         actions.bind({"swap": slots.swap, "eject-a": partial(slots.eject, A), "eject-b": partial(slots.eject, B)})
         self.canvas.slot_clicked.connect(self._on_clicked)
@@ -69,11 +69,11 @@ class BayPane(Panel):
 
     @property
     def busy(self) -> bool:
-        bay = self._slots.bay
-        return not (bay.full and bay.checks.jobs.idle and self.differences.done) or self.strobing.busy
+        player = self._slots.player
+        return not (player.full and player.checks.jobs.idle and self.differences.done) or self.strobing.busy
 
     def shut_down(self) -> None:
-        self._slots.bay.close()
+        self._slots.player.close()
         self.differences.close()
 
     def _on_dropped(self, slot: int, key: str) -> None:
@@ -81,8 +81,8 @@ class BayPane(Panel):
             self._slots.put(slot, run)
 
     def _on_doubt(self, slot: int, at: QPoint) -> None:
-        if reel := self._slots.bay.reels[slot]:
-            ask_for_reading(self._session, reel.run, reel.timebase, self, at)
+        if clip_player := self._slots.player.clips[slot]:
+            ask_for_reading(self._session, clip_player.run, clip_player.timebase, self, at)
 
     def _on_clicked(self, slot: int, side: int) -> None:
         if self._slots.wall:
@@ -92,29 +92,30 @@ class BayPane(Panel):
         wall = self._slots.wall
         return next(iter(self._slots.slots_of(wall[slot].key)), None) if slot < len(wall) else slot
 
-    def _caption(self, slot: int, run: Run) -> Caption:
+    def _caption(self, slot: int, run: Item) -> Caption:
         if self._slots.blind:
             return Caption("", badge=slot)
         listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.is_baseline(run)
         details = ["baseline"] * pinned + ["kept"] * bool(listed and listed.kept)
         details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
         alarms = [run.status] * run.alarming + ["deleted"] * (
-            self._session.is_scanned and listed is None and (not run.detail or run.detail.listed)
+            self._session.is_scanned and listed is None and run.parent is None
         )
         title = f"{slot + 1}  {run.label}" if self._slots.wall else run.label
         return Caption(title, " · ".join(details), ", ".join(alarms), self._side_of(slot))
 
     def _refresh(self) -> None:
         session, (a, b), blind = self._session, self._slots.pair, self._slots.blind
-        self._actions.enable(bool(a or b), "swap")
-        self._actions.enable(bool(a) and not blind, "eject-a")
-        self._actions.enable(bool(b) and not blind, "eject-b")
+        loaded = any(self._slots.player.clips)
+        self._actions.enable(bool(a or b or blind), "swap")
+        self._actions.enable(bool(a), "eject-a")
+        self._actions.enable(bool(b), "eject-b")
         # Batches have no time to move through, and their charts can use the room.
-        timeless = bool(a or b) and not any(run and run.frames for run in self._slots.bay.runs)
+        timeless = loaded and not any(run and run.frames for run in self._slots.player.runs)
         for part in (self.timeline, self.controls):
             part.setVisible(not timeless)
         self.wall.setVisible(bool(self._slots.wall))
-        if session.project is None or session.catalog.runs:
+        if session.project is None or (session.catalog.runs and session.is_scanned):
             if_empty = ""
         elif session.is_scanned and session.project.is_ledger:
             if_empty = "The ledger has no entries yet. They appear as they are written."
@@ -127,9 +128,9 @@ class BayPane(Panel):
             )
         else:
             if_empty = "Reading runs…"
-        captions = [self._caption(slot, run) if run else None for slot, run in enumerate(self._slots.bay.runs)]
-        stage = self.canvas.stage
-        if (captions, if_empty, blind) != (stage.captions, self.canvas.if_empty, stage.blind):
-            self.canvas.if_empty, stage.blind = if_empty, blind
+        captions = [self._caption(slot, run) if run else None for slot, run in enumerate(self._slots.player.runs)]
+        renderer = self.canvas.renderer
+        if (captions, if_empty, blind) != (renderer.captions, self.canvas.if_empty, renderer.blind):
+            self.canvas.if_empty, renderer.blind = if_empty, blind
             self.canvas.restyle()
             self.timeline.restyle()

@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import Placing, choice_key
-from runbox_desktop.core.run import Run
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.services.settings import Settings
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.widgets import menu_text
+from runbox_desktop.ui.common.widgets import menu_text
+from runbox_desktop.ui.state.session import Session
 
 
-def ask_for_reading(session: Session, run: Run, timebase: Timebase, parent: QWidget, at: QPoint) -> None:
+def ask_for_reading(session: Session, run: Item, timebase: Timebase, parent: QWidget, at: QPoint) -> None:
     project, setting, key = session.project, session.game_setting(run.game), choice_key(run)
 
     def choose(placing: Placing | None, *, for_game: bool) -> None:
@@ -26,7 +26,7 @@ def ask_for_reading(session: Session, run: Run, timebase: Timebase, parent: QWid
                 elif placing:
                     game.runs[key] = placing
 
-        session.configure(edit)
+        session.preferences.change(edit)
 
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

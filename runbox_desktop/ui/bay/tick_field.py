@@ -4,28 +4,28 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit
 
-from runbox_desktop.playback.bay import Bay
-from runbox_desktop.ui import theme
+from runbox_desktop.playback.synced_player import SyncedPlayer
+from runbox_desktop.ui.common import theme
 
 
 class TickField(QLineEdit):
     finished = Signal()
 
-    def __init__(self, bay: Bay) -> None:
+    def __init__(self, player: SyncedPlayer) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
-        self._bay = bay
+        self._player = player
         self.setAccessibleName("Tick")
         self.setFont(theme.font(bold=True))
         self.setValidator(QRegularExpressionValidator(r"-?[0-9]{0,10}", self))
         self.editingFinished.connect(self._finish)
-        bay.shown.connect(self.refresh)
+        player.shown.connect(self.refresh)
 
     def refresh(self) -> None:
         if not (self.hasFocus() and self.isModified()):
-            self.setText(str(self._bay.showing.tick))
+            self.setText(str(self._player.showing.tick))
 
     def begin(self) -> None:
-        self._bay.pause()
+        self._player.pause()
         self.setFocus()
         self.selectAll()
 
@@ -48,5 +48,5 @@ class TickField(QLineEdit):
         typed = self.text() if self.isModified() else ""
         self.setModified(False)
         if typed.lstrip("-"):
-            self._bay.go(int(typed))
+            self._player.go(int(typed))
         self.refresh()

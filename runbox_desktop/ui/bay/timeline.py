@@ -9,15 +9,15 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QRegion, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from runbox_desktop.core.palette import DOWN
-from runbox_desktop.playback.bay import Bay
-from runbox_desktop.ui import theme
+from runbox_desktop.playback.synced_player import SyncedPlayer
+from runbox_desktop.presentation.marker_styles import DOWN
 from runbox_desktop.ui.bay.gestures import Wheel
-from runbox_desktop.ui.bay.kinds import draw_marker
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.marking import Marking
-from runbox_desktop.ui.painting import CENTER, draw_badge, draw_text
-from runbox_desktop.ui.widgets import tip
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.marker_shapes import draw_marker
+from runbox_desktop.ui.common.painting import CENTER, draw_badge, draw_text
+from runbox_desktop.ui.common.widgets import tip
 
 _LEFT, _RIGHT = 40, 18
 _RULER, _LANE, _THIN_LANE, _STRIPE, _STRIP = 22, 26, 14, 3, 13
@@ -28,11 +28,11 @@ _CLICK_SLOP = 3
 
 
 class Timeline(QWidget):
-    def __init__(self, bay: Bay, marking: Marking) -> None:
+    def __init__(self, player: SyncedPlayer, marking: Marking) -> None:
         super().__init__()
         self.badge: Callable[[int], int | None] = lambda slot: slot
         """Whether a lane is of A, of B or of neither."""
-        self._bay, self._marking = bay, marking
+        self._player, self._marking = player, marking
         self._window: tuple[float, float] | None = None
         """The ticks in view, when that is not all of them."""
         self._levels: Sequence[tuple[int, float]] = ()
@@ -48,8 +48,8 @@ class Timeline(QWidget):
         self.setAccessibleName("Timeline")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
-        bay.moved.connect(self._on_moved)
-        bay.filled.connect(self._on_filled)
+        player.moved.connect(self._on_moved)
+        player.filled.connect(self._on_filled)
         marking.changed.connect(self.restyle)
         self.restyle()
 
@@ -59,7 +59,7 @@ class Timeline(QWidget):
 
     @property
     def in_view(self) -> tuple[float, float]:
-        transport = self._bay.transport
+        transport = self._player.transport
         return self._window or (transport.first, max(transport.last, transport.first + 1))
 
     def restyle(self) -> None:
@@ -76,7 +76,7 @@ class Timeline(QWidget):
 
     def zoom_by(self, steps: int, about: float | None = None) -> None:
         first, last = self.in_view
-        about = self._bay.transport.tick if about is None else about
+        about = self._player.transport.tick if about is None else about
         length = max((last - first) / 2 ** (steps / 2), _FEWEST_TICKS)
         start = about - (about - first) / (last - first) * length
         self._show(start, start + length)
@@ -90,7 +90,7 @@ class Timeline(QWidget):
         return first + (x - _LEFT) / self._width * (last - first)
 
     def lane(self, slot: int) -> Lane | None:
-        markers, offset = self._marking.slots[slot], self._bay.offsets[slot]
+        markers, offset = self._marking.slots[slot], self._player.offsets[slot]
         first, last = self.in_view
         box = QRectF(_LEFT, _RULER + slot * self._lane_height, self._width, self._lane_height)
         return Lane(markers, self._marking.kinds, box, first - offset, last - offset) if markers else None
@@ -108,7 +108,7 @@ class Timeline(QWidget):
         return _RULER + len(self._marking.slots) * self._lane_height
 
     def _show(self, first: float, last: float) -> None:
-        transport, length = self._bay.transport, last - first
+        transport, length = self._player.transport, last - first
         if length >= transport.last - transport.first:
             self._window = None
         else:
@@ -117,7 +117,7 @@ class Timeline(QWidget):
         self.update()
 
     def _on_moved(self) -> None:
-        tick = self._bay.transport.tick
+        tick = self._player.transport.tick
         if self._window and tick != self._followed and not self._window[0] <= tick <= self._window[1]:
             first, last = self._window
             # A drag pushes the view along. Anything else turns the page.
@@ -125,7 +125,7 @@ class Timeline(QWidget):
             shift = tick - last + lead if tick > last else tick - first - lead
             self._show(first + shift, last + shift)
         self._followed = tick
-        heads = {round(self.x_of(each)) for each in (tick, self._bay.showing.tick)}
+        heads = {round(self.x_of(each)) for each in (tick, self._player.showing.tick)}
         if self._backdrop is None or self._backdrop[0] != self._backdrop_key:
             self.update()
         for x in heads | self._heads:
@@ -134,7 +134,7 @@ class Timeline(QWidget):
 
     @property
     def _backdrop_key(self) -> object:
-        transport = self._bay.transport
+        transport = self._player.transport
         return self.size(), self.devicePixelRatioF(), self.in_view, transport.loop_range, transport.looping
 
     def _on_filled(self) -> None:
@@ -142,7 +142,7 @@ class Timeline(QWidget):
             self._stripe.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colors, bay, ratio = theme.colors(), self._bay, self.devicePixelRatioF()
+        colors, player, ratio = theme.colors(), self._player, self.devicePixelRatioF()
         key = self._backdrop_key
         if self._backdrop is None or self._backdrop[0] != key:
             pixmap = QPixmap(self.size() * ratio)
@@ -153,16 +153,16 @@ class Timeline(QWidget):
             self._backdrop = key, pixmap
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop[1])
-            if not any(bay.reels):
+            if not any(player.clips):
                 return
-            for first, last in bay.cached_ticks():
+            for first, last in player.cached_ticks():
                 painter.fillRect(
                     self._between(first, last + 1, _RULER - _STRIPE, _STRIPE - 1), theme.faded(colors.good, 0.6)
                 )
             # A line through a number could be read as a digit.
             painter.setClipRegion(QRegion(self.rect()) - self._numbers)
             # The solid playhead is at the tick on screen, and the faint one where it is about to be.
-            for tick, strength in ((bay.transport.tick, 0.35), (bay.showing.tick, 1)):
+            for tick, strength in ((player.transport.tick, 0.35), (player.showing.tick, 1)):
                 if _LEFT - 1 <= (x := round(self.x_of(tick))) <= _LEFT + self._width + 1:
                     self._heads.add(x)
                     color = theme.faded(colors.text, strength)
@@ -176,10 +176,10 @@ class Timeline(QWidget):
         return QRectF(left, top, right - left, height)
 
     def _paint_backdrop(self, painter: QPainter) -> None:
-        colors, transport = theme.colors(), self._bay.transport
+        colors, transport = theme.colors(), self._player.transport
         self._numbers = QRegion()
         painter.fillRect(0, 0, self.width(), 1, QColor(colors.line))
-        if any(self._bay.reels):
+        if any(self._player.clips):
             self._paint_ruler(painter)
         if transport.loop_range:
             box = self._between(*transport.loop_range, 1, self.height())
@@ -253,8 +253,8 @@ class Timeline(QWidget):
         if event.button() == Qt.MouseButton.LeftButton:
             found = self._lane_at(point.y())
             marker = found[1].marker_at(point.x()) if found else None
-            self._bay.go(
-                marker.tick + self._bay.offsets[found[0]] if found and marker else round(self.tick_at(point.x()))
+            self._player.go(
+                marker.tick + self._player.offsets[found[0]] if found and marker else round(self.tick_at(point.x()))
             )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -271,10 +271,12 @@ class Timeline(QWidget):
             first -= (point.x() - start) / self._width * length
             self._show(first, first + length)
         elif self._scrubbed:
-            self._bay.go(round(self.tick_at(point.x())))
+            self._player.go(round(self.tick_at(point.x())))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._pressed = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._wheel.turn(event, lambda steps: self.zoom_by(steps, self.tick_at(event.position().x())), self._bay.step)
+        self._wheel.turn(
+            event, lambda steps: self.zoom_by(steps, self.tick_at(event.position().x())), self._player.step
+        )

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPixmap
 
-from runbox_desktop.core.run import ClipFile, Run
+from runbox_desktop.core.item import ClipFile, Item
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import cover
 from runbox_desktop.playback.jobs import Jobs
-from runbox_desktop.ui.pictures import as_image
+from runbox_desktop.ui.common.images import as_image
 
 _BOX = (128, 72)
 _MOST_KEPT = 600
@@ -29,14 +29,14 @@ class Covers(QObject):
         self._waiting: OrderedDict[ClipFile, float] = OrderedDict()
         self._busy = False
 
-    def is_broken(self, run: Run) -> bool:
+    def is_broken(self, run: Item) -> bool:
         return run.clip is not None and run.clip in self._made and self._made[run.clip] is None
 
     def retry(self) -> None:
         self._made = OrderedDict((clip, cover) for clip, cover in self._made.items() if cover is not None)
         self.arrived.emit()
 
-    def of(self, run: Run) -> QPixmap | None:
+    def of(self, run: Item) -> QPixmap | None:
         if run.clip is None:
             return None
         if run.clip in self._made:
@@ -55,7 +55,7 @@ class Covers(QObject):
             clip, share = self._waiting.popitem(last=False)
             self._busy = True
             self._jobs.start(
-                lambda job: cover(clip.path, share, _BOX, job.breathe),
+                lambda job: cover(clip.path, share, _BOX, job.check_cancelled),
                 lambda pixels: self._keep(clip, pixels),
                 lambda _: self._keep(clip, None),
             )

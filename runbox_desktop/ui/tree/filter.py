@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.common.widgets import menu_button, menu_text
+from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.tree.outline import facets_in
-from runbox_desktop.ui.widgets import menu_button, menu_text
 
 _MOST_FACETS = 30
 

@@ -1,32 +1,34 @@
 """The menu of a row in the tree."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.run import Run
-from runbox_desktop.playback.bay import A, B
-from runbox_desktop.ui.actions import Actions
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.tree.outline import Item, scenario_of
+from runbox_desktop.core.item import Item
+from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.sources.table import view_of
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.tree.outline import Row, scenario_of
 
 
 def row_menu(
-    item: Item | None,
+    item: Row | None,
     session: Session,
     slots: Slots,
     actions: Actions,
-    toggle_pin: Callable[[Run], None],
-    ask_timing: Callable[[str], None],
+    toggle_pin: Callable[[Item], None],
+    window: QWidget,
 ) -> QMenu:
     menu = QMenu()
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if isinstance(item, Run):
+    if isinstance(item, Item):
         before, pinned = session.catalog.previous(item), session.verdicts.is_baseline(item)
         menu.addAction("Load in A", lambda: slots.put(A, item))
         menu.addAction("Load in B", lambda: slots.put(B, item))
@@ -36,11 +38,12 @@ def row_menu(
         menu.addSeparator()
         menu.addActions([actions["wall"], actions["pick"]])
         menu.addSeparator()
-    if isinstance(item, Run):
+    if isinstance(item, Item):
         menu.addAction("Copy Key", lambda: QGuiApplication.clipboard().setText(item.key))
-    if isinstance(item, Run | Problem):
-        folder = item.folder if isinstance(item, Run) else str(Path(item.path).parent)
+    if isinstance(item, Item | Problem):
+        folder = item.folder if isinstance(item, Item) else str(Path(item.path).parent)
         menu.addAction("Show Folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
-    if isinstance(item, Run) and not item.detail:
-        menu.addAction("Game Timing…", lambda: ask_timing(item.game))
+    if isinstance(item, Item):
+        for text, act in view_of(item).menu:
+            menu.addAction(text, partial(act, session, item, window))
     return menu

@@ -6,9 +6,9 @@ from typing import Any, overload
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.run import Run
-from runbox_desktop.ui.dragging import RUN_MIME, dragged
-from runbox_desktop.ui.tree.outline import Group, Item, More, identity
+from runbox_desktop.core.item import Item
+from runbox_desktop.ui.common.dragging import RUN_MIME, dragged
+from runbox_desktop.ui.tree.outline import Group, More, Row, identity
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -20,7 +20,7 @@ _DRAGGABLE = _LEAF | Qt.ItemFlag.ItemIsDragEnabled
 class _Node:
     __slots__ = ("built", "item", "parent", "row")
 
-    def __init__(self, item: Item, parent: "_Node | None", row: int) -> None:
+    def __init__(self, item: Row, parent: "_Node | None", row: int) -> None:
         self.item, self.parent, self.row = item, parent, row
         self.built: list[_Node] | None = None
 
@@ -38,7 +38,7 @@ class RunTreeModel(QAbstractItemModel):
         super().__init__(parent)
         self._root = _Node(Group("", "", 0, ()), None, 0)
 
-    def item(self, index: Index) -> Item | None:
+    def item(self, index: Index) -> Row | None:
         return self._node(index).item if index.isValid() else None
 
     def index_of(self, wanted: str) -> QModelIndex:
@@ -59,7 +59,7 @@ class RunTreeModel(QAbstractItemModel):
     def show(self, outline: Group) -> None:
         self._apply(self._root, outline)
 
-    def _apply(self, node: _Node, item: Item) -> None:
+    def _apply(self, node: _Node, item: Row) -> None:
         node.item = item
         if node.built is None or not isinstance(item, Group):
             return
@@ -123,13 +123,13 @@ class RunTreeModel(QAbstractItemModel):
         item = self.item(index)
         if item is None:
             return Qt.ItemFlag.NoItemFlags
-        return _DRAGGABLE if isinstance(item, Run) else _ROW if isinstance(item, Group) else _LEAF
+        return _DRAGGABLE if isinstance(item, Item) else _ROW if isinstance(item, Group) else _LEAF
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role != Qt.ItemDataRole.DisplayRole:
             return None
         match self.item(index):
-            case Run() as run:
+            case Item() as run:
                 return run.label
             case Group() as group:
                 return group.title
@@ -143,7 +143,7 @@ class RunTreeModel(QAbstractItemModel):
         return [RUN_MIME]
 
     def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
-        run = next((item for item in map(self.item, indexes) if isinstance(item, Run)), None)
+        run = next((item for item in map(self.item, indexes) if isinstance(item, Item)), None)
         return dragged(run.key) if run else QMimeData()
 
 

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from runbox_desktop.core.catalog import Catalog, age
-from runbox_desktop.core.display import scalar
 from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.courtesy import give_way
+from runbox_desktop.core.text import scalar
 
 PAGE = 100
 """Qt asks after every row of an open group, so a group shows this many until more are asked for."""
@@ -29,21 +29,23 @@ class Group:
     key: str
     title: str
     count: int
-    children: tuple["Item", ...]
+    children: tuple["Row", ...]
 
 
-Item = Group | Run | Problem | More
+Row = Group | Item | Problem | More
 
 
-def identity(item: Item) -> str:
-    return f"{item.group}//more" if isinstance(item, More) else f"{type(item).__name__}:{item.key}"
+def identity(item: Row) -> str:
+    if isinstance(item, More):
+        return f"{item.group}//more"
+    return f"{'Item' if isinstance(item, Item) else type(item).__name__}:{item.key}"
 
 
 def scenario_of(item: object) -> tuple[str, str] | None:
     if isinstance(item, Group) and item.key.count("/") == 1:
         game, _, scenario = item.key.partition("/")
         return game, scenario
-    return item.group if isinstance(item, Run) else None
+    return item.group if isinstance(item, Item) else None
 
 
 def facet_word(name: str, value: object) -> str:
@@ -51,24 +53,19 @@ def facet_word(name: str, value: object) -> str:
     return "_".join(f"{name}={scalar(value)}".split()).replace("−", "-")
 
 
-def facets_of(run: Run) -> Mapping[str, object]:
-    return {**run.tuning, **run.detail.facets} if run.detail else run.tuning
-
-
-def _matches(run: Run, words: list[str], verdicts: Verdicts) -> bool:
-    give_way()
+def _matches(run: Item, words: list[str], verdicts: Verdicts) -> bool:
     standing = verdicts.standing_of(run.key)
     text = f"{run.key} {run.label} {run.status} {'kept' * run.kept}"
     if standing:
         text += f" {standing.mark or ''} {standing.note}"
-    if run.detail:
+    if not isinstance(run, Run):
         text += f" {' '.join(map(str, run.tuning.values()))}"
     text = text.casefold()
     return all(word in text or ("=" in word and _has_facet(run, word)) for word in words)
 
 
-def _has_facet(run: Run, word: str) -> bool:
-    return any(word == facet_word(name, value).casefold() for name, value in facets_of(run).items())
+def _has_facet(run: Item, word: str) -> bool:
+    return any(word == facet_word(name, value).casefold() for name, value in run.facets.items())
 
 
 def facets_in(catalog: Catalog) -> dict[str, list[str]]:
@@ -76,12 +73,12 @@ def facets_in(catalog: Catalog) -> dict[str, list[str]]:
     words: dict[str, set[str]] = defaultdict(set)
     for runs in islice(catalog.scenarios.values(), _MOST_SCENARIOS):
         for run in runs[-max(_MOST_LOOKED_AT // len(catalog.scenarios), 5) :]:
-            for name, value in facets_of(run).items():
+            for name, value in run.facets.items():
                 words[name].add(facet_word(name, value))
     return {name: sorted(values) for name, values in words.items()}
 
 
-def _paged(key: str, title: str, count: int, items: list[Item], pages: Mapping[str, int]) -> Group:
+def _paged(key: str, title: str, count: int, items: list[Row], pages: Mapping[str, int]) -> Group:
     shown = PAGE * pages.get(key, 1)
     more = [More(key, len(items) - shown)] if len(items) > shown else []
     return Group(key, title, count, (*items[:shown], *more))
@@ -96,10 +93,9 @@ def outline(catalog: Catalog, verdicts: Verdicts, query: str, pages: Mapping[str
             found.append(matching)
     games: dict[str, list[Group]] = defaultdict(list)
     for matching in sorted(found, key=lambda each: age(each[-1]), reverse=True):
-        give_way()
         game, scenario = matching[0].group
         games[game].append(_paged(f"{game}/{scenario}", scenario, len(matching), list(matching[::-1]), pages))
-    top: list[Item] = [
+    top: list[Row] = [
         _paged(game, game, sum(each.count for each in scenarios), list(scenarios), pages)
         for game, scenarios in games.items()
     ]

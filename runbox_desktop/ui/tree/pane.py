@@ -5,22 +5,13 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
-from runbox_desktop.core.display import count_of, megabytes
-from runbox_desktop.core.run import Run
-from runbox_desktop.playback.bay import A, B
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.text import count_of
 from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.playback.turns import in_turn
-from runbox_desktop.ui.actions import Actions
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.tree.covers import Covers
-from runbox_desktop.ui.tree.filter import Filter
-from runbox_desktop.ui.tree.menu import row_menu
-from runbox_desktop.ui.tree.model import RunTreeModel
-from runbox_desktop.ui.tree.outline import Group, Item, More, identity, outline, scenario_of
-from runbox_desktop.ui.tree.rows import Rows, badge_at
-from runbox_desktop.ui.tree.view import TreeView
-from runbox_desktop.ui.widgets import (
+from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.presentation.numbers import megabytes
+from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.common.widgets import (
     ElidedLabel,
     Panel,
     button,
@@ -29,6 +20,15 @@ from runbox_desktop.ui.widgets import (
     tip,
     tool,
 )
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.tree.covers import Covers
+from runbox_desktop.ui.tree.filter import Filter
+from runbox_desktop.ui.tree.menu import row_menu
+from runbox_desktop.ui.tree.model import RunTreeModel
+from runbox_desktop.ui.tree.outline import Group, More, Row, identity, outline, scenario_of
+from runbox_desktop.ui.tree.rows import Rows, badge_at
+from runbox_desktop.ui.tree.view import TreeView
 
 _MOST_ROWS_OPENED = 100
 _ARROW_WIDTH = 36
@@ -37,7 +37,6 @@ _ARROW_WIDTH = 36
 class TreePane(Panel):
     selected = Signal(object)
     """The item that the operator is on, or the same one read again."""
-    game_asked = Signal(str)
     run_clicked = Signal()
     pin_asked = Signal(object)
     runs_selected = Signal(list)
@@ -52,7 +51,7 @@ class TreePane(Panel):
         self._to_reveal: str | None = None
 
         self.model = RunTreeModel(self)
-        self.covers = Covers(lambda: slots.bay.settled and not slots.bay.transport.playing, self)
+        self.covers = Covers(lambda: slots.player.settled and not slots.player.transport.playing, self)
         self.rows = Rows(self.model, session, slots, self.covers, self)
         self._title = ElidedLabel("title")
         self.filter = Filter(session)
@@ -82,13 +81,14 @@ class TreePane(Panel):
         self.filter.textChanged.connect(self.refresh)
         self.filter.returnPressed.connect(view.setFocus)
         session.opened.connect(self._on_opened)
+        session.filling.connect(self.refresh)
         session.scanned.connect(self.refresh)
         session.retried.connect(self.covers.retry)
         session.judged.connect(self.refresh)
         for signal in (slots.changed, self.covers.arrived):
             signal.connect(view.viewport().update)
         slots.filled_unasked.connect(self._reveal_loaded)
-        slots.bay.moved.connect(self.covers.work)
+        slots.player.moved.connect(self.covers.work)
         actions.bind(
             {
                 "load-a": lambda: self._load_current(A),
@@ -96,16 +96,13 @@ class TreePane(Panel):
             }
         )
         self._on_opened()
-        self._reveal_loaded()
-        if session.is_scanned:
-            self.refresh()
 
     @property
-    def selected_runs(self) -> list[Run]:
-        return [item for item in map(self.model.item, self.view.selectedIndexes()) if isinstance(item, Run)]
+    def selected_runs(self) -> list[Item]:
+        return [item for item in map(self.model.item, self.view.selectedIndexes()) if isinstance(item, Item)]
 
     @property
-    def current(self) -> Item | None:
+    def current(self) -> Row | None:
         return self.model.item(self.view.currentIndex())
 
     @property
@@ -123,10 +120,17 @@ class TreePane(Panel):
             return outline(catalog, verdicts, query, pages)
 
         self._working, self._stale = True, False
-        self._jobs.start(work, partial(self._in_turn, session.project), lambda _: setattr(self, "_working", False))
+        self._jobs.start(work, partial(self._on_outline, session.project), lambda _: setattr(self, "_working", False))
 
-    def _in_turn(self, project: object, top: Group) -> None:
-        in_turn(self, partial(self._show, top) if project is self._session.project else self._settle)
+    def _on_outline(self, project: object, top: Group) -> None:
+        if project is self._session.project:
+            self._show(top)
+        self._working = False
+        if self._stale:
+            self.refresh()
+        elif self._to_reveal:
+            self.select(self._to_reveal)
+            self._to_reveal = None
 
     def _show(self, top: Group) -> None:
         before = self.current
@@ -137,24 +141,14 @@ class TreePane(Panel):
             self.view.selectionModel().clear()
         self._applying = False
         self._open_groups(QModelIndex(), top, _MOST_ROWS_OPENED)
-        self.view.if_empty = "No run matches the filter." if self._session.catalog.runs else "No runs yet."
-        self.view.filling = True
+        if self._session.is_scanned:
+            self.view.if_empty = "No run matches the filter." if self._session.catalog.runs else "No runs yet."
         self.view.viewport().update()
-        kept = self._session.kept
+        kept = self._session.keeping.kept
         self.kept.setText(f"{count_of(len(kept.copies), 'kept run')} · {megabytes(kept.size)}")
         self.kept.setVisible(bool(kept.copies))
         if self.current is not before:
             self.selected.emit(self.current)
-        in_turn(self, self._settle)
-
-    def _settle(self) -> None:
-        self._working = False
-        if self._stale:
-            self.refresh()
-        elif self._to_reveal:
-            self.view.filling = True
-            self.select(self._to_reveal)
-            self._to_reveal = None
 
     def _open_groups(self, parent: QModelIndex, group: Group, room: int) -> int:
         """Groups start open, newest first, while there is room. What the operator opened, closed or is in stays so."""
@@ -179,7 +173,7 @@ class TreePane(Panel):
             self.view.scrollTo(index)
 
     def _reveal_loaded(self) -> None:
-        if not self._slots.blind and (run := self._slots.foremost):
+        if run := self._slots.foremost:
             self._to_reveal = identity(run)
             if self._session.is_scanned:
                 self.refresh()
@@ -209,7 +203,7 @@ class TreePane(Panel):
         elif isinstance(item, More):
             self._pages[item.group] = self._pages.get(item.group, 1) + 1
             self.refresh()
-        elif isinstance(item, Run) and not self.view.modifiers & ~Qt.KeyboardModifier.KeypadModifier:
+        elif isinstance(item, Item) and not self.view.modifiers & ~Qt.KeyboardModifier.KeypadModifier:
             slot = badge_at(self.view.visualRect(index), self.view.released_at)
             self.run_clicked.emit()
             if slot is None:
@@ -218,11 +212,11 @@ class TreePane(Panel):
                 self._slots.put(slot, item)
 
     def _load_current(self, slot: int) -> None:
-        if isinstance(run := self.current, Run):
+        if isinstance(run := self.current, Item):
             self._slots.put(slot, run)
 
-    def menu_for(self, item: Item | None) -> QMenu:
-        menu = row_menu(item, self._session, self._slots, self._actions, self.pin_asked.emit, self.game_asked.emit)
+    def menu_for(self, item: Row | None) -> QMenu:
+        menu = row_menu(item, self._session, self._slots, self._actions, self.pin_asked.emit, self.window())
         menu.setParent(self, menu.windowFlags())
         return menu
 

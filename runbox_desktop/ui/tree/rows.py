@@ -1,33 +1,32 @@
 """How the tree's rows are drawn."""
 
-import math
 import re
-import time
 
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from runbox_desktop.core.comparison import measure_cautions, measured_since
-from runbox_desktop.core.display import amount, full_time, short_time
 from runbox_desktop.core.findings import Problem, RunWarning
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.wording import measured_text
-from runbox_desktop.playback.bay import A, B
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.painting import CENTER, RIGHT, draw_badge, draw_text
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.text import full_time
+from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.presentation.numbers import amount, short_time
+from runbox_desktop.presentation.wording import measured_text
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.painting import CENTER, RIGHT, draw_badge, draw_text
+from runbox_desktop.ui.sources.table import view_of
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
 from runbox_desktop.ui.tree.model import Index, RunTreeModel
-from runbox_desktop.ui.tree.outline import PROBLEMS, Group, Item, More, identity
+from runbox_desktop.ui.tree.outline import PROBLEMS, Group, More, Row, identity
 
 _BADGE = 18
 _COVER = (56, 34)
 _LEAST_LABEL = 70
 _ROOM_FOR_TWO_NUMBERS = 140
 _MOST_DRAWN = 120
-_HURRIED_SECONDS = 0.005
 _SELECTED, _HOVERED, _OPEN = (
     each.value
     for each in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver, QStyle.StateFlag.State_Open)
@@ -49,31 +48,30 @@ class Rows(QStyledItemDelegate):
         super().__init__(parent)
         self._model, self._session, self._slots, self._covers = model, session, slots, covers
         self._drawn: dict[str, tuple[object, QPixmap]] = {}
-        self.begin_paint(hurried=False)
         line = QFontMetrics(theme.font()).height()
         self._one_line, self._two_lines = QSize(0, line + 11), QSize(0, max(2 * line + 14, 46))
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self._one_line if isinstance(self._model.item(index), Group | More) else self._two_lines
 
-    def numbers(self, run: Run) -> tuple[str, str]:
+    def numbers(self, run: Item) -> tuple[str, str]:
         """Measured, and its difference from the baseline or the run before."""
-        if run.detail:
-            return run.detail.figure, ""
+        if run.figure:
+            return run.figure, ""
         other = self._session.reference_for(run)
         difference = measured_since(other, run) if other and other.key != run.key else None
         return amount(run.measured), "" if difference is None else amount(difference, signed=True)
 
-    def tooltip(self, item: Item | None) -> str:
+    def tooltip(self, item: Row | None) -> str:
         if isinstance(item, Problem):
             return item.message
-        if not isinstance(item, Run):
+        if not isinstance(item, Item):
             return ""
         lines = [
             item.label,
             item.key,
             full_time(item.run_at),
-            item.detail.figure if item.detail else f"Measured {measured_text(item)}",
+            item.figure or f"Measured {measured_text(item)}",
         ]
         if difference := self.numbers(item)[1]:
             baseline = self._session.baseline_of(item)
@@ -81,18 +79,14 @@ class Rows(QStyledItemDelegate):
         lines += [each.message for each in self._warnings(item)]
         return "\n".join(filter(None, [*lines, self._session.verdicts.note_of(item.key)]))
 
-    def _warnings(self, run: Run) -> tuple[RunWarning, ...]:
+    def _warnings(self, run: Item) -> tuple[RunWarning, ...]:
         session = self._session
         return run.warnings + session.verdicts.warnings_for(run) + measure_cautions(session.reference_for(run), run)
 
     def remark(self, group: Group) -> str:
         """What a scenario's deltas are against, if that is not each run's predecessor."""
-        first = next((each for each in group.children if isinstance(each, Run) and not each.detail), None)
+        first = next((each for each in group.children if isinstance(each, Item) and not each.figure), None)
         return "Δ to the baseline" if first and self._session.baseline_of(first) else ""
-
-    def begin_paint(self, *, hurried: bool) -> None:
-        self._deadline, self.left_some_out = time.monotonic() + (_HURRIED_SECONDS if hurried else math.inf), False
-        self._has_drawn = False
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         item, rect, state = self._model.item(index), option.rect, option.state.value & _STATES
@@ -100,42 +94,36 @@ class Rows(QStyledItemDelegate):
         look = (theme.colors(), rect.width(), rect.height(), ratio, state, *self._looks_of(item))
         # Drawing a row takes about a millisecond, and new runs move every row on screen many times a second.
         drawn = self._drawn.pop(name := identity(item) if item else "", None)
-        stale = drawn is None or drawn[0] != look
-        if stale and self._has_drawn and time.monotonic() > self._deadline:
-            self.left_some_out = True
-        elif stale:
-            self._has_drawn = True
+        if drawn is None or drawn[0] != look:
             pixmap = QPixmap(rect.size() * ratio)
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(QColor(theme.colors().panel))
             with QPainter(pixmap) as inner:
                 self._draw(inner, QRect(QPoint(), rect.size()), item, index, state)
             drawn = look, pixmap
-        if drawn is None:
-            return
         self._drawn[name] = drawn
         if len(self._drawn) > _MOST_DRAWN:
             del self._drawn[next(iter(self._drawn))]
         painter.drawPixmap(rect.topLeft(), drawn[1])
 
-    def _looks_of(self, item: Item | None) -> tuple[object, ...]:
+    def _looks_of(self, item: Row | None) -> tuple[object, ...]:
         """All that a row's drawing depends on."""
         if isinstance(item, Group):
             return item.count, self.remark(item)
-        if not isinstance(item, Run):
+        if not isinstance(item, Item):
             return (item,)
         cover = self._covers.of(item)
         own = (item, short_time(item.run_at), self.numbers(item), self._warnings(item), self._slots.slots_of(item.key))
         return *own, self._session.verdicts, cover and cover.cacheKey(), self._covers.is_broken(item)
 
-    def _draw(self, painter: QPainter, row: QRect, item: Item | None, index: Index, state: int) -> None:
+    def _draw(self, painter: QPainter, row: QRect, item: Row | None, index: Index, state: int) -> None:
         colors, box = theme.colors(), QRectF(row).adjusted(4, 1, -4, -1)
         painter.setRenderHints(_SMOOTH)
         if active := bool(state & (_SELECTED | _HOVERED)):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colors.selected if state & _SELECTED else colors.raised))
             painter.drawRoundedRect(box, 6, 6)
-        if isinstance(item, Run):
+        if isinstance(item, Item):
             self._paint_run(painter, box, row, item, active)
         elif isinstance(item, Group):
             _paint_group(painter, box, item, self.remark(item), index.parent().isValid(), bool(state & _OPEN))
@@ -147,13 +135,13 @@ class Rows(QStyledItemDelegate):
         else:
             draw_text(painter, box, index.data(), colors.a, theme.font(), CENTER)
 
-    def _paint_run(self, painter: QPainter, box: QRectF, row: QRect, run: Run, active: bool) -> None:
+    def _paint_run(self, painter: QPainter, box: QRectF, row: QRect, run: Item, active: bool) -> None:
         colors, verdicts = theme.colors(), self._session.verdicts
         cover = QRectF(box.left() + 10, round(box.center().y() - _COVER[1] / 2), *_COVER)
-        if run.detail:
-            cover.setWidth(14)
-        else:
+        if view_of(run).has_cover:
             self._paint_cover(painter, cover, run)
+        else:
+            cover.setWidth(14)
         upper, lower = _lines(QRectF(cover.right() + 8, box.top(), box.right() - cover.right() - 15, box.height()))
 
         loaded = self._slots.slots_of(run.key)
@@ -190,7 +178,7 @@ class Rows(QStyledItemDelegate):
             text = re.sub(r" ’\d\d", "", text)
         draw_text(painter, lower, text, color if run.alarming else colors.dim, small)
 
-    def _paint_cover(self, painter: QPainter, box: QRectF, run: Run) -> None:
+    def _paint_cover(self, painter: QPainter, box: QRectF, run: Item) -> None:
         colors = theme.colors()
         painter.fillRect(box, QColor(colors.stage))
         if picture := self._covers.of(run):

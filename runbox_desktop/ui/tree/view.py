@@ -4,12 +4,11 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QToolTip, QTreeView
 
-from runbox_desktop.playback.turns import in_turn
-from runbox_desktop.ui import theme
-from runbox_desktop.ui.painting import draw_paragraph
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.painting import draw_paragraph
+from runbox_desktop.ui.common.widgets import tip
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.rows import Rows
-from runbox_desktop.ui.widgets import tip
 
 _SELECTION = QAbstractItemView.SelectionMode.ExtendedSelection
 
@@ -20,8 +19,6 @@ class TreeView(QTreeView):
         self.if_empty = ""
         self.released_at = QPoint()
         self.modifiers = Qt.KeyboardModifier.NoModifier
-        self.filling = False
-        """Many rows are new. They are drawn over several paints, which is not done while scrolling."""
         self._model, self._rows = model, rows
         self.setAccessibleName("Runs")
         self.setModel(model)
@@ -54,11 +51,7 @@ class TreeView(QTreeView):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._rows.begin_paint(hurried=self.filling)
         super().paintEvent(event)
-        self.filling = self._rows.left_some_out
-        if self.filling:
-            in_turn(self, self.viewport().update)
         if not self._model.rowCount():
             with QPainter(self.viewport()) as painter:
                 draw_paragraph(painter, QRectF(16, 16, self.width() - 32, 120), self.if_empty, theme.colors().dim)

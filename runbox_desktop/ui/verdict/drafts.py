@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.services.project import Project
-from runbox_desktop.ui.session import Session
+from runbox_desktop.ui.state.session import Session
 
 _PAUSE_MS = 2500
 
@@ -16,7 +16,7 @@ _PAUSE_MS = 2500
 @dataclass(eq=False)
 class TickNote:
     project: Project | None
-    run: Run
+    run: Item
     tick: int
     text: str
     question: str | None
@@ -34,7 +34,7 @@ class Drafts(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self._texts: dict[tuple[Project | None, str], tuple[Run, str]] = {}
+        self._texts: dict[tuple[Project | None, str], tuple[Item, str]] = {}
         self._sent: dict[tuple[Project | None, str], str] = {}
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.save)
@@ -42,10 +42,10 @@ class Drafts(QObject):
         session.leaving.connect(self.finish)
 
     @property
-    def unsaved(self) -> list[tuple[Run, str]]:
+    def unsaved(self) -> list[tuple[Item, str]]:
         return [*self._texts.values(), *((each.run, each.text) for each in self._at_ticks)]
 
-    def note_at(self, run: Run, tick: int, text: str, question: str | None = None) -> None:
+    def note_at(self, run: Item, tick: int, text: str, question: str | None = None) -> None:
         self._at_ticks.append(TickNote(self._session.project, run, tick, text, question))
         self.save()
 
@@ -53,14 +53,14 @@ class Drafts(QObject):
         self.collecting.emit()
         self.save()
 
-    def text_for(self, run: Run) -> str:
+    def text_for(self, run: Item) -> str:
         draft = self._texts.get((self._session.project, run.key + run.digest))
         return draft[1] if draft else self._stored(run)
 
-    def _stored(self, run: Run) -> str:
+    def _stored(self, run: Item) -> str:
         return self._session.verdicts.note_of(self._session.verdicts.key_of(Judged.of(run)))
 
-    def edit(self, run: Run, text: str) -> None:
+    def edit(self, run: Item, text: str) -> None:
         self._texts[self._session.project, run.key + run.digest] = run, text
         self._pause.start()
 
@@ -87,9 +87,11 @@ class Drafts(QObject):
             self.refused.emit(refusal)
 
         note.sent = True
-        self._session.judge(lambda judge: judge.note_at(note.run, note.tick, note.text, note.question), saved, refused)
+        self._session.judging.give(
+            lambda judge: judge.note_at(note.run, note.tick, note.text, note.question), saved, refused
+        )
 
-    def _send(self, place: tuple[Project | None, str], run: Run, text: str) -> None:
+    def _send(self, place: tuple[Project | None, str], run: Item, text: str) -> None:
         def answered() -> None:
             if self._sent.get(place) == text:
                 del self._sent[place]
@@ -105,4 +107,4 @@ class Drafts(QObject):
             self.refused.emit(refusal)
 
         self._sent[place] = text
-        self._session.judge(lambda judge: judge.note(run, text), saved, refused)
+        self._session.judging.give(lambda judge: judge.note(run, text), saved, refused)

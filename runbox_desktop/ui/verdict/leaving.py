@@ -3,8 +3,8 @@
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.theme import TITLE
+from runbox_desktop.ui.common.theme import TITLE
+from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.verdict.pane import VerdictPane
 
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
+from runbox_desktop.ui.common.widgets import is_typing
 from runbox_desktop.ui.verdict.drafts import Drafts
-from runbox_desktop.ui.widgets import is_typing
 
 
 class NoteBox(QPlainTextEdit):
@@ -15,8 +15,8 @@ class NoteBox(QPlainTextEdit):
     def __init__(self, name: str, drafts: Drafts) -> None:
         super().__init__(placeholderText=f"{name}…", tabChangesFocus=True)
         self._drafts = drafts
-        self._run: Run | None = None
-        self._offered: Run | None = None
+        self._run: Item | None = None
+        self._offered: Item | None = None
         self._filling = False
         self.setAccessibleName(name)
         self.setToolTip("Saved as you pause, or with Enter. Shift+Enter starts a new line.")
@@ -24,7 +24,7 @@ class NoteBox(QPlainTextEdit):
         self.setAcceptDrops(False)
         self.textChanged.connect(self._on_typed)
 
-    def show_run(self, run: Run | None) -> None:
+    def show_run(self, run: Item | None) -> None:
         self._offered = run
         if self.hasFocus() and self._run and run and run.key == self._run.key and not self.isReadOnly():
             # The run was written again in mid-sentence. The note is about the one that was seen.

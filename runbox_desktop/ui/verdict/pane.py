@@ -1,30 +1,19 @@
 """The verdict panel. It shows only what the store holds, and says "saved" only after the commit."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from runbox_desktop.core.display import SLOT_NAMES
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.verdict import Answer, Mark, Verdict
-from runbox_desktop.playback.bay import A, B
+from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.presentation.numbers import SLOT_NAMES
 from runbox_desktop.services.judging import Judge, Occasion, why_no_choice
-from runbox_desktop.ui.actions import Actions
-from runbox_desktop.ui.asking.box import QuestionBox
-from runbox_desktop.ui.asking.desk import Desk
-from runbox_desktop.ui.notices import Notice
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.verdict.drafts import Drafts
-from runbox_desktop.ui.verdict.notes import NoteBox
-from runbox_desktop.ui.verdict.picking import Picking
-from runbox_desktop.ui.verdict.tick_note import TickNoteBox
-from runbox_desktop.ui.verdict.undo import History
-from runbox_desktop.ui.widgets import (
+from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.common.widgets import (
     STRETCH,
     ElidedLabel,
     Panel,
@@ -37,6 +26,16 @@ from runbox_desktop.ui.widgets import (
     tip,
     tool,
 )
+from runbox_desktop.ui.state.notices import Notice
+from runbox_desktop.ui.state.picking import Picking
+from runbox_desktop.ui.state.question_queue import QuestionQueue
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.verdict.drafts import Drafts
+from runbox_desktop.ui.verdict.notes import NoteBox
+from runbox_desktop.ui.verdict.question_box import QuestionBox
+from runbox_desktop.ui.verdict.tick_note import TickNoteBox
+from runbox_desktop.ui.verdict.undo import UndoHistory
 
 _ANSWERS: dict[Answer, str] = {"a": "A is better", "tie": "No difference", "b": "B is better"}
 _MARKS: dict[Mark, str] = {"liked": "like", "rejected": "reject"}
@@ -49,21 +48,21 @@ class VerdictPane(Panel):
     note_finished = Signal()
 
     def __init__(
-        self, session: Session, slots: Slots, picking: Picking, desk: Desk, actions: Actions, bay: QWidget
+        self, session: Session, slots: Slots, picking: Picking, questions: QuestionQueue, actions: Actions, bay: QWidget
     ) -> None:
         super().__init__()
         self._session, self._slots, self._picking, self._actions = session, slots, picking, actions
         self._outcome: tuple[str, str] | None = None
         self._pair: object = None
         self._choosing = False
-        self._desk = desk
+        self._questions = questions
         self.drafts = Drafts(session, self)
         self.tick_note = TickNoteBox(slots, self.drafts, bay)
         self.tick_note.finished.connect(self.note_finished)
-        self.question = QuestionBox(slots, desk, self.drafts)
+        self.question = QuestionBox(slots, questions, self.drafts)
         self.question.finished.connect(self.note_finished)
         self._guard = QTimer(self, singleShot=True)
-        self._history = History(session, slots, picking, self._saved, self._refused)
+        self._history = UndoHistory(session, slots, picking, self._saved, self._refused)
         self.choices = {
             answer: button(text, actions[f"choose-{answer}"].trigger, answer) for answer, text in _ANSWERS.items()
         }
@@ -107,10 +106,8 @@ class VerdictPane(Panel):
         self.drafts.saved.connect(partial(self._saved, "Saved"))
         self.drafts.refused.connect(self._refused)
         slots.filled_unasked.connect(self.start_guard)
-        for signal in (slots.changed, session.judged, picking.changed, desk.changed, self._guard.timeout):
+        for signal in (slots.changed, session.judged, picking.changed, questions.changed, self._guard.timeout):
             signal.connect(self.refresh)
-        if (left := GUARD_MS - (time.monotonic() - slots.filled_at) * 1000) > 0:
-            self._guard.start(round(left))
         self.refresh()
 
     @property
@@ -127,7 +124,7 @@ class VerdictPane(Panel):
         return self._guard.isActive() or self._choosing
 
     def refresh(self) -> None:
-        verdicts, (a, b), blind = self._session.verdicts, self._slots.pair, self._slots.blind
+        verdicts, (a, b), blind = self._session.verdicts, self._slots.unmasked, self._slots.blind
         pair = [run and (run.key, run.digest) for run in (a, b)]
         if pair != self._pair and not self.failed:
             self._outcome = None
@@ -135,7 +132,7 @@ class VerdictPane(Panel):
         # An earlier answer would steer this one.
         answer = (
             verdicts.answer_for(a, b)
-            if a and b and not (blind or self._picking.current or self._desk.on_screen)
+            if a and b and not (blind or self._picking.current or self._questions.on_screen)
             else None
         )
         for each, choice in self.choices.items():
@@ -144,9 +141,9 @@ class VerdictPane(Panel):
             self._actions[f"choose-{each}"].setEnabled(choice.isEnabled())
         if blind and self.writing:
             self.note_finished.emit()
-        self._marks.setVisible(not (blind or self._desk.on_screen) or self.writing)
+        self._marks.setVisible(not (blind or self._questions.on_screen) or self.writing)
         self.question.decline.setEnabled(not self.guarded)
-        for slot, run in enumerate((None, None) if blind else (a, b)):
+        for slot, run in enumerate(self._slots.pair):
             self._show_marks(slot, run)
         last = self._history.undoable(verdicts)
         self._actions["redo"].setEnabled(self._history.redoable is not None)
@@ -159,7 +156,7 @@ class VerdictPane(Panel):
         self.status.setText(text)
         set_role(self.status, role)
 
-    def _show_marks(self, slot: int, run: Run | None) -> None:
+    def _show_marks(self, slot: int, run: Item | None) -> None:
         side, mark = "ab"[slot], self._session.verdicts.mark_of(run.key) if run else None
         self._labels[slot].setText(run.label if run else "")
         self.notes[slot].show_run(run)
@@ -180,7 +177,7 @@ class VerdictPane(Panel):
         for each in (self.leave, self.resume, self.discard):
             each.setVisible((each is self.leave) == (current is not None))
 
-    def _state(self, a: Run | None, b: Run | None) -> tuple[str, str]:
+    def _state(self, a: Item | None, b: Item | None) -> tuple[str, str]:
         if self._slots.blind:
             return "Blind: the sides are shuffled. Which feels better?", "dim"
         for name, run in zip(SLOT_NAMES, (a, b), strict=True):
@@ -192,7 +189,7 @@ class VerdictPane(Panel):
             return "Load a run in each slot to choose between them.", "dim"
         if reason := why_no_choice(a, b):
             return reason, "warn"
-        judged = self._session.verdicts.answer_for(a, b) and not (self._picking.current or self._desk.on_screen)
+        judged = self._session.verdicts.answer_for(a, b) and not (self._picking.current or self._questions.on_screen)
         return "You have judged this pair." if judged else "Which feels better?", "dim"
 
     def _slot_rows(self, slot: int) -> QLayout:
@@ -210,23 +207,23 @@ class VerdictPane(Panel):
             self._begin_reason()
 
     def _begin_tick_note(self) -> None:
-        if any(self._slots.pair) and not self._slots.blind:
+        if any(self._slots.pair):
             self.tick_note.begin()
         elif self._slots.blind:
             self._begin_reason()
 
     def _begin_reason(self) -> None:
-        if self._desk.on_screen:
+        if self._questions.on_screen:
             self.question.reason.setFocus()
         else:
             # The words that follow would be taken for shortcuts.
-            self._session.tell(Notice("Notes are hidden until you have chosen.", topic="note"))
+            self._session.notices.tell(Notice("Notes are hidden until you have chosen.", topic="note", anonymous=True))
             self._guard.start(_NO_NOTE_MS)
             self.refresh()
 
     def _choose(self, answer: Answer) -> None:
-        (a, b), pick, blind = self._slots.pair, self._picking.current, self._slots.blind
-        asked = self._desk.current if self._desk.on_screen and not pick else None
+        (a, b), pick, blind = self._slots.unmasked, self._picking.current, self._slots.blind
+        asked = self._questions.current if self._questions.on_screen and not pick else None
         # A reason that was begun for a question that has since ended is still for this choice.
         question = asked.question if asked else self.question.lapsed_for(a, b)
         note = self.question.reason.text().strip() if question else None
@@ -236,7 +233,7 @@ class VerdictPane(Panel):
                 self.question.reason.clear()
                 self.note_finished.emit()
             if asked:
-                self._desk.answer(asked, choice)
+                self._questions.answer(asked, choice)
             if blind or pick or asked:
                 self.start_guard()
             if blind and not pick:
@@ -264,7 +261,7 @@ class VerdictPane(Panel):
         if self.writing:
             self.note_finished.emit()
         self._outcome = "Saving…", "dim"
-        self._session.judge(act, saved, self._refused)
+        self._session.judging.give(act, saved, self._refused)
         self.refresh()
 
     def _saved(self, word: str, verdict: Verdict) -> None:

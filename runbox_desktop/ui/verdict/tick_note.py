@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QWidget
 
-from runbox_desktop.core.display import SLOT_NAMES
-from runbox_desktop.core.run import Run
-from runbox_desktop.ui.painting import one_line
-from runbox_desktop.ui.slots import Slots
+from runbox_desktop.core.item import Item
+from runbox_desktop.presentation.numbers import SLOT_NAMES
+from runbox_desktop.ui.common.painting import one_line
+from runbox_desktop.ui.common.widgets import button, row
+from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.verdict.drafts import Drafts
-from runbox_desktop.ui.widgets import button, row
 
 _LONGEST_LABEL = 24
 
@@ -22,7 +22,7 @@ class TickNoteBox(QFrame):
     def __init__(self, slots: Slots, drafts: Drafts, host: QWidget) -> None:
         super().__init__(host)
         self._slots, self._drafts, self._host = slots, drafts, host
-        self._places: list[tuple[Run, int]] = []
+        self._places: list[tuple[Item, int]] = []
         self.setProperty("role", "notice")
         self.run = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.run.setAccessibleName("Run")
@@ -38,7 +38,7 @@ class TickNoteBox(QFrame):
 
     def begin(self) -> None:
         self.save()
-        self._slots.bay.pause()
+        self._slots.player.pause()
         loaded = [(slot, run) for slot, run in enumerate(self._slots.pair) if run]
         self._places = [(run, self._slots.own_tick(slot)) for slot, run in loaded]
         self.run.clear()

@@ -6,14 +6,14 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services.judging import Judge
-from runbox_desktop.ui.session import Session
-from runbox_desktop.ui.slots import Slots
-from runbox_desktop.ui.verdict.picking import Picking
+from runbox_desktop.ui.state.picking import Picking
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
 
 Report = Callable[[str, Verdict], None]
 
 
-class History:
+class UndoHistory:
     def __init__(
         self, session: Session, slots: Slots, picking: Picking, saved: Report, refused: Callable[[Refusal], None]
     ) -> None:
@@ -25,7 +25,7 @@ class History:
 
     def undoable(self, verdicts: Verdicts) -> Verdict | None:
         """This window's last verdict. With none, the last of a window that is closed, if its runs are in the bay."""
-        presence, inherited = self._session.presence, self._session.inherited
+        presence, inherited = self._session.judging.presence, self._session.judging.inherited
         for verdict in verdicts.newest("window"):
             if presence.gave(verdict):
                 return verdict
@@ -35,7 +35,8 @@ class History:
 
     def _in_hand(self, verdict: Verdict) -> bool:
         pick = self._picking.current
-        return verdict.pick == pick.start.id if pick else all(self._slots.slots_of(run.key) for run in verdict.runs)
+        loaded = {run.key for run in self._slots.unmasked if run}
+        return verdict.pick == pick.start.id if pick else all(run.key in loaded for run in verdict.runs)
 
     @property
     def redoable(self) -> Verdict | None:
@@ -43,7 +44,7 @@ class History:
             return None
         verdict, undo_id = self._undone[-1][0], self._undone[-1][1].id
         later = self._session.verdicts.after(undo_id)
-        return None if any(map(self._session.presence.gave, later)) else verdict
+        return None if any(map(self._session.judging.presence.gave, later)) else verdict
 
     def undo(self) -> None:
         def act(judge: Judge) -> tuple[Verdict, Verdict]:
@@ -56,9 +57,11 @@ class History:
             self._undone.append(both)
             self._saved("Undone", both[0])
 
-        self._session.judge(act, saved, self._refused)
+        self._session.judging.give(act, saved, self._refused)
 
     def redo(self) -> None:
         if self.redoable:
             verdict, undo = self._undone.pop()
-            self._session.judge(lambda judge: judge.undo(undo), lambda _: self._saved("Redone", verdict), self._refused)
+            self._session.judging.give(
+                lambda judge: judge.undo(undo), lambda _: self._saved("Redone", verdict), self._refused
+            )

@@ -1,0 +1,121 @@
+"""One adapter process, and asking it one thing at a time."""
+
+import re
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from runbox_desktop.adapters import limits
+from runbox_desktop.adapters.bridge import Bridge, find_program
+from runbox_desktop.adapters.protocol import Fault, Observation, observation_of, request_line, result_of
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.system.documents import Json
+from runbox_desktop.system.environment import child_environment
+from runbox_desktop.system.pipes import Pipes
+from runbox_desktop.system.process_groups import ProcessGroups
+
+_GLANCE_SECONDS = 0.05
+_CREDENTIAL = re.compile(
+    r"(?:^|_)(?:TOKENS?|SECRETS?|CREDENTIALS?|PASSPHRASE|(?:API|ACCESS|PRIVATE)_?KEYS?)(?:_|$)"
+    r"|PASSWORD|PASSWD|(?:TOKEN|SECRET|_KEY|_PASS|_PAT|_AUTH|_PWD)$",
+    re.IGNORECASE,
+)
+
+
+class Stopped(Exception):
+    """The work was called off while a game was being played."""
+
+
+class Adapter:
+    def __init__(self, process: subprocess.Popen[bytes], groups: ProcessGroups, stopped: Callable[[], bool]) -> None:
+        self._process, self._groups, self._stopped = process, groups, stopped
+        self._pipes = Pipes(process)
+        self._unread = b""
+        self._asked = 0
+        self._closed = False
+
+    def start(self, seed: str, strategy: str, max_steps: int) -> Observation:
+        params = {"version": 1, "seed": seed, "strategy": strategy, "max_steps": max_steps}
+        return self._ask("simulation.start", params, None)
+
+    def step(self, action: str) -> Observation:
+        return self._ask("simulation.step", {"action": action}, action)
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._pipes.end_input()
+            self._groups.end(self._process)
+            self._pipes.close()
+
+    def last_words(self, cause: str) -> str:
+        """End the process, and add the end of its stderr to `cause`."""
+        self.close()
+        end = self._pipes.stderr_end.decode(errors="replace").replace("\r\n", "\n").strip()
+        return f"{cause}\nIts stderr ends:\n{end}" if end else cause
+
+    def _ask(self, method: str, params: Json, action: str | None) -> Observation:
+        self._asked += 1
+        self._pipes.send(request_line(self._asked, method, params))
+        return observation_of(result_of(self._line(), self._asked), action)
+
+    def _line(self) -> bytes:
+        until, exited = time.monotonic() + limits.REPLY_SECONDS, False
+        while True:
+            line, whole, rest = self._unread.lstrip().partition(b"\n")
+            if len(line) > limits.REPLY_BYTES:
+                raise Fault("size", f"The adapter's reply is larger than {limits.REPLY_BYTES // 1024} KiB.")
+            if whole:
+                self._unread = rest
+                return line
+            if self._stopped():
+                raise Stopped
+            if time.monotonic() > until:
+                raise Fault(
+                    "timeout",
+                    f"The adapter timed out: no reply in {limits.REPLY_SECONDS:g} s. "
+                    "It must end each reply with a newline, and flush stdout.",
+                )
+            chunk = self._pipes.receive(_GLANCE_SECONDS)
+            if chunk:
+                self._unread = line + chunk
+            elif chunk is not None or exited:
+                raise self._ended()
+            else:
+                # Its children may hold stdout open. One more read takes whatever it wrote last.
+                exited = self._process.poll() is not None
+
+    def _ended(self) -> Fault:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(0.5)
+        code = self._process.returncode
+        if code is None:
+            return Fault("exit", "The adapter closed its stdout before it replied.")
+        how = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
+        return Fault("exit", f"The adapter {how} before it replied.")
+
+
+Launch = Callable[[], Adapter]
+
+
+@contextmanager
+def launching(bridge: Bridge, stopped: Callable[[], bool]) -> Iterator[Launch]:
+    """Gives a function, for any thread, that starts an adapter. Its caller closes that adapter."""
+    program = find_program(bridge.command, cwd := Path(bridge.cwd))
+    if program is None or not cwd.is_dir():
+        raise Refusal(f"The adapter can't be started: {bridge.cwd if program else bridge.command} is gone. Restore it.")
+    command = (program, *bridge.args)
+    environment = {name: value for name, value in child_environment().items() if not _CREDENTIAL.search(name)}
+    with closing(ProcessGroups()) as groups:
+
+        def launch() -> Adapter:
+            try:
+                return Adapter(groups.start(command, cwd, environment), groups, stopped)
+            except OSError as error:
+                raise Refusal(
+                    f"{program} can't be started in {bridge.cwd}: {error.strerror}. Check the bridge's command and cwd."
+                ) from error
+
+        yield launch

@@ -1,0 +1,56 @@
+"""bridge.json: how to start a game's adapter."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, ValidationInfo, model_validator
+
+from runbox_desktop.system.user_files import UserFile, WrongField, beside
+
+_PYTHONS = {"python": "python3", "python3": "python"}
+_Argument = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+
+
+class Bridge(UserFile):
+    command: _Argument = Field(
+        min_length=1, description='Write one program, such as "node", and list its arguments in "args".'
+    )
+    args: list[_Argument] = Field([], description='Write a list of strings, such as ["adapter.js", "--level", "3"].')
+    cwd: _Argument = Field(".", description="Name a folder that exists. A relative path starts at this file's folder.")
+    reuse_process: bool = Field(False, description="Write true or false, without quotes.")
+
+    @model_validator(mode="after")
+    def _find(self, info: ValidationInfo) -> Self:
+        """Read from its own file, it gets a whole path for `cwd` and a program that is installed."""
+        if info.context is None:
+            return self
+        program, cwd = self.command, beside(info.context, self.cwd)
+        if not os.path.isdir(cwd):
+            raise WrongField(Bridge.model_fields["cwd"].description or "", "cwd")
+        if program in _PYTHONS and not _is_installed(program) and _is_installed(_PYTHONS[program]):
+            program = _PYTHONS[program]
+        if find_program(program, cwd) is None:
+            raise WrongField(
+                f"That is not a program on PATH, nor the path of an executable file from {cwd}. "
+                'Install it or correct the name. No shell is used, so arguments go in "args".',
+                "command",
+            )
+        return self.model_copy(update={"command": program, "cwd": str(cwd)})
+
+
+def load_bridge(file: Path) -> Bridge:
+    return Bridge.read(file, "Name the adapter's bridge.json, written as plain JSON.")
+
+
+def find_program(program: str, cwd: Path) -> str | None:
+    found = shutil.which(str(cwd / program) if os.path.dirname(program) else program)
+    return found and os.path.abspath(found)
+
+
+def _is_installed(python: str) -> bool:
+    # Windows comes with a python3.exe that only opens its store.
+    found = shutil.which(python)
+    return found is not None and not (sys.platform == "win32" and "WindowsApps" in found)

@@ -1,0 +1,337 @@
+"""The slots and their one clock. It shows a tick only when every slot has its picture for that tick."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.placing import GameSetting
+from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.transport import Transport
+from runbox_desktop.media import copies
+from runbox_desktop.media.footage import Footage
+from runbox_desktop.media.pixels import Pixels, Size
+from runbox_desktop.playback.budget import plan
+from runbox_desktop.playback.clip_checks import ClipChecks
+from runbox_desktop.playback.clip_player import ClipPlayer
+from runbox_desktop.playback.heap import trim_heap
+from runbox_desktop.playback.jobs import Jobs
+
+A, B = 0, 1
+_SHORTEST_WAIT_MS = 4
+_TRIM_AFTER_MS = 1000
+_SLOWEST_PAINT_RATE = 120
+
+
+class Shot(NamedTuple):
+    """What one slot shows."""
+
+    run: Item
+    timebase: Timebase
+    tick: int
+    """The run's own tick."""
+    picture: int | None
+    pixels: Pixels | None
+    size: Size | None
+    """The clip's own, which the pixels may be smaller than."""
+    fault: str | None
+
+    @property
+    def waiting(self) -> bool:
+        return self.run.clip is not None and self.pixels is None and self.fault is None
+
+
+class Showing(NamedTuple):
+    """All slots at one tick. It is only ever replaced whole."""
+
+    tick: int
+    shots: tuple[Shot | None, ...]
+
+
+def _now() -> Fraction:
+    return Fraction(time.perf_counter_ns(), 10**9)
+
+
+class SyncedPlayer(QObject):
+    loaded = Signal()
+    """A slot has another run, or knows more of its run."""
+    shown = Signal()
+    moved = Signal()
+    """The transport changed."""
+    filled = Signal()
+
+    def __init__(self, setting_for: Callable[[str], GameSetting], parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.transport = Transport()
+        self.clips: list[ClipPlayer | None] = [None, None]
+        self.offsets = [0, 0]
+        """The tick on the timeline at which each slot's own tick 0 lies."""
+        self.showing = Showing(0, (None, None))
+        self._setting_for = setting_for
+        self._memory_budget, self._disk_budget = 1 << 30, 4 << 30
+        self._box: Size | None = (640, 360)
+        self._plan: list[tuple[ClipPlayer, int, Size, int]] = []
+        self._behind = False
+        self._jobs = Jobs("clips", 2, self)
+        self.checks = ClipChecks(self)
+        self._freed = QTimer(self, singleShot=True, interval=_TRIM_AFTER_MS)
+        self._freed.timeout.connect(lambda: self._jobs.start(lambda _: trim_heap()))
+        self._clock = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._on_clock)
+
+    @property
+    def runs(self) -> list[Item | None]:
+        return [clip_player.run if clip_player else None for clip_player in self.clips]
+
+    @property
+    def footage(self) -> list[Footage]:
+        """Of every slot, or of none while any has no clip to play."""
+        slots = zip(self.clips, self.offsets, strict=True)
+        ready = [
+            Footage(clip_player.playable, clip_player.timebase, offset)
+            for clip_player, offset in slots
+            if clip_player and clip_player.playable
+        ]
+        return ready if len(ready) == len(self.clips) else []
+
+    @property
+    def settled(self) -> bool:
+        """What is shown is the playhead's tick, with every picture that there is."""
+        return not self._behind and not any(shot and shot.waiting for shot in self.showing.shots)
+
+    @property
+    def cached_bytes(self) -> int:
+        return sum(clip_player.cache.used for clip_player in self.clips if clip_player and clip_player.cache)
+
+    @property
+    def full(self) -> bool:
+        return self.settled and not any(
+            clip_player and clip_player.cache and clip_player.cache.next_sweep() for clip_player in self.clips
+        )
+
+    def cached_ticks(self) -> list[tuple[int, int]]:
+        """The first and last tick of each stretch that every slot has its pictures for."""
+        first, last = self.transport.first, self.transport.last
+        common = [(first, last)] if self._plan else []
+        for clip_player, offset, _, _ in self._plan:
+            tick_of, count = clip_player.timebase.tick_of, len(clip_player.timebase.ticks)
+            own = [
+                (
+                    tick_of(each.start) + offset if each.start else first,
+                    tick_of(each.stop) + offset - 1 if each.stop < count else last,
+                )
+                for each in (clip_player.cache.stretches() if clip_player.cache else ())
+            ]
+            overlaps = ((max(a[0], b[0]), min(a[1], b[1])) for a in common for b in own)
+            common = [(low, high) for low, high in overlaps if low <= high]
+        return common
+
+    def load(self, runs: Sequence[Item | None], offsets: Sequence[int] = ()) -> None:
+        """Fill the slots. A run that is loaded already keeps its pictures, whichever slot it moves to."""
+        spare = [clip_player for clip_player in self.clips if clip_player]
+        self.clips = [self._clip_for(run, spare) if run else None for run in runs]
+        for clip_player in spare:
+            clip_player.close()
+            self._freed.start()
+        self.offsets = list(offsets) or [0] * len(runs)
+        self._refit()
+
+    def retry(self) -> None:
+        for clip_player in filter(None, self.clips):
+            clip_player.retry()
+
+    def set_budgets(self, memory: int, disk: int) -> None:
+        self._memory_budget, self._disk_budget = memory, disk
+        self.trim_copies(disk)
+        self._replan()
+
+    def trim_copies(self, limit: int, done: Callable[[None], object] | None = None) -> None:
+        in_use = {clip_player.playable.path for clip_player in self.clips if clip_player and clip_player.playable}
+        # A copy that has been made and not yet handed to its clip_player would look unused.
+        if not any(clip_player and clip_player.opening for clip_player in self.clips):
+            self._jobs.start(lambda _: copies.trim(limit, in_use), done)
+
+    def set_box(self, box: Size | None) -> None:
+        """The room that a picture has on screen, in device pixels. None asks for the original pixels."""
+        if box != self._box:
+            self._box = box
+            self._replan()
+
+    def seek(self, tick: int) -> None:
+        self.transport.seek(tick, _now())
+        self._moved()
+
+    def go(self, tick: int) -> None:
+        """Pause at this tick."""
+        self.transport.playing = False
+        self.seek(tick)
+
+    def step(self, count: int) -> None:
+        self.transport.step(count)
+        self._moved()
+
+    def play(self, direction: int = 1) -> None:
+        self.transport.play(_now(), direction)
+        self._moved()
+
+    def pause(self) -> None:
+        # Pause on what the operator sees, and not on a tick that is still being decoded.
+        if self.transport.playing:
+            self.transport.playing, self.transport.tick = False, self.showing.tick
+            self._moved()
+
+    def set_speed(self, speed: Fraction) -> None:
+        self.transport.speed = speed
+        self.transport.hold(_now())
+        self._moved()
+
+    def set_loop(self, looping: bool, ticks: tuple[int, int] | None) -> None:
+        self.transport.looping, self.transport.loop_range = looping, None
+        if ticks:
+            self.transport.set_loop_range(*ticks)
+        self._moved()
+
+    def close(self) -> None:
+        self._clock.stop()
+        self.load([None, None])
+        self._jobs.close()
+        self.checks.jobs.close()
+
+    def _clip_for(self, run: Item, spare: list[ClipPlayer]) -> ClipPlayer:
+        setting = self._setting_for(run.game)
+        for clip_player in spare:
+            if clip_player.run.key == run.key and clip_player.run.clip == run.clip:
+                spare.remove(clip_player)
+                clip_player.update(run, setting)
+                return clip_player
+        clip_player = ClipPlayer(run, setting, self._jobs, self.checks, self)
+        clip_player.changed.connect(self._on_clip_changed)
+        clip_player.filled.connect(self._on_filled)
+        return clip_player
+
+    def _on_clip_changed(self) -> None:
+        self.trim_copies(self._disk_budget)
+        self._refit()
+
+    def _refit(self) -> None:
+        self.transport.fit(
+            [
+                (clip_player.timebase, at)
+                for clip_player, at in zip(self.clips, self.offsets, strict=True)
+                if clip_player
+            ]
+        )
+        # At once, so that no picture stays up under another run's name.
+        self.showing = self._showing_at(self.transport.clamp(self.showing.tick))
+        self.loaded.emit()
+        self._replan()
+        self.shown.emit()
+
+    def _replan(self) -> None:
+        slots = zip(self.clips, self.offsets, strict=True)
+        ready = [
+            (clip_player, offset, clip_player.playable.clip)
+            for clip_player, offset in slots
+            if clip_player and clip_player.playable
+        ]
+        shares = plan(
+            [(clip, clip_player.timebase.stride) for clip_player, _, clip in ready], self._box, self._memory_budget
+        )
+        self._plan = [
+            (clip_player, offset, *share) for (clip_player, offset, _), share in zip(ready, shares, strict=True)
+        ]
+        self._moved()
+        self.filled.emit()
+
+    def _moved(self) -> None:
+        transport = self.transport
+        low, high = transport.bounds
+        for clip_player, offset, size, budget in self._plan:
+            loop = (low - offset, high - offset) if transport.looping else None
+            clip_player.aim(transport.tick - offset, transport.direction, size, budget, loop)
+        self._present()
+        self._set_to_work()
+        self.moved.emit()
+
+    def _set_to_work(self) -> None:
+        for clip_player, *_ in self._plan:
+            clip_player.work(only_the_playhead=not (self.settled or self.transport.playing))
+        self._free_checks()
+
+    def _free_checks(self) -> None:
+        if not self.checks.jobs.idle:
+            # A long clip's cache is never full while it plays, and a doubt must not wait for a pause.
+            free = self.full or (self.transport.playing and self.settled)
+            (self.checks.free.set if free else self.checks.free.clear)()
+
+    def _ready(self) -> bool:
+        for clip_player, offset, _, _ in self._plan:
+            index = clip_player.timebase.picture_at(self.transport.tick - offset)
+            if clip_player.cache and (
+                clip_player.cache.get(index) is None or not (self._box or clip_player.cache.is_sharp(index))
+            ):
+                return False
+        return True
+
+    def _present(self) -> None:
+        was_behind, self._behind = self._behind, not self._ready()
+        if not self._behind:
+            if was_behind:
+                self.transport.hold(_now())
+            new, old = self._showing_at(self.transport.tick), self.showing
+            pairs = zip(new.shots, old.shots, strict=True)
+            if new.tick != old.tick or any(a and b and a.pixels is not b.pixels for a, b in pairs):
+                self.showing = new
+                self.shown.emit()
+        if self.transport.playing and not self._behind:
+            fast = self.transport.rate * self.transport.speed > _SLOWEST_PAINT_RATE
+            self._clock.start(max(math.ceil(self.transport.wait(_now()) * 1000), _SHORTEST_WAIT_MS * fast))
+        else:
+            self._clock.stop()
+
+    def _showing_at(self, tick: int) -> Showing:
+        slots = zip(self.clips, self.offsets, strict=True)
+        return Showing(
+            tick,
+            tuple(self._shot(clip_player, tick - offset) if clip_player else None for clip_player, offset in slots),
+        )
+
+    def _shot(self, clip_player: ClipPlayer, tick: int) -> Shot:
+        if clip_player.cache is None or clip_player.playable is None:
+            return Shot(
+                clip_player.run,
+                clip_player.timebase,
+                tick,
+                None,
+                None,
+                None,
+                str(clip_player.fault) if clip_player.fault else None,
+            )
+        index = clip_player.timebase.picture_at(tick)
+        return Shot(
+            clip_player.run,
+            clip_player.timebase,
+            tick,
+            index,
+            clip_player.cache.get(index),
+            clip_player.playable.clip.size,
+            None,
+        )
+
+    def _on_filled(self, indexes: set[int]) -> None:
+        if self._behind or any(shot and shot.picture in indexes for shot in self.showing.shots):
+            was_behind = self._behind
+            self._present()
+            if was_behind and not self._behind:
+                self._set_to_work()
+                self.moved.emit()
+        self._free_checks()
+        self.filled.emit()
+
+    def _on_clock(self) -> None:
+        self.transport.advance(_now())
+        self._moved()

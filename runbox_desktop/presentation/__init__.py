@@ -1,0 +1,1 @@
+"""Words, numbers, colours, marker shapes and layout, without Qt."""

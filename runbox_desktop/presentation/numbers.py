@@ -1,0 +1,59 @@
+"""Numbers and times for people. This is the only place that rounds."""
+
+import math
+from datetime import datetime
+
+from runbox_desktop.core.text import NONE, local_time
+
+SLOT_NAMES = "AB"
+NEGLIGIBLE = 1e-9
+"""What subtracting equal floats may leave over."""
+
+
+def amount(value: float | None, *, signed: bool = False, decimals: int = 3, even: bool = False) -> str:
+    """Up to so many decimals, or more where they would show a real value as zero."""
+    if value is None:
+        return NONE
+    size = abs(value)
+    if isinstance(value, int):
+        digits = f"{size:,}"
+    elif size < NEGLIGIBLE:
+        size, digits = 0, "0.0"
+    elif size < 10**-decimals or size >= 1e12:
+        digits = f"{size:.2g}" if size < 1 else f"{size:.4g}"
+    else:
+        whole, _, fraction = f"{size:.{decimals}f}".partition(".")
+        digits = f"{whole}.{fraction if even else fraction.rstrip('0') or '0'}"
+    return ("" if size == 0 else "−" if value < 0 else "+" if signed else "") + digits
+
+
+def percent(value: float | None) -> str:
+    return NONE if value is None else f"{amount(value, signed=True, decimals=2, even=True)} %"
+
+
+def short_time(moment: datetime) -> str:
+    local, now = local_time(moment), datetime.now().astimezone()
+    if local.date() == now.date():
+        return f"{local:%H:%M:%S}"
+    return f"{local.day} {local:%b %H:%M}" if local.year == now.year else f"{local.day} {local:%b ’%y %H:%M}"
+
+
+def megabytes(size: int) -> str:
+    if size < 2**20:
+        return f"{math.ceil(size / 2**10)} KiB"
+    return f"{size / 2**30:.2f} GiB" if size >= 2**30 else f"{size / 2**20:.1f} MiB"
+
+
+def dollars(value: float | None, *, signed: bool = False) -> str:
+    if value is None:
+        return NONE
+    text = amount(float(value), signed=signed, decimals=2, even=True) if value else "0.00"
+    return f"{text[0]}${text[1:]}" if text[0] in "+−" else f"${text}"
+
+
+def duration(seconds: float | None, *, signed: bool = False) -> str:
+    if seconds is None:
+        return NONE
+    whole = round(abs(seconds))
+    sign = "−" if seconds < 0 else "+" if signed and seconds else ""
+    return f"{sign}{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}" if whole else f"{sign}{abs(seconds):.2g} s"

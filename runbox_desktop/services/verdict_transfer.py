@@ -1,0 +1,80 @@
+"""Taking verdicts elsewhere: to a file, and from one."""
+
+import os
+from pathlib import Path
+
+from pydantic_core import ValidationError
+
+from runbox_desktop.core import loose_json
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.findings import Unreadable
+from runbox_desktop.core.scalars import number
+from runbox_desktop.core.text import excerpt, field_path
+from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.services.project import Project
+from runbox_desktop.system.files import output_file
+from runbox_desktop.verdicts.rows import EXPORT_VERSION, ExportFile
+from runbox_desktop.verdicts.store import Store
+
+_MOST_BYTES = 256 << 20
+_LAST_YEAR = 9000
+
+
+def export_verdicts(project: Project, path: Path) -> int:
+    """The whole log, with what was undone, so that merging two copies gives what one would have."""
+    store = Store()
+    for guarded in (project.folder, store.path):
+        if os.path.isfile(path) and os.path.isfile(guarded) and os.path.samefile(path, guarded):
+            raise Refusal(f"{path} is the ledger or the verdict store itself. Name another file.")
+    log = store.read(project.id)
+    with output_file(path) as scratch:
+        scratch.write_text(
+            ExportFile(verdicts=log).model_dump_json(indent=1, exclude_none=True, ensure_ascii=True), "utf-8"
+        )
+    return len(log)
+
+
+def import_verdicts(project: Project, path: Path) -> int:
+    """Returns how many were new. A file with any fault adds none."""
+    store, log = Store(), _read(path)
+    known = {each.id: each for each in store.read(project.id)}
+    for each in log:
+        # A wrong clock must not make an export useless. But every later verdict needs room to be dated after this.
+        if each.at.year >= _LAST_YEAR and each.id not in known:
+            raise _not_imported(path, f'the verdict {each.id} is dated {each.at:%Y-%m-%d}. Correct its "at".')
+        # The gallery's entries have the same id wherever and whenever they were taken in.
+        if known.setdefault(each.id, each) != each and each.source != "import":
+            raise _not_imported(path, f"two different verdicts have the id {each.id}. Export it again.")
+    return store.append(project.id, log, keep_times=True) if log else 0
+
+
+def _not_imported(path: Path, why: str) -> Refusal:
+    return Refusal(f"Nothing was imported from {path}: {why}")
+
+
+def _read(path: Path) -> list[Verdict]:
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise _not_imported(path, "it is over the limit of 256 MiB.")
+        content = loose_json.loads_unicode(path.read_bytes(), "the file")
+    except OSError as error:
+        raise _not_imported(path, f"{error.strerror}.") from error
+    except Unreadable as error:
+        raise _not_imported(path, f"{error.cause} Export it again.") from error
+    if not isinstance(content, dict) or content.get("format") != ExportFile.model_fields["format"].default:
+        raise _not_imported(path, "it is not a file that `runbox verdict export` wrote.")
+    version = number(content.get("version"))
+    if version is not None and version > EXPORT_VERSION:
+        raise _not_imported(path, f"it has version {version:g}, and this release reads {EXPORT_VERSION}. Upgrade.")
+    if version != EXPORT_VERSION:
+        raise _not_imported(
+            path, f'its "version" is {excerpt(content.get("version"))}, not {EXPORT_VERSION}. Export it again.'
+        )
+    try:
+        return ExportFile.model_validate(content).verdicts
+    except ValidationError as error:
+        first = error.errors()[0]
+        *owner, name = where = first["loc"]
+        lacks = f'{field_path(owner) or "it"} lacks "{name}"'
+        fault = lacks if first["type"] == "missing" else f"{field_path(where)}: {first['msg']}"
+        raise _not_imported(path, f"{fault}. Export it again.") from error

@@ -1,0 +1,1 @@
+"""Where items come from, one folder for each kind. None imports another."""

@@ -1,0 +1,95 @@
+"""Reading one run folder."""
+
+import os
+import stat
+from contextlib import suppress
+from typing import NamedTuple
+
+from runbox_desktop.core.findings import Problem, Unreadable
+from runbox_desktop.core.item import ClipFile
+from runbox_desktop.core.result_reader import CLIP_NAMES, MAX_BYTES, RESULT_NAME, check_size, is_video, read_result
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.scalars import whole_characters
+
+ABSENT = (FileNotFoundError, NotADirectoryError)
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+
+
+class Signature(NamedTuple):
+    """What can be learned of a run without opening a file. When it is the same, so is the run."""
+
+    result: tuple[int, ...]
+    clip: ClipFile | None
+    videos: tuple[str, ...] = ()
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _find_clip(folder: str) -> tuple[ClipFile | None, tuple[str, ...]]:
+    """The clip, or the names of several videos that may each be it."""
+    for name in CLIP_NAMES:
+        # Asking first is several times cheaper than the exception, and most runs lack one of the two.
+        if os.access(path := f"{folder}{os.sep}{name}", os.F_OK) and (clip := _clip_at(path)):
+            return clip, ()
+    with suppress(OSError):
+        clips = {
+            name: clip for name in filter(is_video, os.listdir(folder)) if (clip := _clip_at(f"{folder}{os.sep}{name}"))
+        }
+        if len(clips) > 1:
+            return None, tuple(sorted(map(whole_characters, clips)))
+        return next(iter(clips.values()), None), ()
+    return None, ()
+
+
+def _clip_at(path: str) -> ClipFile | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return ClipFile(path, status.st_size, _stamp(status)) if stat.S_ISREG(status.st_mode) else None
+
+
+def _read(path: str, size: int) -> bytes:
+    descriptor = os.open(path, _READING)
+    try:
+        data = os.read(descriptor, size + 1)
+        while len(data) != size and len(data) <= MAX_BYTES and (more := os.read(descriptor, 1 << 20)):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
+
+
+def cannot_open(key: str, path: str, error: OSError) -> Problem:
+    cause = f"{os.path.basename(path)} can't be opened: {error.strerror or error}."
+    return Problem(key, path, "path-unreadable", cause, "Correct its permissions or its link, or remove it.")
+
+
+def look(folder: str, key: str, known: Signature | None = None) -> tuple[Signature | None, Run | Problem | None]:
+    """The folder's signature and what it holds.
+
+    There is no signature for a capture in flight, and nothing is read when the signature is the known one.
+    """
+    path = f"{folder}{os.sep}{RESULT_NAME}"
+    try:
+        status = os.stat(path)
+        signature = Signature(_stamp(status), *_find_clip(folder))
+        if signature == known:
+            return signature, None
+        try:
+            if not stat.S_ISREG(status.st_mode):
+                raise Unreadable("result.json is not a plain file.", "Replace it with one.")
+            check_size(status.st_size)
+            data = _read(path, status.st_size)
+            return signature, read_result(
+                data, key, folder=folder, mtime=status.st_mtime, clip=signature.clip, videos=signature.videos
+            )
+        except Unreadable as error:
+            return signature, Problem(key, path, error.code, error.cause, error.fix)
+    except ABSENT:
+        return None, None
+    except OSError as error:
+        # No real signature equals this one, so the next look tries again.
+        return Signature((), None), cannot_open(key, path, error)

@@ -1,0 +1,53 @@
+"""watchdog's events, as the places to scan again."""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
+
+from runbox_desktop.core.result_reader import RESULT_NAME, is_video
+from runbox_desktop.sources.recordings.scanner import RUN_DEPTH, Place
+
+# Opens and reads are left out: our own scan would queue thousands of them ahead of the next real change.
+_EVENTS: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileAttribEvent,
+    events.FileDeletedEvent,
+    events.FileMovedEvent,
+    events.DirCreatedEvent,
+    events.DirDeletedEvent,
+    events.DirMovedEvent,
+    events.EventsLostEvent,
+]
+# It warns of lost events, which are made up for by a scan. With no handler at all, Python prints that.
+logging.getLogger("watchdog").addHandler(logging.NullHandler())
+
+
+class _Hints(events.FileSystemEventHandler):
+    def __init__(self, root: str, hint: Callable[[Place, bool], None]) -> None:
+        self._root, self._hint = root, hint
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        for path in filter(None, (event.src_path, event.dest_path)):
+            parts = Path(os.path.relpath(os.fsdecode(path), self._root)).parts
+            if parts[:1] == ("..",) or (
+                len(parts) > RUN_DEPTH and not (parts[-1] == RESULT_NAME or is_video(parts[-1]))
+            ):
+                continue
+            if parts[-1:] == (RESULT_NAME,) and not event.is_directory:
+                parts = parts[:-1]
+            elif not parts and event.event_type == events.EVENT_TYPE_DELETED:
+                self._hint((), True)
+            self._hint(parts[:RUN_DEPTH], False)
+
+
+def observer_for(root: str, hint: Callable[[Place, bool], None]) -> BaseObserver:
+    """`hint` is given a place, and whether the root itself is gone. Start the observer, and stop it."""
+    observer = Observer()
+    observer.schedule(_Hints(root, hint), root, recursive=True, event_filter=_EVENTS)
+    return observer

@@ -1,0 +1,1 @@
+"""The app's folders, whole-file writes, locks and child processes."""

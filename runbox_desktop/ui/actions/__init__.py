@@ -1,0 +1,1 @@
+"""The one table of actions, and their handlers by subject."""

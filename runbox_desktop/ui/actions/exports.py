@@ -1,0 +1,119 @@
+"""Exports from the window, one at a time, each with its progress and a way to cancel."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.export.page import export_html
+from runbox_desktop.export.sheet import export_csv
+from runbox_desktop.export.target import refuse_run_files
+from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.playback.priority import lower_this_thread
+from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.bay.canvas import Canvas
+from runbox_desktop.ui.bay.offscreen import Recording, sides_in
+from runbox_desktop.ui.dialogs.base import ask_where_to_save
+from runbox_desktop.ui.state.notices import Notice
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
+
+Progress = Callable[[float], None]
+Export = Callable[[Path, Progress], None]
+
+
+class ExportActions(QObject):
+    def __init__(self, session: Session, slots: Slots, canvas: Canvas, actions: Actions, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._slots, self._canvas, self._actions, self._window = session, slots, canvas, actions, window
+        self._folder = Path.home()
+        self.jobs = Jobs("export", 1, self)
+        actions.bind(
+            {
+                "export-html": lambda: self._export("Web page", "html", self._page),
+                "export-video": lambda: self._export("Video", "mp4", lambda: self._recording().save_video),
+                "export-png": lambda: self._export("Picture", "png", self._picture),
+                "export-csv": lambda: self._export("Table", "csv", self._table),
+                "copy": self._copy,
+            }
+        )
+        slots.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        slots = self._slots
+        self._actions.enable(any(slots.player.clips), "export-video", "export-png", "copy")
+        self._actions.enable(slots.comparison is not None and not slots.wall, "export-html")
+        self._actions.enable(self._session.project is not None, "export-csv")
+
+    def _recording(self) -> Recording:
+        return Recording(self._slots.player, self._canvas)
+
+    def _picture(self) -> Export:
+        recording = self._recording()
+        return lambda path, _: recording.save_picture(path)
+
+    def _page(self) -> Export:
+        player, verdicts = self._slots.player, self._session.verdicts
+        if not player.settled:
+            raise Refusal("There is nothing to export until the bay shows its runs.")
+        a, b = filter(None, sides_in(player))
+        return lambda path, progress: export_html(a, b, verdicts, path, progress)
+
+    def _table(self) -> Export:
+        catalog, verdicts = self._session.output, self._session.verdicts
+        return lambda path, progress: export_csv(catalog, verdicts, path, progress)
+
+    def _export(self, kind: str, suffix: str, prepare: Callable[[], Export]) -> None:
+        self._slots.player.pause()
+        try:
+            export = prepare()
+        except Refusal as refusal:
+            self._session.notices.refuse(refusal, "export")
+            return
+        labels = [] if suffix == "csv" else [run.label for run in self._slots.pair if run]
+        name = re.sub(r"[^\w.-]+", "-", " vs ".join(labels))[:80].strip("-.") or "runs"
+        if path := ask_where_to_save(self._window, "Export", self._folder / f"{name}.{suffix}", kind):
+            self._folder = path.parent
+            self._start(export, path)
+
+    def _start(self, export: Export, path: Path) -> None:
+        topic, runs = f"export {path}", self._session.catalog.runs.values()
+        notice = partial(Notice, topic=topic, anonymous=self._slots.blind)
+
+        def cancel() -> None:
+            job.cancel()
+            self._session.notices.tell(notice(f"Cancelled. {path.name} was not written."))
+
+        def tell(percent: int) -> None:
+            text = f"Exporting {path.name}… {percent} %"
+            self._session.notices.tell(notice(text, offer=("Cancel", cancel), stays=True))
+
+        def work(job: Job) -> None:
+            lower_this_thread()
+            refuse_run_files(path, runs)
+            export(path, self.jobs.progress(job, tell))
+
+        job = self.jobs.start(
+            work,
+            lambda _: self._session.notices.tell(notice(f"Exported {path}")),
+            lambda refusal: self._session.notices.refuse(refusal, topic),
+        )
+        tell(0)
+
+    def _copy(self) -> None:
+        def copied(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self._session.notices.tell(Notice("The picture is on the clipboard.", topic="export", anonymous=True))
+
+        try:
+            recording = self._recording()
+        except Refusal as refusal:
+            self._session.notices.refuse(refusal, "export")
+        else:
+            self.jobs.start(lambda _: recording.picture(), copied, self._session.notices.refuse)

@@ -1,0 +1,166 @@
+"""The one table of actions. Menus, keys, buttons and tooltips all come from it."""
+
+from typing import NamedTuple
+
+
+class Spec(NamedTuple):
+    name: str
+    text: str
+    keys: str = ""
+    """Alternatives are separated by spaces."""
+    icon: str = ""
+    toggle: bool = False
+    group: str = ""
+    """Of the actions in a group, exactly one is on."""
+    repeats: bool = False
+
+
+class Submenu(NamedTuple):
+    name: str
+    text: str
+    items: tuple[Spec, ...] = ()
+
+
+LINE = None
+
+MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
+    "&File": (
+        Spec("open", "Open Project…", "Ctrl+O", "folder"),
+        Spec("open-ledger", "Open Ledger…", "Ctrl+Shift+O"),
+        Submenu("recent", "Open Recent"),
+        Spec("sample", "Open the Sample Project"),
+        Spec("rescan", "Scan Again", "F5"),
+        LINE,
+        Spec("game", "Game Timing…", "Ctrl+T", "sliders"),
+        Spec("simulate", "Run a Simulation…", "Ctrl+R"),
+        Spec("launch", "Play the Game", "F6", "gamepad"),
+        Spec("launch-command", "Launch Command…"),
+        Spec("storage", "Caches…", "Ctrl+,"),
+        LINE,
+        Submenu(
+            "export",
+            "Export",
+            (
+                Spec("export-html", "Comparison as a Web Page…"),
+                Spec("export-video", "Comparison as a Video…"),
+                Spec("export-png", "Comparison as a Picture…"),
+                Spec("export-csv", "All Runs as CSV…"),
+            ),
+        ),
+        Spec("copy", "Copy the Picture", "Ctrl+Shift+C"),
+        LINE,
+        Spec("verdicts-out", "Export Verdicts…"),
+        Spec("verdicts-in", "Import Verdicts…"),
+        Spec("relink", "Relink a Moved Project…"),
+        Spec("kept", "Kept Runs…", "Ctrl+K"),
+        LINE,
+        Spec("quit", "Quit", "Ctrl+Q"),
+    ),
+    "&Runs": (
+        Spec("filter", "Filter", "Ctrl+F /"),
+        Spec("load-a", "Load the Selected Item in A", "A"),
+        Spec("load-b", "Load the Selected Item in B", "B"),
+        LINE,
+        Spec("pin", "Pin or Unpin the Baseline", "Ctrl+B"),
+        Spec("follow", "Follow: New Runs Land in B", "Ctrl+L", "follow", toggle=True),
+        Spec("history", "History", "Ctrl+Y"),
+        Spec("check", "Check", "F7"),
+        Spec("wall", "Wall…", "Ctrl+G"),
+        LINE,
+        Spec("swap", "Swap A and B", "S", "swap"),
+        Spec("eject-a", "Eject A", "Shift+A", "close"),
+        Spec("eject-b", "Eject B", "Shift+B", "close"),
+        LINE,
+        Spec("align", "Align on the Span's Start", "="),
+        Spec("nudge-earlier", "B a Tick Earlier", ",", repeats=True),
+        Spec("nudge-later", "B a Tick Later", ".", repeats=True),
+        Spec("unalign", "Remove the Offset", "0"),
+        LINE,
+        Spec("first-event", "First Event That Differs", "E"),
+        Spec("first-picture", "First Picture That Differs", "P"),
+    ),
+    "&Playback": (
+        Spec("play", "Play or Pause", "Space", "play"),
+        Spec("reverse", "Play Backwards; Again for Faster", "J"),
+        Spec("stop", "Pause", "K"),
+        Spec("onward", "Play Forwards; Again for Faster", "L"),
+        Spec("slower", "Slower", "["),
+        Spec("faster", "Faster", "]"),
+        LINE,
+        Spec("loop", "Loop", "R", "loop", toggle=True),
+        Spec("loop-in", "Loop from Here", "I"),
+        Spec("loop-out", "Loop to Here", "O"),
+        Spec("loop-span", "Loop This Span", "Shift+R"),
+        Spec("loop-all", "Clear the Loop Range", "X"),
+        LINE,
+        Spec("back", "Step Back", "Left", "back", repeats=True),
+        Spec("forward", "Step Forward", "Right", "forward", repeats=True),
+        Spec("back-10", "10 Steps Back", "Shift+Left", "back-10", repeats=True),
+        Spec("forward-10", "10 Steps Forward", "Shift+Right", "forward-10", repeats=True),
+        Spec("first", "First Tick", "Home", "first"),
+        Spec("last", "Last Tick", "End", "last"),
+        Spec("go", "Go to Tick…", "G"),
+        LINE,
+        Spec("marker-back", "Previous Marker", "Alt+Left", "marker-back", repeats=True),
+        Spec("marker-forward", "Next Marker", "Alt+Right", "marker-forward", repeats=True),
+    ),
+    "Ver&dict": (
+        Spec("choose-a", "A Is Better", "1"),
+        Spec("choose-tie", "No Difference", "2"),
+        Spec("choose-b", "B Is Better", "3"),
+        LINE,
+        Spec("blind", "Blind Choice", "Shift+H", "blind", toggle=True),
+        Spec("pick", "Pick the Best…", "Ctrl+P"),
+        LINE,
+        Spec("like-a", "Like A", "4", "like", toggle=True),
+        Spec("reject-a", "Reject A", "5", "rejected", toggle=True),
+        Spec("like-b", "Like B", "6", "like", toggle=True),
+        Spec("reject-b", "Reject B", "7", "rejected", toggle=True),
+        Spec("note-a", "Write a Note on A", "Shift+N"),
+        Spec("note-b", "Write a Note on B", "N"),
+        Spec("tick-note", "Note at This Tick…", "C"),
+        Spec("log", "Verdict Log", "Ctrl+J"),
+        LINE,
+        Spec("undo", "Undo", "Ctrl+Z", "undo"),
+        Spec("redo", "Redo", "Ctrl+Shift+Z"),
+    ),
+    "&View": (
+        Spec("view-side", "Side by Side", "Q", group="view"),
+        Spec("view-stacked", "Stacked", "Shift+Q", group="view"),
+        Spec("view-wipe", "Wipe", "W", group="view"),
+        Spec("view-ghost", "Ghost", "H", group="view"),
+        Spec("view-difference", "Difference", "D", group="view"),
+        Spec("view-flip", "Flip", "F", group="view"),
+        Spec("view-strobe", "Strobe", "T", group="view"),
+        LINE,
+        Spec("zoom-in", "Zoom In", "Ctrl++ Ctrl+=", repeats=True),
+        Spec("zoom-out", "Zoom Out", "Ctrl+-", repeats=True),
+        Spec("zoom-fit", "Fit the Pictures", "Ctrl+0"),
+        Spec("overlay", "Markers on the Pictures", "M", toggle=True),
+        LINE,
+        Spec("timeline-in", "Zoom the Timeline In", "Z", repeats=True),
+        Spec("timeline-out", "Zoom the Timeline Out", "Shift+Z", repeats=True),
+        LINE,
+        Submenu(
+            "theme",
+            "Theme",
+            (
+                Spec("theme-system", "As the System", group="theme"),
+                Spec("theme-light", "Light", group="theme"),
+                Spec("theme-dark", "Dark", group="theme"),
+            ),
+        ),
+        Spec("roomy", "Give the Pictures All the Room", "V", toggle=True),
+        Spec("reset-layout", "Reset the Layout"),
+    ),
+    "&Help": (Spec("shortcuts", "Shortcuts", "? F1"), Spec("about", "About Runbox Desktop")),
+}
+
+
+REVEALING = frozenset(
+    {
+        *("pin", "wall", "pick", "load-a", "load-b", "eject-a", "eject-b", "filter", "game", "kept"),
+        *("history", "log", "check", "export-csv"),
+    }
+)
+"""Those that could tell which run is which. They are off during a blind choice."""

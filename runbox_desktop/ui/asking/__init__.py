@@ -1,1 +1,0 @@
-"""Questions that `runbox ask` puts to the operator."""

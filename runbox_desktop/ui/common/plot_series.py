@@ -1,0 +1,22 @@
+"""What a plot shows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Point(NamedTuple):
+    x: float
+    y: float | None
+    """None is a gap."""
+    about: str
+    item: object = None
+
+
+class Series(NamedTuple):
+    name: str
+    points: Sequence[Point]
+    color: str
+    """One of the theme's."""
+    symbol: str = "o"
+    line: str = ""
+    """solid, dashed or steps."""

@@ -1,0 +1,166 @@
+"""Small parts that every pane is built from. Text from files is never read as markup."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from runbox_desktop.presentation.palette import DARK
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.painting import draw_badge, draw_text, one_line
+
+STRETCH = None
+
+Part = QWidget | QLayout | int | None
+"""A number is a gap, and STRETCH takes the spare room."""
+
+
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margins: tuple[int, int, int, int], spacing: int) -> None:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+
+
+def row(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QHBoxLayout:
+    _fill(layout := QHBoxLayout(), parts, margins, spacing)
+    return layout
+
+
+def column(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QVBoxLayout:
+    _fill(layout := QVBoxLayout(), parts, margins, spacing)
+    return layout
+
+
+class Panel(QWidget):
+    def __init__(self, layout: QLayout | None = None, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setProperty("panel", True)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        if layout:
+            self.setLayout(layout)
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    if wrap:
+        # A long path has no place to break, and must not push the pane wider.
+        result.setMinimumWidth(1)
+    return result
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way, and never widens its pane."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(one_line(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            color = self.palette().color(self.foregroundRole()).name()
+            draw_text(painter, QRectF(self.contentsRect()), self.text(), color, self.font())
+
+
+class SlotBadge(QWidget):
+    def __init__(self, slot: int) -> None:
+        super().__init__()
+        self._slot = slot
+        self.setFixedSize(18, 18)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_badge(painter, QRectF(self.rect()), self._slot)
+
+
+def tool(action: QAction, *, text: bool = False) -> QToolButton:
+    """A click leaves the keyboard where it was."""
+    result = QToolButton()
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setDefaultAction(action)
+    result.setIconSize(QSize(18, 18))
+    result.setAccessibleName(action.text().replace("&", ""))
+    if text:
+        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return result
+
+
+def menu_button(name: str, menu: QMenu) -> QToolButton:
+    result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setProperty("role", "menu")
+    result.setMenu(menu)
+    result.setAccessibleName(name)
+    result.setToolTip(name)
+    result.setText(f"{name} ▾")
+    return result
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
+    result = QPushButton(menu_text(text), autoDefault=False)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setProperty("role", role)
+    result.setAccessibleName(text)
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
+def tip(text: str) -> str:
+    """A tooltip guesses whether its text is markup, so it is always given markup."""
+    wrap = "pre" if max(map(len, text.splitlines()), default=0) < 80 else "pre-wrap"
+    return f"<p style='white-space:{wrap}'>{html.escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return one_line(text).replace("&", "&&")
+
+
+def chip(name: str, clicked: Callable[[], object]) -> QToolButton:
+    """Shows a state that is not the usual one. A click ends it."""
+    result = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    result.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+    result.setIcon(theme.icon("close", DARK.stage))
+    result.setIconSize(QSize(14, 14))
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setProperty("role", "chip")
+    result.setAccessibleName(name)
+    result.setToolTip(name)
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
+def is_typing(event: QKeyEvent) -> bool:
+    command = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+    return bool(event.text()) and event.text().isprintable() and not event.modifiers() & command

@@ -1,1 +1,0 @@
-"""The numbers: a run's card, and B − A."""

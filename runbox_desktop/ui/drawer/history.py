@@ -1,0 +1,167 @@
+"""A scenario's history: every run with its tuning and its numbers. It ranks nothing."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
+
+from runbox_desktop.core.comparison import last_changes, measured_alike
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.scalars import number
+from runbox_desktop.core.text import scalar
+from runbox_desktop.presentation.numbers import amount, percent, short_time
+from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.painting import one_line
+from runbox_desktop.ui.common.plot_place import PlotPlace
+from runbox_desktop.ui.common.plot_series import Point, Series
+from runbox_desktop.ui.common.table import Column, Table
+from runbox_desktop.ui.common.widgets import STRETCH, ElidedLabel, Panel, button, column, label, row
+from runbox_desktop.ui.state.session import Session
+from runbox_desktop.ui.state.slots import Slots
+
+_MOST_TUNING = 60
+
+
+def _tuning_order(name: str, run: Item) -> Any:
+    value = run.tuning.get(name)
+    return None if value is None else (number(value) is None, number(value) or 0, scalar(value))
+
+
+class HistoryPane(Panel):
+    selected = Signal(list)
+
+    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._slots = session, slots
+        self._scenario: tuple[str, str] | None = None
+        self._shown: object = None
+        self.table: Table[Item] = Table("History", sortable=True, color=lambda run: "text" if run.passed else "bad")
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.table.if_empty = "Select a scenario to see its runs."
+        self.against = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.against.setAccessibleName("Plot against")
+        self._key = ElidedLabel("dim")
+        self.buttons = {
+            name: button(text, actions[name].trigger, "small")
+            for name, text in (("wall", "Wall…"), ("pick", "Pick the Best…"))
+        }
+        self.chart = PlotPlace("Plot of the scenario", self.against, self._key)
+        self.caution = label(role="warn", wrap=True)
+        self.caution.setMargin(6)
+        self.caution.hide()
+        left = column(self.caution, self.table, row(*self.buttons.values(), STRETCH, margins=(8, 3, 8, 5)), spacing=0)
+        self.setLayout(column(self.chart.beside(Panel(left), 0.53)))
+
+        self.chart.chosen.connect(slots.pick)
+        self.table.chosen.connect(self._on_chosen)
+        self.table.selectionModel().selectionChanged.connect(lambda: self.selected.emit(self.table.selection))
+        self.against.activated.connect(self._draw)
+        for signal in (session.scanned, session.judged, slots.changed):
+            signal.connect(self._refresh)
+
+    @property
+    def runs(self) -> tuple[Item, ...]:
+        loaded = self._slots.foremost
+        return self._session.catalog.scenarios.get(self._scenario or (loaded.group if loaded else ("", "")), ())
+
+    @property
+    def _plotted(self) -> list[Item]:
+        """One axis has one unit: that of the newest run."""
+        runs = self.runs
+        return [run for run in runs if measured_alike(run, runs[-1])]
+
+    def show_scenario(self, scenario: tuple[str, str] | None) -> None:
+        self._scenario = scenario
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def _on_chosen(self, run: Item) -> None:
+        if not QApplication.keyboardModifiers() & (
+            Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+        ):
+            self._slots.pick(run)
+
+    def _refresh(self) -> None:
+        runs, verdicts = self.runs, self._session.verdicts
+        if not self.isVisible() or self._shown == (id(runs), verdicts, theme.colors()):
+            return
+        self._shown, self._held = (id(runs), verdicts, theme.colors()), runs
+        last_change = last_changes(runs)
+        names = list(last_change)[:_MOST_TUNING]
+
+        def standing(run: Item) -> str:
+            words = (
+                verdicts.mark_of(run.key),
+                run.status * (not run.passed),
+                "baseline" * (verdicts.is_baseline(run)),
+            )
+            return ", ".join(filter(None, (*words, "kept" * run.kept)))
+
+        def tuned(name: str, run: Item) -> str:
+            return scalar(run.tuning.get(name))
+
+        tuning = [Column(name, partial(tuned, name), order=partial(_tuning_order, name)) for name in names]
+        changed = min(sum(last_change[name] > 0 for name in names), 2)
+        mixed = len(self._plotted) < len(runs)
+        self.caution.setVisible(mixed)
+        if mixed:
+            self.caution.setText(
+                f"These runs are not all measured alike. The plot has only those that measure {runs[-1].rule.text}."
+            )
+        measure: Column[Item] = Column("Measure", lambda run: run.rule.text, numeric=False)
+        columns: list[Column[Item]] = [
+            Column("Run", lambda run: run.label, numeric=False),
+            *tuning[:changed],
+            Column("Measured", lambda run: amount(run.measured), order=lambda run: run.measured),
+            *[measure] * mixed,
+            Column("Claimed", lambda run: amount(run.claimed), order=lambda run: run.claimed),
+            Column("Drift", lambda run: percent(run.drift_pct), order=lambda run: run.drift_pct),
+            Column("Verdict", standing, numeric=False, order=lambda run: standing(run) or None),
+            *tuning[changed:],
+            Column("Time", lambda run: short_time(run.run_at), order=lambda run: run.run_at),
+        ]
+        self.table.show_rows(columns, runs[::-1])
+        chosen = self.against.currentData()
+        self.against.clear()
+        self.against.addItem("Over time")
+        for name in names:
+            self.against.addItem(f"Against {one_line(name)[:30]}", name)
+        self.against.setCurrentIndex(max(self.against.findData(chosen), 0))
+        self._draw()
+
+    def _draw(self) -> None:
+
+        def point(run: Item, x: float, what: str) -> Point:
+            return Point(x, getattr(run, what), f"{run.label}: {what} {amount(getattr(run, what))}", run)
+
+        name: str | None = self.against.currentData()
+        if name is None:
+            self._key.setText("● measured   ◆ claimed")
+            claimed, measured = (
+                [point(run, run.run_at.timestamp(), what) for run in self._plotted] for what in ("claimed", "measured")
+            )
+            self.chart.draw(
+                [
+                    Series("claimed", claimed, "faint", "d", "dashed"),
+                    Series("measured", measured, "text", "o", "solid"),
+                ],
+                dated=True,
+            )
+            return
+        self._key.setText("● measured")
+        tuned = [(run, run.tuning[name]) for run in self._plotted if run.tuning.get(name) is not None]
+        names = (
+            []
+            if all(number(value) is not None for _, value in tuned)
+            else sorted({scalar(value) for _, value in tuned})
+        )
+        points = [
+            point(run, names.index(scalar(value)) if names else number(value) or 0, "measured") for run, value in tuned
+        ]
+        self.chart.draw([Series("measured", points, "text")], names=names)

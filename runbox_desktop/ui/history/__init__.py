@@ -1,1 +1,0 @@
-"""A scenario over time, the verdict log, and the kept runs."""

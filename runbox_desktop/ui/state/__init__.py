@@ -1,0 +1,1 @@
+"""What the panes show: the project, the slots, the selection and the questions."""

@@ -1,0 +1,147 @@
+"""The open project as the window knows it: its catalog and its verdicts, kept equal to what is on disk."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.placing import GameSetting
+from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.verdict import Judged
+from runbox_desktop.services.contents import Contents, live_output
+from runbox_desktop.services.project import Project
+from runbox_desktop.ui.state.feeds import Feeds
+from runbox_desktop.ui.state.judging import Judging
+from runbox_desktop.ui.state.keeping import Keeping
+from runbox_desktop.ui.state.notices import Notice, Notices
+from runbox_desktop.ui.state.preferences import Preferences
+
+_OTHER_WRITERS_MS = 1000
+
+
+class Session(QObject):
+    opened = Signal()
+    """Another project, with nothing known of it yet."""
+    leaving = Signal()
+    """The last moment to save into the project that is open."""
+    filling = Signal()
+    """The catalog holds more of a first scan that is not over."""
+    scanned = Signal()
+    retried = Signal()
+    """The operator asks for all that failed to be tried again."""
+    judged = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project: Project | None = None
+        self.notices = Notices(self)
+        self.preferences = Preferences(self.notices, self)
+        self.judging = Judging(self.notices, self)
+        self.keeping = Keeping(self.notices, self)
+        self._writers = (self.judging.jobs, self.keeping.jobs, self.preferences.jobs)
+        self._feeds: Feeds | None = None
+        self._forget()
+        self._poll = QTimer(self, interval=_OTHER_WRITERS_MS)
+        self._poll.timeout.connect(self._on_poll)
+        self.judging.read.connect(self._merge)
+        self.judging.restored.connect(self.rescan)
+        self.keeping.changed.connect(self._merge)
+
+    def _forget(self) -> None:
+        self.catalog, self.output, self.verdicts = Catalog(), Catalog(), Verdicts()
+        self.is_scanned = False
+        self._live: Catalog | None = None
+
+    @property
+    def saving(self) -> bool:
+        return not all(jobs.idle for jobs in self._writers)
+
+    def listed(self, judged: Judged) -> Item | None:
+        """What stands in the catalog in the place of a run that was judged."""
+        return self.catalog.runs.get(self.verdicts.key_of(judged))
+
+    def reference_for(self, run: Item) -> Item | None:
+        """What the window measures a run against: its scenario's baseline, or with none pinned the run before."""
+        return (self.baseline_of(run) or self.catalog.previous(run)) if self.is_scanned else None
+
+    def baseline_of(self, run: Item) -> Item | None:
+        return self.catalog.runs.get(self.verdicts.baseline_for(run) or "")
+
+    def game_setting(self, game: str) -> GameSetting:
+        return self.preferences.settings.game(self.project, game) if self.project else GameSetting()
+
+    def open(self, project: Project) -> None:
+        self._leave()
+        self._forget()
+        self.project = project
+        self.judging.open(project)
+        self.keeping.open(project)
+        self.notices.tell(Notice("", topic="watch"))
+        self._feeds = Feeds(project)
+        self._feeds.changed.connect(self._on_found)
+        self._feeds.warned.connect(lambda text: self.notices.tell(Notice(text, topic="watch", stays=True)))
+        self.opened.emit()
+        self._look()
+        self._feeds.start()
+        self.preferences.change(lambda stored: stored.remember(project))
+        self._poll.start()
+
+    def rescan(self) -> None:
+        if self._feeds:
+            self._feeds.rescan()
+        self.keeping.retry()
+        self._look(afresh=True)
+        self.retried.emit()
+
+    def close(self) -> None:
+        self._leave()
+        for jobs in self._writers:
+            jobs.close(finish=True)
+        self.judging.presence.close()
+
+    def _leave(self) -> None:
+        self.leaving.emit()
+        self._poll.stop()
+        if self._feeds:
+            self._feeds.stop()
+
+    def _on_poll(self) -> None:
+        if not self.saving:
+            self._look()
+
+    def _look(self, *, afresh: bool = False) -> None:
+        """The command line writes verdicts, kept runs and settings too."""
+        self.judging.look(self._live, afresh=afresh)
+        self.keeping.look()
+        self.preferences.look()
+
+    def _on_found(self) -> None:
+        assert self._feeds
+        live = live_output(self._feeds.found)
+        if not self._feeds.complete:
+            self.catalog = live
+            self.filling.emit()
+            return
+        first, self._live = self._live is None, live
+        self._merge()
+        if first:
+            self.judging.look(live)
+
+    def _merge(self, verdicts: Verdicts | None = None, rescanned: bool = True) -> None:
+        """The first scan is over once the verdicts and the kept runs are known too, as they decide the first pair."""
+        verdicts = verdicts or self.verdicts
+        rescanned = rescanned and self._live is not None and self.judging.is_read and self.keeping.is_read
+        if rescanned and self._feeds:
+            contents = Contents.of(self._feeds.found, self.keeping.kept, self.judging.problem)
+            self.output, self.catalog, self.judging.owners = contents
+            self.is_scanned = True
+        news = verdicts.since(self.verdicts)
+        rejudged = news != [] or self.judging.owners != self.verdicts.owners
+        if rejudged:
+            self.verdicts = verdicts.among(self.judging.owners)
+        if rescanned:
+            self.scanned.emit()
+        if rejudged:
+            self.judged.emit()
+        if self._live and self.is_scanned and (rescanned or rejudged):
+            keys = None if rescanned or news is None else {run.key for each in news for run in each.runs}
+            self.keeping.keep(self._live, self.verdicts, keys)

@@ -1,0 +1,95 @@
+"""The question at the head of the verdict panel, with room for the operator's reason."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QLineEdit
+
+from runbox_desktop.core.item import Item
+from runbox_desktop.playback.synced_player import B
+from runbox_desktop.services.open_request import Question
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.widgets import STRETCH, button, column, label, row
+from runbox_desktop.ui.state.question_queue import Asked, QuestionQueue
+from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.verdict.drafts import Drafts
+
+_MOST_CHARACTERS = 600
+
+
+class QuestionBox(QFrame):
+    finished = Signal()
+
+    def __init__(self, slots: Slots, questions: QuestionQueue, drafts: Drafts) -> None:
+        super().__init__()
+        self._slots, self._questions, self._drafts = slots, questions, drafts
+        self._shown: Asked | None = None
+        """The question that the reason is for. It may have ended while the reason was typed."""
+        self._place: tuple[Item, int] | None = None
+        self._kept: str | None = None
+        self.setProperty("role", "question")
+        self.text = label(wrap=True)
+        self.text.setFont(theme.font(1.1, bold=True))
+        self.reason = QLineEdit(placeholderText="Why? (N) Write first, then choose")
+        self.reason.setAccessibleName("Your reason")
+        self.back = button("Show the Pair", questions.show_pair, "small")
+        self.decline = button("Decline", questions.decline, "small")
+        self.setLayout(
+            column(
+                row(label("You are asked", "dim"), STRETCH, self.decline),
+                self.text,
+                self.reason,
+                self.back,
+                margins=(9, 7, 9, 9),
+            )
+        )
+        self.reason.returnPressed.connect(self.finished)
+        self.decline.pressed.connect(self.finished)
+        self.reason.installEventFilter(self)
+        self.reason.textEdited.connect(self._note_place)
+        drafts.collecting.connect(self._keep_reason)
+        questions.typed = lambda: self.reason.text().strip() or self._kept
+        for signal in (questions.changed, slots.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.finished.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            QTimer.singleShot(0, self, self._refresh)
+        return False
+
+    def lapsed_for(self, a: Item | None, b: Item | None) -> Question | None:
+        """The question about these runs that ended in the middle of its reason."""
+        question = self._shown.question if self._shown and self._questions.current is None else None
+        loaded = {(run.origin, run.digest) for run in (a, b) if run}
+        return question if question and loaded == {question.a.identity, question.b.identity} else None
+
+    def _note_place(self) -> None:
+        if self._shown and self._questions.holds(self._shown.question) and (b := self._slots.unmasked[B]):
+            self._place = b, self._slots.own_tick(B)
+
+    def _keep_reason(self) -> None:
+        """A reason that went with no choice becomes a note on B, at the tick that was on screen."""
+        if (text := self.reason.text().strip()) and self._shown and self._place:
+            self._drafts.note_at(*self._place, text, self._shown.question.text)
+            self._kept = text
+            self.reason.clear()
+
+    def _refresh(self) -> None:
+        asked = self._questions.current
+        self._note_place()
+        # It stays until the typing stops: without it, the rest of the words would be taken for shortcuts.
+        if asked is not self._shown and not (asked is None and self.reason.hasFocus()):
+            self._keep_reason()
+            self._shown, self._kept = asked, None
+            self._place = (b, 0) if (b := self._slots.unmasked[B]) else None
+        over = "The question is over. What you write here is kept."
+        self.text.setText(asked.question.text[:_MOST_CHARACTERS] if asked else over)
+        self.back.setVisible(asked is not None and not self._questions.on_screen)
+        self.decline.setVisible(asked is not None)
+        self.setVisible(self._shown is not None)
