@@ -13,6 +13,7 @@ from benchmarks import clips, harness, peers
 from benchmarks.harness import print_head, print_row, verdict
 from benchmarks.stalls import rest
 from benchmarks.window import TimedWindow, TimerCount
+from runbox_desktop.system.garbage import collect_less_often
 from runbox_desktop.ui.app import start_qt
 
 # Evenly through the clip, so that the distance from a keyframe is typical, and in no order.
@@ -22,6 +23,7 @@ _IDLE_SECONDS = 15
 
 
 def _opened(root: str) -> TimedWindow:
+    collect_less_often()
     window = TimedWindow(Path(root))
     window.until_painted(0)
     return window

@@ -42,14 +42,24 @@ app.exec()
 """
 _OUR_WINDOW = """
 import os, sys
-from PySide6.QtCore import QTimer
-from runbox_desktop.__main__ import main
+from runbox_desktop.__main__ import collect_less_often, main
+collect_less_often()
+from PySide6.QtCore import QEvent, QObject, QTimer
 from runbox_desktop.ui.window import Window
+def leave():
+    QTimer.singleShot(0, lambda: os._exit(0))
 def painted(showing):
-    if sys.argv[2] == "window" or all(shot and shot.pixels is not None for shot in showing.shots):
-        QTimer.singleShot(0, lambda: os._exit(0))
+    if all(shot and shot.pixels is not None for shot in showing.shots):
+        leave()
+class FirstPaint(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            leave()
+        return False
 def show(window):
     window.bay.canvas.painted.connect(painted)
+    if sys.argv[2] == "window":
+        window.bay.canvas.installEventFilter(FirstPaint(window))
     window.setVisible(True)
 Window.show = show
 main(sys.argv[1:2])

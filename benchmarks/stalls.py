@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.project import Project
+from runbox_desktop.system.garbage import collect_less_often
 from runbox_desktop.ui.app import start_qt
 from runbox_desktop.ui.window import Window
 
@@ -20,6 +21,7 @@ def rest(seconds: float) -> None:
 
 
 def launch(path: Path) -> Window:
+    collect_less_often()
     start_qt()
     window = Window()
     window.setGeometry(0, 0, 1920, 1080)

@@ -9,6 +9,7 @@ from runbox_desktop.cli.main import run
 from runbox_desktop.core.errors import MissingLibrary
 from runbox_desktop.services.open_request import OpenRequest, Reply
 from runbox_desktop.system.folders import user_folder
+from runbox_desktop.system.garbage import collect_less_often
 
 
 def _open_window(opening: OpenRequest) -> Reply | None:
@@ -30,6 +31,7 @@ def _stand_in() -> TextIO:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    collect_less_often()
     # A windowed program on Windows has no streams, and the reason for a refusal would be lost.
     if sys.stdout is None or sys.stderr is None:
         log = _stand_in()

@@ -6,11 +6,7 @@ import sys
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-_ANY_WIDTH = 1 << 20
+from rich.cells import cell_len
 
 
 def print_json(value: dict[str, Any]) -> None:
@@ -36,15 +32,12 @@ def plain(text: str) -> str:
 
 def print_table(head: Sequence[str] | None, rows: Iterable[Sequence[str]], numeric: Collection[int] = ()) -> None:
     """Nothing is cut or folded, so that a key can be copied whole."""
-    table = Table.grid(padding=(0, 2))
-    columns = list(zip(*([head] if head else []), *rows, strict=True))
-    for at in range(len(columns)):
-        table.add_column(justify="right" if at in numeric else "left", no_wrap=True)
-    # One row of tall cells is laid out several times faster than many rows.
-    table.add_row(*(Text("\n".join(map(plain, column))) for column in columns))
-    console = Console(width=_ANY_WIDTH, color_system=None)
-    for line in console.render_lines(table, pad=False):
-        print("".join(segment.text for segment in line).rstrip())
+    lines = [list(map(plain, row)) for row in (*([head] if head else []), *rows)]
+    # rich's own Table takes three times as long to lay out 10,000 runs as the scan takes to read them.
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        padded = ((text, " " * (width - cell_len(text))) for text, width in zip(line, widths, strict=True))
+        print("  ".join(pad + text if at in numeric else text + pad for at, (text, pad) in enumerate(padded)).rstrip())
 
 
 def complain(message: str) -> None:
