@@ -15,7 +15,7 @@ analysis = Analysis(
     [str(here / "launcher.py")],
     pathex=[str(here.parent)],
     datas=[(str(here.parent / "resources"), "runbox_desktop/_resources")],
-    hiddenimports=collect_submodules("runbox_desktop") + collect_submodules("av"),
+    hiddenimports=collect_submodules("runbox_desktop") + collect_submodules("av") + collect_submodules("rich._unicode_data"),
     hookspath=[str(here / "hooks")],
     excludes=standalone.UNNEEDED_MODULES,
 )
