@@ -17,6 +17,8 @@ class ClipTiming(NamedTuple):
     unit: Fraction
     rate: Fraction
     duration: Fraction
+    lead: Fraction = Fraction(0)
+    """The first picture's own timestamp in seconds. Most often it is only the container's."""
 
     @property
     def gaps(self) -> list[int]:

@@ -1,5 +1,6 @@
 """The first place where the events of two runs differ."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
@@ -53,8 +54,11 @@ def _within_a_tick(tick: int, a: list[Event], b: list[Event], counts: Callable[[
     for side, events in enumerate((a, b)):
         for event in events:
             fields = {"x": event.x, "y": event.y, **event.fields}
-            spelled |= {fold(name): name for name in fields}
-            counted = {fold(name): value for name, value in fields.items() if counts(fold(name))}
+            folded = Counter(map(fold, fields))
+            # Two fields of one event that are spelled alike are still two.
+            names = {name: fold(name) if folded[fold(name)] == 1 else name for name in fields}
+            spelled |= {each: name for name, each in names.items()}
+            counted = {names[name]: value for name, value in fields.items() if counts(fold(name))}
             kinds.setdefault(event.name, ([], []))[side].append(counted)
     for kind, (left, right) in kinds.items():
         if len(left) != len(right):

@@ -74,7 +74,7 @@ class _Evidence:
 
     def of_even_clip(self) -> list[Reading]:
         if self._count_fits(self._stride):
-            return [self._by_count(self._stride)]
+            return self._with_late_start(self._by_count(self._stride))
         rate = self._rate_of_stamps()
         stamped = self._by_stamps(rate)
         stride = None if self._stated_stride else self._inferred_stride(rate)
@@ -105,6 +105,9 @@ class _Evidence:
                 return [counted]
             both = [counted._replace(text="one picture for each tick"), stamped._replace(text="a picture is missing")]
             return both if self._count == run.frames else both[::-1]
+        if self._count_fits_closely(stride) and stamped.ticks[-1] > run.frames + self._start(stride):
+            # Every picture is there, and by their timestamps the last would be of a tick that the run does not have.
+            return [self._by_count(stride)]
         if self._spans(rate):
             return [stamped]
         own_rate = self._clip.rate * stride
@@ -114,6 +117,16 @@ class _Evidence:
         if self._count_fits_closely(stride):
             return [self._by_count(stride)]
         return [self._out_of_sync(self._by_count(stride) if self._count_fits(stride) else stamped)]
+
+    def _with_late_start(self, counted: Reading) -> list[Reading]:
+        """A clip that is short by as many pictures as its timestamps begin late has most likely lost its first."""
+        lost, stride = round(self._clip.lead * self._clip.rate), counted.stride
+        short = (self._run.frames - self._start(stride)) // stride + 1 - self._count
+        if not 0 < lost <= short or (lost == 1 and self._count_fits_closely(stride)):
+            return [counted]
+        ticks = [tick + lost * stride for tick in counted.ticks]
+        late = counted._replace(placing="timestamps", ticks=ticks, text=f"its first picture is of tick {ticks[0]}")
+        return [late, counted._replace(text=f"its first picture is of tick {counted.ticks[0]}")]
 
     def _start(self, stride: int) -> int:
         if self._stated_start is not None:

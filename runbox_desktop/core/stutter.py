@@ -14,7 +14,7 @@ _STILL, _REFINING = 6, 24
 _REFINING_SHARE = 1 / 8
 _LONGEST_HOLD = 10
 _FEWEST_HOLDS = 3
-_LEAST_SHARE = 0.25
+_LEAST_SHARE, _MOSTLY = 0.25, 0.6
 # Outside a span that moves, a hold may be an idle animation, whose pictures last longer than a late capture's do.
 _FEWEST_ANYWHERE, _LONGEST_ANYWHERE = 10, 2
 _FEWEST_IN_A_BEAT = 5
@@ -38,11 +38,23 @@ def _stretches(flags: Sequence[bool]) -> list[range]:
 
 def _moving(run: Item, timebase: Timebase) -> list[tuple[range, float]]:
     """For each span in which the game moves: the pictures that should each be new, and how far it moves."""
-    return [
-        (range(timebase.picture_at(span.start) + 1, timebase.picture_at(span.end) + 1), abs(span.value))
-        for span in run.measurement.spans
-        if span.value and span.end is not None and run.rule.axis != "frame"
-    ]
+    places = {(event.tick, event.name): (event.x, event.y) for event in run.markers}
+    found = []
+    for span in run.measurement.spans:
+        if span.end is None:
+            continue
+        ends = ((span.start, run.rule.start), (span.end, span.aborted_by or run.rule.end))
+        start, end = (places.get(each, (None, None)) for each in ends)
+        moves = (abs(b - a) for a, b in zip(start, end, strict=True) if a is not None and b is not None)
+        distance = max(moves, default=0) if span.value is None or run.rule.axis == "frame" else abs(span.value)
+        if distance:
+            found.append((range(timebase.picture_at(span.start) + 1, timebase.picture_at(span.end) + 1), distance))
+    return found
+
+
+def _least_frozen(timebase: Timebase) -> float:
+    """In pictures. A shorter hold is a repeat."""
+    return max(float(timebase.tick_rate) * _FROZEN_SECONDS / timebase.stride, _FEWEST_FROZEN)
 
 
 def _repeating(run: Item, timebase: Timebase, changes: Sequence[int]) -> list[RunWarning]:
@@ -53,7 +65,8 @@ def _repeating(run: Item, timebase: Timebase, changes: Sequence[int]) -> list[Ru
         return changes[at] <= min(max(side, default=0) for side in sides) * _REFINING_SHARE
 
     repeats = [at > 0 and is_repeat(at) for at in range(len(changes))]
-    holds = [each for each in _stretches(repeats) if len(each) <= _LONGEST_HOLD and each.stop < len(repeats)]
+    longest = max(_LONGEST_HOLD, _least_frozen(timebase))
+    holds = [each for each in _stretches(repeats) if len(each) <= longest and each.stop < len(repeats)]
     starts = [each.start for each in holds]
     inside, spread = 0, False
     for pictures, distance in _moving(run, timebase):
@@ -64,6 +77,7 @@ def _repeating(run: Item, timebase: Timebase, changes: Sequence[int]) -> list[Ru
             inside += len(own)
             # The top of a jump holds too, but only in one part of the span.
             spread |= len(own) >= _FEWEST_HOLDS and own[-1].stop - own[0].start >= len(pictures) / 2
+            spread |= len(own) > 1 and held >= _MOSTLY * len(pictures)
     short = [each for each in holds if len(each) <= _LONGEST_ANYWHERE]
     beats = [later.start - earlier.start for earlier, later in pairwise(short)]
     steady = inside > 0 and len(beats) >= _FEWEST_IN_A_BEAT and max(beats) - min(beats) <= 1
@@ -86,7 +100,7 @@ def _frozen(run: Item, timebase: Timebase, changes: Sequence[int]) -> list[RunWa
     moving = [pictures for pictures, _ in _moving(run, timebase)]
     placed = [event for event in run.markers if event.x is not None or event.y is not None]
     ticks = [event.tick for event in placed]
-    least = max(float(timebase.tick_rate) * _FROZEN_SECONDS / timebase.stride, _FEWEST_FROZEN)
+    least = _least_frozen(timebase)
     found = []
     for still in _stretches([at > 0 and is_still(at) for at in range(len(changes))]):
         if len(still) < _FEWEST_FROZEN or (len(still) < least and still.stop < len(changes)):

@@ -102,7 +102,7 @@ def probe_file(file: BufferedReader, check_cancelled: Callable[[], None] = lambd
         width, height = _square_pixels(first.width, first.height, Fraction(stream.sample_aspect_ratio or 1))
         has_alpha = has_alpha_beside(stream) or any(each.is_alpha for each in first.format.components)
         return Clip(
-            timing=ClipTiming(rebased, unit, rate, duration),
+            timing=ClipTiming(rebased, unit, rate, duration, stamps[0] * unit),
             keyframes=tuple(sorted({0, *(bisect_left(stamps, key) for key in keys)})),
             packet_stamps=tuple(packets),
             first_stamp=stamps[0],

@@ -29,9 +29,9 @@ def _numbered(folder: Path) -> list[tuple[int, str]]:
     # A JPEG file beside PNG files is a preview or a second copy.
     matches = [match for match in matches if match[4].lower() == "png"] or matches
     shortest = min((match[1] for match in matches), key=len)
-    # A dash is a minus sign if some numbers lack it, or if it does not join the number to a word: frame_-3, -3, f--3.
+    # A dash is a minus sign if some numbers lack it, or if nothing or a separator comes before it: frame_-3, -3, f--3.
     mixed = any(match[1] == f"{shortest}-" for match in matches)
-    is_sign = mixed or (shortest.endswith("-") and not shortest[-2:-1].isalnum())
+    is_sign = mixed or (shortest.endswith("-") and shortest[-2:-1] in ("", "_", "-"))
     prefix = shortest if mixed or not is_sign else shortest[:-1]
     first = next(match for match in matches if match[1] == shortest)
     allowed = {(prefix, first[3]), (f"{prefix}-" if is_sign else prefix, first[3])}

@@ -58,3 +58,8 @@ def test_order_and_dust_never_count_and_one_real_change_always_does(places, seed
     assert divergence(a, b) is None
     dice.choice(b)["y"] += 0.5
     assert divergence(a, b).tick == 5
+
+
+@pytest.mark.parametrize(("name", "twin"), [("v", "V"), ("x", "_x")])
+def test_two_fields_that_are_spelled_alike_are_both_compared(name, twin):
+    assert divergence([{name: 1, twin: 5}], [{name: 2, twin: 5}])[2:] == (name, 1, 2)

@@ -98,3 +98,15 @@ def test_one_gap_in_a_count_that_fits_exactly_is_a_doubt():
 def test_a_picture_with_its_neighbours_timestamp_keeps_its_place(twin):
     slots = sorted([*range(50), twin, *range(51, 120)])
     assert list(placed(slots, 20, frames=360, capture_stride=3).ticks) == list(range(0, 360, 3))
+
+
+def test_a_whole_clip_with_a_gap_that_would_take_it_past_the_end_is_placed_by_count():
+    timebase = placed([0, *range(3, 63)], rate=30, capture_stride=2)
+    assert (list(timebase.ticks), codes(timebase)) == (list(range(0, 121, 2)), set())
+
+
+@pytest.mark.parametrize(("count", "first", "in_doubt"), [(39, 6, True), (41, 0, False), (40, 0, False)])
+def test_timestamps_that_begin_late_matter_only_if_as_many_pictures_are_missing(count, first, in_doubt):
+    timing = ClipTiming(range(count), Fraction(1, 20), Fraction(20), Fraction(count, 20), lead=Fraction(1, 10))
+    timebase = Timebase.of(run_of(events=[], frames=120, capture_stride=3), timing, UNSET)
+    assert (timebase.ticks[0], "clip-ambiguous" in codes(timebase)) == (first, in_doubt)

@@ -25,7 +25,7 @@ def encoded(runbox, project, names, alpha=None):
     [
         *((pattern, first) for pattern in ("frame_{}.png", "{}.png", "f-{:04}.png") for first in (-12, -5, -11)),
         ("frame{}.png", -5),
-        ("frame-{:03}.png", 1),
+        *((f"{name}-{{:03}}.png", 1) for name in ("frame", "shot(1)", "[demo]", "cafe\u0301", "shot ")),
         ("frame_-{:03}.png", 0),
         ("{}.jpg", 0),
         ("shot{}.JPEG", 7),
