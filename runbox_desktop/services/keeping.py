@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from runbox_desktop.core.catalog import Catalog
@@ -61,11 +61,16 @@ def _is_wanting(copy: Copy | None, run: Run, judged: Judged, at: datetime) -> bo
 
 def _came_between(copy: Copy, clip: ClipFile, verdict_at: datetime) -> bool:
     """The verdict is later than both the copy and the new clip. It knows its clip only by size, so that is no proof."""
+    now = datetime.now(UTC)
     try:
         status = os.stat(clip.path)
     except OSError:
         return False
-    return max(copy.kept_at, from_epoch(max(status.st_mtime, status.st_ctime))) < verdict_at
+    # A date that has yet to come tells nothing.
+    if verdict_at > now:
+        return copy.run.clip is not None and copy.run.clip.size != clip.size
+    written = (each for each in map(from_epoch, (status.st_mtime, status.st_ctime)) if each <= now)
+    return max([copy.kept_at, *written]) < verdict_at
 
 
 def _is_whole(clip: ClipFile) -> bool:

@@ -1,27 +1,30 @@
 """The marks that runbox's own gallery keeps in the project."""
 
 from collections import defaultdict
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from runbox_desktop.core import loose_json
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem, Unreadable
 from runbox_desktop.core.timestamps import from_epoch
 from runbox_desktop.core.verdict import Judged, Mark, Verdict
+from runbox_desktop.services import settings
 from runbox_desktop.services.judging import RUNBOX_MARKS_FILE, Judge
 
-# A file's time lags the clock by up to this much.
-_FILE_CLOCK = timedelta(milliseconds=20)
+_CLOCKS_DIFFER = timedelta(minutes=1)
 
 
-def _is_news(mark: Mark | None, written: datetime, earlier: list[Verdict]) -> bool:
+def _is_news(mark: Mark | None, changed_at: datetime | None, earlier: list[Verdict]) -> bool:
+    """`changed_at` is the file's time, if this entry is known to have changed in it."""
     if mark and all(each.mark != mark for each in earlier):
         return True
-    if not earlier or earlier[-1].mark == mark:
+    # The last may have come from another computer's store, and only a change in this file takes it back.
+    if not earlier or earlier[-1].mark == mark or changed_at is None:
         return False
-    # The last may have come from another computer's store, and a file that is older than that does not take it back.
-    # A date that has yet to come tells nothing.
-    return written > earlier[-1].at - _FILE_CLOCK or earlier[-1].at > datetime.now(UTC)
+    # An old copy of the file does not. A date that has yet to come tells nothing.
+    return changed_at > earlier[-1].at - _CLOCKS_DIFFER or earlier[-1].at > datetime.now(UTC)
 
 
 def import_runbox_marks(judge: Judge, catalog: Catalog) -> Problem | None:
@@ -40,7 +43,9 @@ def import_runbox_marks(judge: Judge, catalog: Catalog) -> Problem | None:
         return Problem(
             RUNBOX_MARKS_FILE, str(path), "verdicts-unreadable", error.cause, "Correct it to have it imported."
         )
-    new, odd = [], []
+    new, odd, seen = [], [], None
+    with suppress(Refusal):
+        seen = settings.load().of(judge.project).runbox_marks
     earlier: dict[str, list[Verdict]] = defaultdict(list)
     for each in reversed(list(judge.read().newest("import"))):
         earlier[each.runs[0].key].append(each)
@@ -48,9 +53,10 @@ def import_runbox_marks(judge: Judge, catalog: Catalog) -> Problem | None:
     # runbox takes a like back by removing its key.
     for key, mark in (dict.fromkeys(earlier) | entries).items() if isinstance(entries, dict) else ():
         run = catalog.runs.get(key)
+        changed_at = written if seen is not None and seen.get(key) != mark else None
         if mark not in ("liked", "rejected", None) or not key.isprintable() or not key:
             odd.append(key)
-        elif _is_news(mark, written, earlier[key]) and (mark is None or run is None or run.passed):
+        elif _is_news(mark, changed_at, earlier[key]) and (mark is None or run is None or run.passed):
             # The same wherever it is taken in, so that two stores merge without doubles.
             again = sum(each.mark == mark for each in earlier[key])
             identity = f"gallery:{mark or 'none'}:{key}" + (f":{again}" if again else "")
@@ -59,6 +65,12 @@ def import_runbox_marks(judge: Judge, catalog: Catalog) -> Problem | None:
             new.append(Verdict.new(id=identity, source="import", kind="mark", runs=(judged,), mark=mark))
     if new:
         judge.store.append(judge.project.id, new)
+    if isinstance(entries, dict):
+        now = {key: mark for key, mark in entries.items() if mark and key not in odd}
+        now |= {key: mark for key, mark in (seen or {}).items() if key in odd}
+        if now != seen:
+            with suppress(Refusal):
+                settings.change(lambda stored: setattr(stored.own(judge.project), "runbox_marks", now))
     if odd or not isinstance(entries, dict):
         cause = f"In {RUNBOX_MARKS_FILE}, {f'the entry {odd[0]!r}' if odd else 'the content'} is not a verdict."
         return Problem(RUNBOX_MARKS_FILE, str(path), "verdicts-unreadable", cause, 'Write {"<key>": "liked"}.')

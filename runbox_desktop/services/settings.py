@@ -12,6 +12,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.placing import GameSetting, Placing
 from runbox_desktop.core.ranges import Rate, Tick
 from runbox_desktop.core.text import field_path
+from runbox_desktop.core.verdict import Mark
 from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import write_text
 from runbox_desktop.system.folders import user_folder
@@ -54,6 +55,8 @@ class ProjectFields(_Stored):
     games: dict[str, GameFields] = {}
     launch: str | None = None
     games_folder: str | None = None
+    runbox_marks: dict[str, Mark] | None = Field(None, exclude_if=lambda value: value is None)
+    """What runbox's own verdict file held when it was last read."""
     last: LastInUse | None = Field(None, exclude_if=_is_unset)
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from runbox_desktop.system.files import replacing, sweep
 
 _BACKUPS_KEPT = 14
+# Enough to find damage in all of a usual store, and few enough that a click does not slow as the store grows.
+_ROWS_COMPARED = 1000
 ROWS = "SELECT seq, project, id, at, body FROM verdicts"
 
 
@@ -36,10 +38,10 @@ def back_up(db: sqlite3.Connection, store: Path) -> None:
 
 
 def _add_new_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> bool:
-    """False if the copy is not of this store as it was a while ago."""
+    """False if the copy is not of this store as it was a while ago, or is damaged."""
     with copy:
         copy.execute("BEGIN IMMEDIATE")
-        last = copy.execute(f"{ROWS} ORDER BY seq DESC LIMIT 1").fetchall()
+        last = copy.execute(f"{ROWS} ORDER BY seq DESC LIMIT {_ROWS_COMPARED}").fetchall()[::-1]
         rows = db.execute(f"{ROWS} WHERE seq >= ? ORDER BY seq", (last[0][0] if last else 0,)).fetchall()
         if rows[: len(last)] != last:
             return False

@@ -116,3 +116,43 @@ def test_a_verdict_file_is_read_only_as_unicode_and_its_version_may_be_text(runb
     file.write_text(json.dumps(content | {"version": "1"}, ensure_ascii=False), "utf-16")
     runbox("verdict", "import", file)
     assert runbox("show", "a")["note"] == "höher"
+
+
+def test_runboxs_file_does_not_withdraw_a_like_from_another_computer(runbox, project, tmp_path, monkeypatch):
+    path = project / ".harness-verdicts.json"
+    path.write_text('{"g/s/a": "liked"}')
+    runbox("verdict", "export", "-o", file := tmp_path / "out.json")
+    monkeypatch.setenv("RUNBOX_HOME", str(tmp_path / "other-home"))
+    path.unlink()
+    runbox("verdict", "import", file)
+    for text, expected in (('{"g/s/b": "liked"}', "ab"), ("{}", "a")):
+        path.write_text(text)
+        assert liked(runbox) == list(expected)
+
+
+def test_a_backup_that_was_spoiled_is_made_anew_by_the_next_verdict(runbox):
+    store = Store()
+    for name in "ab":
+        runbox("verdict", "set", name, "liked")
+    (backup,) = store.backups()
+    backup.write_bytes(backup.read_bytes().replace(b'"g/s/a"', b'"g/s/a\x01', 1))
+    runbox("verdict", "set", "c", "liked")
+    store.path.write_bytes(b"junk" * 999)
+    runbox.bare("verdict", "restore")
+    assert liked(runbox) == list("abc")
+
+
+@pytest.mark.parametrize("ahead", ["a verdict", "the clip"])
+def test_a_date_in_the_future_does_not_decide_which_clip_is_kept(runbox, project, clips, home, ahead):
+    folder, old = write_run(project, "g/s/a", clips("plain.mp4")), clips("plain.mp4").read_bytes()
+    if ahead == "a verdict":
+        pin = Verdict.new(
+            source="window", kind="pin", runs=(Judged(key="x/y/z", label="z"),), at=datetime(2090, 1, 1, tzinfo=UTC)
+        )
+        Store().append(Project.at(project).id, [pin])
+    runbox("verdict", "set", "a", "liked")
+    (folder / "clip.mp4").write_bytes(new := old.replace(b"Lavf", b"lavf"))
+    if ahead == "the clip":
+        os.utime(folder / "clip.mp4", (4e9, 4e9))
+    runbox("verdict", "set", "a" if ahead == "the clip" else "b", "liked")
+    assert next((home / "data/kept").rglob("*.mp4")).read_bytes() == (new if ahead == "the clip" else old)
