@@ -151,7 +151,7 @@ class SyncedPlayer(QObject):
 
     def trim_copies(self, limit: int, done: Callable[[None], object] | None = None) -> None:
         in_use = {clip_player.playable.path for clip_player in self.clips if clip_player and clip_player.playable}
-        # A copy that has been made and not yet handed to its clip_player would look unused.
+        # A copy that has been made and not yet handed to its player would look unused.
         if not any(clip_player and clip_player.opening for clip_player in self.clips):
             self._jobs.start(lambda _: copies.trim(limit, in_use), done)
 

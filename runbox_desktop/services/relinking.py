@@ -71,7 +71,7 @@ def relink(project: Project, old_folder: Path) -> int:
     if olds:
         return sum(_take_over(project, old) for old in olds)
     if named == project.id:
-        raise Refusal("That is this project's own folder. Item this in the new one, and name the old one.")
+        raise Refusal("That is this project's own folder. Run this in the new one, and name the old one.")
     listed = "".join(f"\n  {each}" for each in others)
     raise Refusal(f"There are no verdicts for {named}." + (f" These projects have some:{listed}" if listed else ""))
 

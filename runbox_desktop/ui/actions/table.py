@@ -58,8 +58,8 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
     ),
     "&Runs": (
         Spec("filter", "Filter", "Ctrl+F /"),
-        Spec("load-a", "Load the Selected Item in A", "A"),
-        Spec("load-b", "Load the Selected Item in B", "B"),
+        Spec("load-a", "Load the Selected Run in A", "A"),
+        Spec("load-b", "Load the Selected Run in B", "B"),
         LINE,
         Spec("pin", "Pin or Unpin the Baseline", "Ctrl+B"),
         Spec("follow", "Follow: New Runs Land in B", "Ctrl+L", "follow", toggle=True),
