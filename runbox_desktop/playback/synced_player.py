@@ -265,6 +265,7 @@ class SyncedPlayer(QObject):
     def _free_checks(self) -> None:
         if not self.checks.jobs.idle:
             # A long clip's cache is never full while it plays, and a doubt must not wait for a pause.
+            self.checks.playing = self.transport.playing
             free = self.full or (self.transport.playing and self.settled)
             (self.checks.free.set if free else self.checks.free.clear)()
 

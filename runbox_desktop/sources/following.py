@@ -1,6 +1,7 @@
 """Reading a source once, or following it as it changes."""
 
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from runbox_desktop.core.catalog import Catalog
 
 _POLL_SECONDS = 0.3
 _STOP_SECONDS = 1.0
+_WORK_SECONDS, _REST_SECONDS = 0.008, 0.003
 
 
 class Listener(NamedTuple):
@@ -28,6 +30,7 @@ class _Stopped(Exception):
 class Follower(ABC):
     def __init__(self) -> None:
         self._wake, self._stopping = threading.Event(), False
+        self._rest_at = 0.0
         self._thread = threading.Thread(target=self._run, name=type(self).__name__, daemon=True)
 
     @abstractmethod
@@ -39,7 +42,8 @@ class Follower(ABC):
         """Tell the listener of the first catalog and of each new one, calling `_check_cancelled` often."""
 
     def start(self, listener: Listener) -> None:
-        self._listener = listener
+        # A small project is read in one go.
+        self._listener, self._rest_at = listener, time.monotonic() + _POLL_SECONDS
         self._thread.start()
 
     def rescan(self) -> None:
@@ -54,6 +58,10 @@ class Follower(ABC):
     def _check_cancelled(self) -> None:
         if self._stopping:
             raise _Stopped
+        # In small pieces: the GUI thread takes Python's lock anew for each call into Qt, and would wait each time.
+        if self._thread.is_alive() and time.monotonic() > self._rest_at:
+            time.sleep(_REST_SECONDS)
+            self._rest_at = time.monotonic() + _WORK_SECONDS
 
     def _run(self) -> None:
         with suppress(_Stopped):

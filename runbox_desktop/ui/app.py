@@ -33,7 +33,7 @@ def start_qt() -> QApplication:
         raise Refusal("There is no display to open the window on. Set DISPLAY, or use a command such as `runbox list`.")
     configure_qt()
     # The GUI thread waits this long for Python's lock each time that a worker has it. The default is 5 ms.
-    sys.setswitchinterval(0.00005)
+    sys.setswitchinterval(0.0003)
     app = QApplication(["runbox"])
     app.setApplicationName(TITLE)
     app.setApplicationVersion(__version__)
