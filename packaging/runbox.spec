@@ -44,5 +44,6 @@ if sys.platform == "darwin":
         version=__version__,
         bundle_identifier=standalone.NAME,
         # Left to itself, PyInstaller may take the console program for the app.
-        info_plist={"CFBundleExecutable": standalone.NAME, "LSBackgroundOnly": False, "NSHighResolutionCapable": True},
+        info_plist={"CFBundleExecutable": standalone.NAME, "LSBackgroundOnly": False, "NSHighResolutionCapable": True}
+        | {"LSMinimumSystemVersion": "14.0"},
     )

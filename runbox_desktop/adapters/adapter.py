@@ -8,13 +8,14 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from runbox_desktop.adapters import limits
-from runbox_desktop.adapters.bridge import Bridge, find_program
+from runbox_desktop.adapters.bridge import Bridge
 from runbox_desktop.adapters.protocol import Fault, Observation, observation_of, request_line, result_of
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.system.documents import Json
-from runbox_desktop.system.environment import child_environment
+from runbox_desktop.system.environment import child_environment, outside_the_bundle
 from runbox_desktop.system.pipes import Pipes
 from runbox_desktop.system.process_groups import ProcessGroups
+from runbox_desktop.system.programs import find_program, refuse_shell_characters
 
 _GLANCE_SECONDS = 0.05
 _CREDENTIAL = re.compile(
@@ -106,13 +107,15 @@ def launching(bridge: Bridge, stopped: Callable[[], bool]) -> Iterator[Launch]:
     program = find_program(bridge.command, cwd := Path(bridge.cwd))
     if program is None or not cwd.is_dir():
         raise Refusal(f"The adapter can't be started: {bridge.cwd if program else bridge.command} is gone. Restore it.")
+    refuse_shell_characters(program, bridge.args)
     command = (program, *bridge.args)
     environment = {name: value for name, value in child_environment().items() if not _CREDENTIAL.search(name)}
     with closing(ProcessGroups()) as groups:
 
         def launch() -> Adapter:
             try:
-                return Adapter(groups.start(command, cwd, environment), groups, stopped)
+                with outside_the_bundle():
+                    return Adapter(groups.start(command, cwd, environment), groups, stopped)
             except OSError as error:
                 raise Refusal(
                     f"{program} can't be started in {bridge.cwd}: {error.strerror}. Check the bridge's command and cwd."

@@ -1,13 +1,13 @@
 """bridge.json: how to start a game's adapter."""
 
 import os
-import shutil
 import sys
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
+from runbox_desktop.system.programs import find_program
 from runbox_desktop.system.user_files import UserFile, WrongField, beside
 
 _PYTHONS = {"python": "python3", "python3": "python"}
@@ -45,12 +45,7 @@ def load_bridge(file: Path) -> Bridge:
     return Bridge.read(file, "Name the adapter's bridge.json, written as plain JSON.")
 
 
-def find_program(program: str, cwd: Path) -> str | None:
-    found = shutil.which(str(cwd / program) if os.path.dirname(program) else program)
-    return found and os.path.abspath(found)
-
-
 def _is_installed(python: str) -> bool:
     # Windows comes with a python3.exe that only opens its store.
-    found = shutil.which(python)
+    found = find_program(python, Path.home())
     return found is not None and not (sys.platform == "win32" and "WindowsApps" in found)

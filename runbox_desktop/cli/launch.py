@@ -12,7 +12,8 @@ def declare(commands: Commands) -> None:
     launch.add_argument("game", metavar="GAME", help="a folder in the games folder")
     launch.add_argument("--games", metavar="DIR", help="where the games are (default: games/ in the project)")
     launch.add_argument("--launch", metavar="TEMPLATE", help=f'the command, such as "{launching.EXAMPLE}"')
-    launch.add_argument("--save", action="store_true", help="keep --launch and --games for this project")
+    launch.add_argument("--cwd", choices=("project", "game"), help="the folder to start it in (default: project)")
+    launch.add_argument("--save", action="store_true", help="keep --launch, --games and --cwd for this project")
 
 
 def _launch(arguments: Arguments) -> None:
@@ -23,7 +24,8 @@ def _launch(arguments: Arguments) -> None:
         str(Path(arguments.games).absolute()) if arguments.games and Path(arguments.games).is_dir() else arguments.games
     )
     template, games = arguments.launch or stored.launch, games or stored.games_folder
-    pid, command = launching.launch(project, arguments.game, template, games)
+    in_game = arguments.cwd == "game" if arguments.cwd else stored.launch_in_game
+    pid, command = launching.launch(project, arguments.game, template, games, in_game)
     if arguments.save:
-        settings.change(lambda each: each.set_launch(project, template, games))
+        settings.change(lambda each: each.set_launch(project, template, games, in_game))
     answer(arguments, {"pid": pid, "command": command}, f"Started “{arguments.game}”.")

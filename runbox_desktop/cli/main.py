@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import errno
 import io
 import os
 import sys
@@ -11,6 +12,7 @@ from runbox_desktop import __version__
 from runbox_desktop.cli import check, encode, export, games, kept, launch, ledger, runs, simulate, verdicts, window
 from runbox_desktop.cli.output import complain
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.services.earlier_folders import adopt_earlier_folders
 from runbox_desktop.services.open_request import OpenWindow
 from runbox_desktop.system.crashes import log_crash
 
@@ -26,6 +28,8 @@ def run(argv: Sequence[str], open_window: OpenWindow) -> int:
     try:
         arguments = _parse(list(argv))
         arguments.open_window = open_window
+        for refusal in adopt_earlier_folders():
+            complain(f"runbox: {refusal}")
         code = arguments.action(arguments) or 0
         if sys.stdout:
             sys.stdout.flush()
@@ -34,13 +38,23 @@ def run(argv: Sequence[str], open_window: OpenWindow) -> int:
         complain(f"runbox: {refusal}")
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader has all it wants. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except Exception as error:
+        if _is_closed_pipe(error):
+            # The reader has all it wants. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         complain(f"runbox: {log_crash(error)}")
     return REFUSED
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    # Windows says "invalid argument", which may be about anything else too.
+    if isinstance(error, OSError) and error.errno == errno.EINVAL:
+        try:
+            print(flush=True)
+        except OSError:
+            return True
+    return isinstance(error, BrokenPipeError)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

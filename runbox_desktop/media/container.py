@@ -12,6 +12,7 @@ from av.video.stream import VideoStream
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.pixels import MOST_PIXELS, why_too_large
+from runbox_desktop.system.sharing import is_busy, open_shared
 
 # No other is opened: a playlist named clip.mp4 would have FFmpeg open other files and addresses.
 _FORMATS = "mov,matroska,avi,ogg,flv,mpegts,mpeg,asf,nut,ivf,yuv4mpegpipe"
@@ -25,13 +26,18 @@ class BrokenClip(Refusal):
         super().__init__(f"{self.cause} {fix}")
 
 
+class BusyClip(BrokenClip):
+    def __init__(self) -> None:
+        super().__init__("another program has it open", "It will appear when that program lets go of it.")
+
+
 @contextmanager
 def opened(path: str | os.PathLike[str]) -> Iterator[BufferedReader]:
     try:
-        with open(path, "rb") as file:
+        with open_shared(path) as file:
             yield file
     except OSError as error:
-        raise BrokenClip(str(error.strerror or error).lower()) from error
+        raise (BusyClip() if is_busy(error) else BrokenClip(str(error.strerror or error).lower())) from error
 
 
 @contextmanager

@@ -5,6 +5,7 @@ stamped at one fixed interval, so that a timestamp names a picture whatever the 
 repacked. Those that Qt can't decode are transcoded without loss.
 """
 
+import errno
 import hashlib
 import os
 from bisect import bisect_left, bisect_right
@@ -27,7 +28,7 @@ from runbox_desktop.media.damage import pictures_in
 from runbox_desktop.media.decoding import pictures_of
 from runbox_desktop.media.pixels import Layout
 from runbox_desktop.media.probe import Clip, probe_file
-from runbox_desktop.system.files import replacing
+from runbox_desktop.system.files import file_stamp, replacing
 from runbox_desktop.system.folders import user_folder
 
 PICTURE_MS = 40
@@ -73,8 +74,8 @@ def cache_folder() -> Path:
 
 def prepare(path: str, *, transcode: bool = False, check_cancelled: Callable[[], None] = lambda: None) -> Playable:
     """`check_cancelled` is called often, and may raise to give up."""
+    before = file_stamp(Path(path))
     with opened(path) as file:
-        before = os.fstat(file.fileno())
         # Named by content, so that an overwritten clip can never be served from an old copy.
         digest = hashlib.file_digest(file, lambda: hashlib.sha256(_RECIPE)).hexdigest()[:32]
         clip = probe_file(file, check_cancelled)
@@ -98,22 +99,21 @@ def prepare(path: str, *, transcode: bool = False, check_cancelled: Callable[[],
                 # The cache was cleared meanwhile.
                 _copy(file, before, playable, check_cancelled)
         except OSError as error:
+            if error.errno == errno.EIO or error.filename == path or not os.path.exists(path):
+                raise
             if not os.path.exists(playable.path):
                 cause = f"The clip can't be copied to {cache_folder()}: {error.strerror or error}."
                 raise Refusal(f"{cause} Free some space there, and load the run again.") from error
         return playable
 
 
-def _copy(
-    file: BufferedReader, before: os.stat_result, playable: Playable, check_cancelled: Callable[[], None]
-) -> None:
+def _copy(file: BufferedReader, before: object, playable: Playable, check_cancelled: Callable[[], None]) -> None:
     playable.path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(playable.path) as scratch, scratch.open("wb") as copy:
+    with replacing(playable.path, named_by_content=True) as scratch, scratch.open("wb") as copy:
         (_transcode if playable.transcoded else _repack)(file, copy, playable, check_cancelled)
         if not playable.transcoded and playable.checked:
             deque(pictures_in(playable.source, check_cancelled), 0)
-        after = os.fstat(file.fileno())
-        if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
+        if file_stamp(Path(playable.source)) not in (before, None):
             raise BrokenClip("it changed while it was read")
 
 

@@ -1,13 +1,13 @@
 """One loaded run: its clip made playable, its timebase, and the decoder that keeps its cache filled."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.media.container import BrokenClip
+from runbox_desktop.media.container import BrokenClip, BusyClip
 from runbox_desktop.media.footage import timebase_of
 from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable, prepare
@@ -17,6 +17,7 @@ from runbox_desktop.playback.decoder import Decoder
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.seek_decoder import SeekDecoder
 
+BUSY_RETRY_MS = 1000
 _RETRIES = 2
 _WORTH_SEEKING = 12
 
@@ -121,6 +122,8 @@ class ClipPlayer(QObject):
     def _broken(self, fault: Refusal) -> None:
         self._release()
         self.fault = fault
+        if isinstance(fault, BusyClip):
+            QTimer.singleShot(BUSY_RETRY_MS, self, self.retry)
         self.update(self.run, self.setting)
         self.changed.emit()
 

@@ -1,8 +1,8 @@
 """Starting the real game. The command comes from the user, never from a file in the project, and meets no shell."""
 
 import os
+import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,19 +11,23 @@ from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.services.project import Project
-from runbox_desktop.system.environment import child_environment
+from runbox_desktop.system.environment import child_environment, outside_the_bundle
+from runbox_desktop.system.programs import find_program, refuse_shell_characters
 
 DEFAULT_GAMES = "games"
 EXAMPLE = "godot --path {game}"
 _WATCH_SECONDS = 1.5
 _TAIL_BYTES = 600
+# What a new session does elsewhere: Ctrl+C in our terminal, or closing it, does not reach the game.
+_OWN_CONSOLE = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 def _words(template: str) -> list[str]:
     lexer = shlex.shlex(template, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if sys.platform == "win32":
-        lexer.escape = ""
+        # An apostrophe within a word is a part of a name, as in C:\Users\O'Brien.
+        lexer.escape, lexer.quotes = "", "\"'" if re.search(r"(^|[\s=])'", template) else '"'
     try:
         return list(lexer)
     except ValueError as error:
@@ -41,7 +45,9 @@ def game_folder(project: Project, games: str | None, game: str) -> Path:
     return folder / game
 
 
-def launch(project: Project, game: str, template: str | None, games: str | None) -> tuple[int, list[str]]:
+def launch(
+    project: Project, game: str, template: str | None, games: str | None, in_game: bool
+) -> tuple[int, list[str]]:
     """Returns the process id and the command, once the game has run for a moment or has ended well."""
     if not (words := _words(template or "")):
         raise Refusal(f'There is no launch command. Give one, such as --launch "{EXAMPLE}", and --save to keep it.')
@@ -50,25 +56,25 @@ def launch(project: Project, game: str, template: str | None, games: str | None)
     folder = project.folder if single else game_folder(project, games, game)
     # Split first and filled in after, so that no name of a folder can become an argument of its own.
     command = [word.replace("{game}", str(folder)) for word in words]
-    first = os.path.expanduser(command[0])
-    program = shutil.which(os.path.join(project.folder, first) if os.path.dirname(first) else first)
+    program = find_program(os.path.expanduser(command[0]), project.folder)
     if program is None:
         raise Refusal(
             f"The program “{command[0]}” was not found, or may not be run. Install it, or give its full path."
         )
-    if program.lower().endswith((".bat", ".cmd")) and set(str(folder)) & set('&|<>^%!"'):
-        raise Refusal(f"Windows runs {program} in a shell, which would act on characters in {folder}. Name the .exe.")
+    refuse_shell_characters(program, [str(folder)])
     with tempfile.TemporaryFile() as output:
         try:
-            process = subprocess.Popen(
-                [program, *command[1:]],
-                cwd=project.folder,
-                env=child_environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
+            with outside_the_bundle():
+                process = subprocess.Popen(
+                    [program, *command[1:]],
+                    cwd=folder if in_game else project.folder,
+                    env=child_environment(),
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                    creationflags=_OWN_CONSOLE,
+                )
         except OSError as error:
             raise Refusal(f"{program} could not be started: {error.strerror}.") from error
         try:

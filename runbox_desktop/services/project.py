@@ -2,7 +2,9 @@
 
 import math
 import os
+import sys
 import time
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -98,7 +100,30 @@ def project_id(folder: Path) -> str:
 
 
 def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path.expanduser()))
+    real = Path(os.path.realpath(path.expanduser()))
+    return as_spelled_on_disk(real) if sys.platform == "darwin" else real
+
+
+def as_spelled_on_disk(path: Path) -> Path:
+    """macOS finds a folder whatever the case or the accents of its name, and realpath keeps what was typed."""
+    found = Path(path.anchor)
+    for name in path.parts[1:]:
+        with suppress(OSError):
+            if name not in (names := os.listdir(found)):
+                alike = (each for each in names if folded(each) == folded(name))
+                name = next((each for each in alike if os.path.samefile(found / each, found / name)), name)
+        found /= name
+    return found
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def path_of(project: str) -> str:
+    """For a message. On Windows a project's id is in lower case."""
+    real = os.path.realpath(project)
+    return real if os.path.normcase(real) == project else project
 
 
 def _known() -> set[str]:

@@ -13,7 +13,7 @@ from runbox_desktop.core.result_reader import OUTPUT_NAME
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.text import count_of
 from runbox_desktop.services import settings
-from runbox_desktop.services.project import Project, project_id
+from runbox_desktop.services.project import Project, folded, path_of, project_id
 from runbox_desktop.sources.recordings.kept import KeptStore
 from runbox_desktop.verdicts.store import Store
 
@@ -23,9 +23,16 @@ def other_projects(project: Project) -> list[str]:
     return sorted(set(Store().projects()) - {project.id}, key=lambda each: (os.path.exists(each), each))
 
 
-class OtherProject(NamedTuple):
-    """Another project."""
+def _shown(project: str) -> str:
+    """A folder that is gone may still be among the recent ones, as it was spelled."""
+    with suppress(Refusal):
+        for each in settings.load().recent:
+            if os.path.normcase(each.folder) == project:
+                return each.folder
+    return path_of(project)
 
+
+class OtherProject(NamedTuple):
     path: str
     shared: int
     """How many runs that were judged there are here."""
@@ -39,7 +46,9 @@ def likely_origins(project: Project, runs: Mapping[str, Item]) -> list[OtherProj
     """The likeliest first."""
     judged = Store().judged_elsewhere(project.id)
     shared = Counter(other for other, key, digest in judged if key in runs and runs[key].digest == digest)
-    return sorted((OtherProject(each, shared[each]) for each in other_projects(project)), key=lambda each: -each.shared)
+    return sorted(
+        (OtherProject(_shown(each), shared[each]) for each in other_projects(project)), key=lambda each: -each.shared
+    )
 
 
 def origin_to_offer(project: Project, runs: Mapping[str, Item], verdicts: Verdicts) -> OtherProject | None:
@@ -53,6 +62,10 @@ def follow_links(project: Project) -> None:
     """Relink a project that is new here from each old path that is now a link to it, as that is the same folder."""
     store = Store()
     if project.id in (known := store.projects()):
+        # An earlier release on macOS filed each spelling of a path apart.
+        for old in (each for each in known if each != project.id and folded(each) == folded(project.id)):
+            if project_id(Path(old)) == project.id:
+                _take_over(project, old)
         return
     with suppress(Refusal):
         configured = settings.load().projects
@@ -72,8 +85,11 @@ def relink(project: Project, old_folder: Path) -> int:
         return sum(_take_over(project, old) for old in olds)
     if named == project.id:
         raise Refusal("That is this project's own folder. Run this in the new one, and name the old one.")
-    listed = "".join(f"\n  {each}" for each in others)
-    raise Refusal(f"There are no verdicts for {named}." + (f" These projects have some:{listed}" if listed else ""))
+    listed = "".join(f"\n  {_shown(each)}" for each in others)
+    raise Refusal(
+        f"There are no verdicts for {os.path.realpath(folder)}."
+        + (f" These projects have some:{listed}" if listed else "")
+    )
 
 
 def _take_over(project: Project, old: str) -> int:
@@ -83,7 +99,8 @@ def _take_over(project: Project, old: str) -> int:
         if old in stored.projects:
             then, now = stored.projects[old], stored.own(project)
             now.games = then.games | now.games
-            stored.set_launch(project, now.launch or then.launch, now.games_folder or then.games_folder)
+            games, in_game = now.games_folder or then.games_folder, (now if now.launch else then).launch_in_game
+            stored.set_launch(project, now.launch or then.launch, games, in_game)
 
     store = Store()
     log = store.read(old)

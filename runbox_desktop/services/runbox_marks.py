@@ -8,10 +8,13 @@ from runbox_desktop.core import loose_json
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem, Unreadable
+from runbox_desktop.core.result_reader import MAX_BYTES
 from runbox_desktop.core.timestamps import from_epoch
 from runbox_desktop.core.verdict import Judged, Mark, Verdict
 from runbox_desktop.services import settings
 from runbox_desktop.services.judging import RUNBOX_MARKS_FILE, Judge
+from runbox_desktop.sources.recordings.folder import cannot_open
+from runbox_desktop.system.sharing import read_shared
 
 _CLOCKS_DIFFER = timedelta(minutes=1)
 
@@ -32,13 +35,11 @@ def import_runbox_marks(judge: Judge, catalog: Catalog) -> Problem | None:
     path = judge.project.folder / RUNBOX_MARKS_FILE
     try:
         written = from_epoch(path.stat().st_mtime)
-        entries = loose_json.loads_unicode(path.read_bytes(), RUNBOX_MARKS_FILE)
+        entries = loose_json.loads_unicode(read_shared(path, MAX_BYTES), RUNBOX_MARKS_FILE)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        return Problem(
-            RUNBOX_MARKS_FILE, str(path), "path-unreadable", f"{error.strerror}.", "Correct its permissions."
-        )
+        return cannot_open(RUNBOX_MARKS_FILE, str(path), error)
     except Unreadable as error:
         return Problem(
             RUNBOX_MARKS_FILE, str(path), "verdicts-unreadable", error.cause, "Correct it to have it imported."

@@ -7,6 +7,7 @@ from runbox_desktop.core.result_reader import OUTPUT_NAME
 from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import scratch_in
 from runbox_desktop.system.folders import user_folder
+from runbox_desktop.system.sharing import patiently
 
 
 def sample_project() -> Project:
@@ -19,7 +20,7 @@ def sample_project() -> Project:
             with scratch_in(folder.parent) as scratch:
                 scratch.mkdir()
                 demo.build(scratch)
-                os.rename(scratch / OUTPUT_NAME, folder / OUTPUT_NAME)
+                patiently(lambda: os.rename(scratch / OUTPUT_NAME, folder / OUTPUT_NAME))
     except OSError as error:
         if not os.path.isdir(folder / OUTPUT_NAME):
             raise Refusal(f"The sample project can't be written to {folder}: {error.strerror}.") from error

@@ -17,6 +17,7 @@ from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import write_text
 from runbox_desktop.system.folders import user_folder
 from runbox_desktop.system.locks import file_lock
+from runbox_desktop.system.sharing import patiently, read_shared
 
 VERSION = 1
 MOST_RECENT = 10
@@ -24,6 +25,7 @@ LEAST_MEMORY_MIB = 16
 
 Theme = Literal["system", "light", "dark"]
 _LOCK_SECONDS = 30
+_MOST_BYTES = 1 << 28
 
 
 def _is_unset(value: object) -> bool:
@@ -55,6 +57,7 @@ class ProjectFields(_Stored):
     games: dict[str, GameFields] = {}
     launch: str | None = None
     games_folder: str | None = None
+    launch_in_game: bool = Field(False, exclude_if=_is_unset)
     runbox_marks: dict[str, Mark] | None = Field(None, exclude_if=lambda value: value is None)
     """What runbox's own verdict file held when it was last read."""
     last: LastInUse | None = Field(None, exclude_if=_is_unset)
@@ -91,8 +94,9 @@ class Settings(_Stored):
         """To be changed field by field, so that what another process set meanwhile is kept."""
         return self.own(project).games.setdefault(game, GameFields())
 
-    def set_launch(self, project: Project, template: str | None, games: str | None) -> None:
-        self.own(project).launch, self.own(project).games_folder = template, games
+    def set_launch(self, project: Project, template: str | None, games: str | None, in_game: bool) -> None:
+        own = self.own(project)
+        own.launch, own.games_folder, own.launch_in_game = template, games, in_game
 
     def remember(self, project: Project) -> None:
         latest = Recent(folder=str(project.folder), out=str(project.out) if project.out else None)
@@ -109,7 +113,7 @@ def path() -> Path:
 
 def load() -> Settings:
     try:
-        fields = json.loads(path().read_bytes())
+        fields = json.loads(patiently(lambda: read_shared(path(), _MOST_BYTES)))
         if isinstance(fields, dict) and isinstance(version := fields.get("version"), int) and version > VERSION:
             raise Refusal(f"{path()} is from a newer release, and is left untouched. Upgrade Runbox Desktop.")
         return Settings.model_validate(fields)

@@ -1,9 +1,15 @@
 """The environment: what this app sets for itself, and what other programs are started with."""
 
+import ctypes
 import os
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 _SET_BY_THE_BUNDLE = ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH")
+_starting = threading.Lock()
 _before: dict[str, str | None] = {}
 
 
@@ -19,4 +25,23 @@ def child_environment() -> dict[str, str]:
         environment.pop(name, None)
         if original := environment.pop(f"{name}_ORIG", None):
             environment[name] = original
+    if bundle := getattr(sys, "_MEIPASS", None):
+        for name in [each for each in environment if each == "PATH" or each.startswith(("DYLD_", "_PYI_"))]:
+            places = environment.pop(name).split(os.pathsep)
+            if (own := [each for each in places if not Path(each).is_relative_to(bundle)]) and name[0] != "_":
+                environment[name] = os.pathsep.join(own)
     return environment
+
+
+@contextmanager
+def outside_the_bundle() -> Iterator[None]:
+    """For starting a program. On Windows it would inherit the standalone build's folder of DLLs."""
+    if sys.platform == "win32" and (bundle := getattr(sys, "_MEIPASS", None)):
+        with _starting:
+            ctypes.windll.kernel32.SetDllDirectoryW(None)
+            try:
+                yield
+            finally:
+                ctypes.windll.kernel32.SetDllDirectoryW(bundle)
+    else:
+        yield

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import tempfile
 import time
 import uuid
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.system.locks import file_lock, is_held
+from runbox_desktop.system.sharing import patiently
 
 _SCRATCH = re.compile(r"\.[0-9a-f]{12}\.(part|reel)").fullmatch
 _LOCK, _WORK = "lock", "work"
@@ -51,13 +53,16 @@ def sweep(folder: Path, *, ours: bool = False) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a scratch path that becomes `path` if the block ends well, and vanishes if not."""
+def replacing(path: Path, *, named_by_content: bool = False) -> Iterator[Path]:
+    """Give a scratch path that becomes `path` if the block ends well, and vanishes if not.
+
+    A file that is named by its content is left in place, as it is the same, and may be open.
+    """
     with scratch_in(path.parent) as scratch:
         yield scratch
-        with scratch.open("r+b") as file:
+        with patiently(lambda: scratch.open("r+b")) as file:
             os.fsync(file.fileno())
-        os.replace(scratch, path)
+        patiently(lambda: None if named_by_content and path.exists() else os.replace(scratch, path))
 
 
 def write_text(path: Path, text: str) -> None:
@@ -66,12 +71,22 @@ def write_text(path: Path, text: str) -> None:
 
 
 @contextmanager
+def _pouring_into(device: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield (scratch := Path(folder, _WORK))
+        with scratch.open("rb") as source, device.open("wb") as target:
+            shutil.copyfileobj(source, target)
+
+
+@contextmanager
 def output_file(path: Path) -> Iterator[Path]:
     """`replacing`, for a file that the user named."""
     try:
         if path.is_dir():
             raise Refusal(f"{path} is a folder. Name a file.")
-        with replacing(Path(os.path.realpath(path))) as scratch:
+        # Such as NUL, /dev/null or a named pipe.
+        is_device = path.exists() and not path.is_file()
+        with _pouring_into(path) if is_device else replacing(Path(os.path.realpath(path))) as scratch:
             scratch.touch()
             yield scratch
     except OSError as error:

@@ -5,6 +5,7 @@ import signal
 import socket
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import TracebackType
@@ -24,6 +25,7 @@ from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.question_socket import ask_open_window
 from runbox_desktop.ui.window import Window
 
+_LOOK_UP_MS = 500
 _ENDING = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -33,7 +35,8 @@ def start_qt() -> QApplication:
         raise Refusal("There is no display to open the window on. Set DISPLAY, or use a command such as `runbox list`.")
     configure_qt()
     # The GUI thread waits this long for Python's lock each time that a worker has it. The default is 5 ms.
-    sys.setswitchinterval(0.0003)
+    # Windows waits in whole milliseconds, and would spin on less.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0003)
     app = QApplication(["runbox"])
     app.setApplicationName(TITLE)
     app.setApplicationVersion(__version__)
@@ -74,7 +77,14 @@ def report_crashes_in(window: Window) -> None:
         window.session.notices.tell(Notice(log_crash(error or kind()), error=True, topic="crash"))
 
     sys.excepthook = report
-    threading.excepthook = lambda failure: report(failure.exc_type, failure.exc_value, None)
+
+    def report_thread(failure: threading.ExceptHookArgs) -> None:
+        # A watch that the system refuses or ends is no bug. The watcher notices, and polls.
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(failure.exc_traceback))
+        if not (isinstance(failure.exc_value, OSError) and "watchdog.observers.winapi" in modules):
+            report(failure.exc_type, failure.exc_value, None)
+
+    threading.excepthook = report_thread
 
 
 @contextmanager
@@ -94,7 +104,10 @@ def _closing_on_signals(window: Window) -> Iterator[None]:
 def _woken_by_signals() -> Iterator[None]:
     """Python sees a signal only when it runs, so one wakes it."""
     if sys.platform == "win32":
-        # There a socket pair takes a port. The signal is seen at the window's next timer or event.
+        # There a socket pair takes a port.
+        timer = QTimer(interval=_LOOK_UP_MS)
+        timer.timeout.connect(lambda: None)
+        timer.start()
         yield
         return
     reader, writer = socket.socketpair()

@@ -1,5 +1,6 @@
 """The main window: it makes the panes, connects them, and shuts everything down in order."""
 
+import sys
 from functools import partial
 from typing import cast, get_args
 
@@ -19,6 +20,7 @@ from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.pane import BayPane
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.dragging import path_in
+from runbox_desktop.ui.common.keyboard import TypingGuard
 from runbox_desktop.ui.common.notice_area import NoticeArea
 from runbox_desktop.ui.common.theme import TITLE
 from runbox_desktop.ui.dialogs.caches import CachesDialog
@@ -59,6 +61,7 @@ class Window(QMainWindow):
         self._colors = theme.colors()
         self.setWindowTitle(TITLE)
         self.setAcceptDrops(True)
+        TypingGuard(self._app, self)
 
         self.commands = actions = Actions(self, self.menuBar())
         self.slots = slots = Slots(session, self)
@@ -166,7 +169,9 @@ class Window(QMainWindow):
 
     def _call_attention(self) -> None:
         # Raised but not given the keyboard: what is being typed elsewhere must not become a verdict.
-        self.raise_()
+        # On macOS, to raise a window is to activate the app.
+        if sys.platform != "darwin":
+            self.raise_()
         QApplication.alert(self)
 
     def _occupied(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from runbox_desktop.core.text import count_of
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.system.files import scratch_in
 from runbox_desktop.system.folders import user_folder
+from runbox_desktop.system.sharing import patiently
 from runbox_desktop.verdicts.backups import ROWS, back_up, backups_of
 from runbox_desktop.verdicts.rows import read_row, row_of
 
@@ -131,8 +133,8 @@ class Store:
                     unsound.replace(unsound.with_name(f"damaged-{unsound.name}"))
                 for suffix in ("-journal", ""):
                     with suppress(FileNotFoundError):
-                        os.rename(f"{self.path}{suffix}", f"{aside}{suffix}")
-                os.replace(scratch, self.path)
+                        patiently(partial(os.rename, f"{self.path}{suffix}", f"{aside}{suffix}"))
+                patiently(partial(os.replace, scratch, self.path))
         except (OSError, sqlite3.Error) as error:
             raise Refusal(f"The store could not be restored: {error}. Free some space, and try again.") from error
         kept = f" The damaged store is kept as {aside}." * aside.exists()

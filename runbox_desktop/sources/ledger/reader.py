@@ -14,6 +14,7 @@ from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.findings import Problem, Unreadable
 from runbox_desktop.core.item import Item
 from runbox_desktop.sources.ledger.entry import Entry
+from runbox_desktop.system.sharing import is_busy, open_shared
 
 MAX_LINE_BYTES = 8 << 20
 _SEAM_BYTES = 4096
@@ -53,7 +54,7 @@ class LedgerReader:
                 return False
             if not stat.S_ISREG(status.st_mode):
                 raise OSError(0, "It is not a plain file")
-            with open(self._path, "rb") as file:
+            with open_shared(self._path) as file:
                 grew = self._status is not None and now[0] == self._status[0] and now[1] > self._status[1]
                 if not grew or self._seams != self._read_seams(file):
                     self._restart()
@@ -62,6 +63,10 @@ class LedgerReader:
                 self._read_on(file)
                 self._status, self._seams = now, self._read_seams(file)
         except OSError as error:
+            if is_busy(error) and self._status and self.catalog is before:
+                # What was read stays up, and the next look tries again.
+                self._seams = b""
+                return False
             self._restart()
             self._status = None
             problem = Problem(
@@ -75,7 +80,7 @@ class LedgerReader:
         if self._audit_at is None or time.monotonic() < self._audit_at:
             return True
         self._audit_at, checksum = None, 0
-        with open(self._path, "rb") as file:
+        with open_shared(self._path) as file:
             while block := file.read(min(self._offset - file.tell(), 1 << 20)):
                 self._check_cancelled()
                 checksum = zlib.crc32(block, checksum)

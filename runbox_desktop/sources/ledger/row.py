@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from runbox_desktop.core import loose_json
 from runbox_desktop.core.findings import Unreadable
 from runbox_desktop.core.text import excerpt, field_path
+from runbox_desktop.system.sharing import open_shared
 
 _Count = Annotated[int, Field(ge=0, le=10**15)] | None
 _Amount = Annotated[float, Field(ge=0, le=1e15)] | None
@@ -114,7 +115,7 @@ class StoredRow(NamedTuple):
     def read(self) -> dict[str, Any] | None:
         """All of it, or None when the file no longer has it in its place."""
         try:
-            with open(self.path, "rb") as file:
+            with open_shared(self.path) as file:
                 file.seek(self.offset)
                 line = file.read(self.length)
             return dict(parse(line)) if digest_of(line) == self.digest else None

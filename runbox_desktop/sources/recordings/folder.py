@@ -10,9 +10,10 @@ from runbox_desktop.core.item import ClipFile
 from runbox_desktop.core.result_reader import CLIP_NAMES, MAX_BYTES, RESULT_NAME, check_size, is_video, read_result
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import whole_characters
+from runbox_desktop.system.sharing import is_busy, is_too_long, read_shared
 
 ABSENT = (FileNotFoundError, NotADirectoryError)
-_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+BUSY = "file-busy"
 
 
 class Signature(NamedTuple):
@@ -51,19 +52,10 @@ def _clip_at(path: str) -> ClipFile | None:
     return ClipFile(path, status.st_size, _stamp(status)) if stat.S_ISREG(status.st_mode) else None
 
 
-def _read(path: str, size: int) -> bytes:
-    descriptor = os.open(path, _READING)
-    try:
-        data = os.read(descriptor, size + 1)
-        while len(data) != size and len(data) <= MAX_BYTES and (more := os.read(descriptor, 1 << 20)):
-            data += more
-        return data
-    finally:
-        os.close(descriptor)
-
-
 def cannot_open(key: str, path: str, error: OSError) -> Problem:
     cause = f"{os.path.basename(path)} can't be opened: {error.strerror or error}."
+    if is_busy(error):
+        return Problem(key, path, BUSY, cause, "It is read as soon as that program lets go of it.")
     return Problem(key, path, "path-unreadable", cause, "Correct its permissions or its link, or remove it.")
 
 
@@ -82,13 +74,17 @@ def look(folder: str, key: str, known: Signature | None = None) -> tuple[Signatu
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("result.json is not a plain file.", "Replace it with one.")
             check_size(status.st_size)
-            data = _read(path, status.st_size)
+            data = read_shared(path, MAX_BYTES + 1)
             return signature, read_result(
                 data, key, folder=folder, mtime=status.st_mtime, clip=signature.clip, videos=signature.videos
             )
         except Unreadable as error:
             return signature, Problem(key, path, error.code, error.cause, error.fix)
     except ABSENT:
+        if is_too_long(path):
+            cause = f"Its path has {len(path)} characters, and this Windows allows 259."
+            fix = "Move the project nearer to the top of its drive, or enable long paths in Windows."
+            return Signature((), None), Problem(key, path, "path-unreadable", cause, fix)
         return None, None
     except OSError as error:
         # No real signature equals this one, so the next look tries again.

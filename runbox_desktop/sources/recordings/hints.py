@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -46,8 +47,19 @@ class _Hints(events.FileSystemEventHandler):
             self._hint(parts[:RUN_DEPTH], False)
 
 
+def _observer() -> BaseObserver:
+    if sys.platform == "win32":
+        from watchdog.observers import winapi
+        from watchdog.observers.read_directory_changes import WindowsApiObserver
+
+        # By default our own reads are events, and all events are held back for a second.
+        changes = winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
+        return WindowsApiObserver(timeout=0.1, notify_filter=changes)
+    return Observer()
+
+
 def observer_for(root: str, hint: Callable[[Place, bool], None]) -> BaseObserver:
     """`hint` is given a place, and whether the root itself is gone. Start the observer, and stop it."""
-    observer = Observer()
+    observer = _observer()
     observer.schedule(_Hints(root, hint), root, recursive=True, event_filter=_EVENTS)
     return observer

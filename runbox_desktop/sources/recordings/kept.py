@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from runbox_desktop.core.timestamps import iso
 from runbox_desktop.sources.recordings.folder import look
 from runbox_desktop.system.files import replacing, scratch_in, sweep, write_text
 from runbox_desktop.system.folders import user_folder
+from runbox_desktop.system.sharing import open_shared, patiently
 
 VERSION = 1
 _LABEL = "kept.json"
@@ -74,7 +76,8 @@ def _hashed(text: str) -> str:
 def _copy(source: Path, target: Path) -> None:
     with replacing(target) as scratch:
         status = source.stat()
-        shutil.copyfile(source, scratch)
+        with patiently(lambda: open_shared(source)) as original, scratch.open("wb") as copy:
+            shutil.copyfileobj(original, copy)
         # A run without run_at is ordered by the time of its file.
         os.utime(scratch, ns=(status.st_atime_ns, status.st_mtime_ns))
 
@@ -124,14 +127,14 @@ class KeptStore:
                     raise Refusal(f"“{run.label}” is not kept: it changed while it was copied.")
                 write_text(new / _LABEL, Label(key=run.origin, kept_at=datetime.now(UTC)).model_dump_json())
                 try:
-                    new.rename(place)
+                    patiently(partial(new.rename, place))
                 except OSError:
                     if not place.is_dir():
                         raise
                     # The new clip is in place before the old one goes.
                     old = set(filter(is_video, os.listdir(place))) - set(os.listdir(new)) if run.clip else set()
                     for name in (*filter(is_video, os.listdir(new)), _LABEL):
-                        os.replace(new / name, place / name)
+                        patiently(partial(os.replace, new / name, place / name))
                     for name in old:
                         (place / name).unlink()
             # So that others see a change, also when only a clip was added.
@@ -148,7 +151,7 @@ class KeptStore:
                 # So that a run that is still liked is not copied again at once.
                 write_text(place.with_suffix(".freed"), moment)
                 with scratch_in(self.folder) as scratch, suppress(FileNotFoundError):
-                    place.rename(scratch)
+                    patiently(partial(place.rename, scratch))
         except OSError as error:
             raise Refusal(f"A kept run could not be freed: {error.strerror}. Check {self.folder}.") from error
 
@@ -166,7 +169,7 @@ class KeptStore:
                 if (target := self.folder / source.name).exists():
                     continue
                 with scratch_in(self.folder) as scratch:
-                    (source if moves else Path(shutil.copytree(source, scratch))).rename(target)
+                    patiently(partial(os.rename, source if moves else shutil.copytree(source, scratch), target))
         except OSError as error:
             raise Refusal(
                 f"The kept runs could not be relinked: {error}. Free some space, and relink again."

@@ -9,7 +9,7 @@ from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.result_reader import RESULT_NAME
-from runbox_desktop.sources.recordings.folder import ABSENT, Signature, cannot_open, look
+from runbox_desktop.sources.recordings.folder import ABSENT, BUSY, Signature, cannot_open, look
 
 Place = tuple[str, ...]
 """Folders below the output: nothing, a game, a game and scenario, or a run."""
@@ -105,8 +105,8 @@ class Scanner:
 
     def _settled(self, place: Place, signature: Signature, item: Item | Problem) -> bool:
         key = _key(place)
-        if isinstance(item, Problem) and item.code == "result-unreadable":
-            age = time.time() - signature.result[0] / 1e9
+        if isinstance(item, Problem) and item.code in ("result-unreadable", BUSY):
+            age = time.time() - signature.result[0] / 1e9 if signature.result else 0
             waiting = self._unsettled.get(key)
             if not waiting or waiting[0].result != signature.result:
                 waiting = self._unsettled[key] = (signature, time.monotonic(), place)
@@ -114,6 +114,10 @@ class Scanner:
             if max(age, time.monotonic() - waiting[1]) < SETTLE_SECONDS:
                 self._signatures.pop(key, None)
                 return False
+            if item.code == BUSY:
+                # No event says that a file was let go, so it stays among those that are looked at again.
+                self._signatures.pop(key, None)
+                return True
         self._unsettled.pop(key, None)
         return True
 

@@ -1,6 +1,7 @@
 """Following the output folder as it changes. An event is only a hint of where to scan."""
 
 import os
+import queue
 import threading
 import time
 from collections.abc import Callable
@@ -111,6 +112,9 @@ class Watcher(Follower):
                 self._watched = None
             except OSError as error:
                 self._poll(f"This folder can't be watched ({error.strerror or error})")
+            except queue.Empty:
+                # On Windows, watchdog opens the folder on a thread of its own, and waits in vain if that fails.
+                self._poll("This folder can't be watched")
         return True
 
     def _poll(self, why: str) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from runbox_desktop import __version__
 from runbox_desktop.ui.actions.registry import key_text
 from runbox_desktop.ui.actions.table import MENUS, Spec
+from runbox_desktop.ui.common.keyboard import with_native_keys
 from runbox_desktop.ui.common.page import Cell, Page, columns, heading, table
 from runbox_desktop.ui.common.theme import TITLE
 from runbox_desktop.ui.dialogs.base import show_sheet
@@ -29,7 +30,7 @@ class Sheet(Page):
             for title, items in MENUS.items()
         }
         blocks = [
-            heading(title) + table((Cell(keys, bold=True), text) for keys, text in rows)
+            heading(title) + table((Cell(with_native_keys(keys), bold=True), text) for keys, text in rows)
             for title, rows in (*sections.items(), ("Mouse", _MOUSE))
             if rows
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.services import launching
@@ -26,12 +26,16 @@ class LaunchDialog(Dialog):
         for name, field in (("Command", self.template), ("Games folder", self.games)):
             field.setAccessibleName(name)
             form.addRow(name, field)
-        about = "{game} stands for the game's folder. The command runs in the project, with no shell."
+        self.in_game = QCheckBox("Start it in the game's folder, as runbox does")
+        self.in_game.setChecked(stored.launch_in_game)
+        form.addRow("", self.in_game)
+        about = "{game} stands for the game's folder. The command runs with no shell, by default in the project."
         self.fill(form, label(about, "dim", wrap=True))
 
     def accept(self) -> None:
         project, template, games = self._project, self.template.text().strip(), self.games.text().strip()
-        self._session.preferences.change(lambda stored: stored.set_launch(project, template or None, games or None))
+        chosen = template or None, games or None, self.in_game.isChecked()
+        self._session.preferences.change(lambda stored: stored.set_launch(project, *chosen))
         super().accept()
 
 
@@ -56,7 +60,7 @@ class LaunchActions(QObject):
             session.notices.tell(Notice(f"Starting “{game}”…", topic="launch"))
             change = ("Change the Command…", self._ask)
             self._jobs.start(
-                lambda _: launching.launch(project, game, template, stored.games_folder),
+                lambda _: launching.launch(project, game, template, stored.games_folder, stored.launch_in_game),
                 lambda _: session.notices.tell(Notice(f"Started “{game}”.", topic="launch")),
                 lambda refusal: session.notices.tell(Notice(str(refusal), error=True, topic="launch", offer=change)),
             )

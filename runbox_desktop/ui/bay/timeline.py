@@ -15,6 +15,7 @@ from runbox_desktop.ui.bay.gestures import Wheel
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.keyboard import with_native_keys
 from runbox_desktop.ui.common.marker_shapes import draw_marker
 from runbox_desktop.ui.common.painting import CENTER, draw_badge, draw_text
 from runbox_desktop.ui.common.widgets import tip
@@ -239,7 +240,9 @@ class Timeline(QWidget):
             return found[1].describe(point.x())
         if point.y() > self._lanes_end:
             return "How much the two pictures differ at each tick" if self._levels else ""
-        return "The green stripe marks the ticks that are decoded and show at once.\nCtrl+wheel zooms."
+        return with_native_keys(
+            "The green stripe marks the ticks that are decoded and show at once.\nCtrl+wheel zooms."
+        )
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

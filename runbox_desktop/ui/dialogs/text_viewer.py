@@ -6,6 +6,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from runbox_desktop.presentation.numbers import megabytes
+from runbox_desktop.system.sharing import open_shared
 from runbox_desktop.ui.dialogs.base import show_sheet
 
 _MOST_BYTES = 2 << 20
@@ -13,7 +14,7 @@ _MOST_BYTES = 2 << 20
 
 def show_text_file(path: str, parent: QWidget) -> None:
     try:
-        with open(path, "rb") as file:
+        with open_shared(path) as file:
             text = file.read(_MOST_BYTES).decode("utf-8-sig", "replace")
         if (size := os.path.getsize(path)) > _MOST_BYTES:
             text = f"This is the first {megabytes(_MOST_BYTES)} of {megabytes(size)}. The whole is in {path}\n\n{text}"

@@ -17,6 +17,7 @@ from runbox_desktop.services.presence import Presence
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.relinking import follow_links
 from runbox_desktop.services.runbox_marks import import_runbox_marks
+from runbox_desktop.sources.recordings.folder import BUSY
 from runbox_desktop.ui.state.notices import Notice, Notices
 from runbox_desktop.verdicts.store import DamagedStore, Store
 
@@ -101,6 +102,8 @@ class Judging(QObject):
                     self.inherited = verdicts.latest_time
                 anew = afresh or not self.is_read or problem != self.problem
                 self._stamp, self.is_read, self.problem = stamp, True, problem
+                if problem and problem.code == BUSY:
+                    self._stamp = None
                 self.read.emit(verdicts, anew)
 
         self.jobs.start(read, refused=self.refuse)

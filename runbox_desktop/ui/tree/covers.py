@@ -3,12 +3,15 @@
 from collections import OrderedDict
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPixmap
 
+from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.item import ClipFile, Item
+from runbox_desktop.media.container import BusyClip
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import cover
+from runbox_desktop.playback.clip_player import BUSY_RETRY_MS
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.ui.common.images import as_image
 
@@ -57,8 +60,17 @@ class Covers(QObject):
             self._jobs.start(
                 lambda job: cover(clip.path, share, _BOX, job.check_cancelled),
                 lambda pixels: self._keep(clip, pixels),
-                lambda _: self._keep(clip, None),
+                lambda fault: self._failed(clip, fault),
             )
+
+    def _failed(self, clip: ClipFile, fault: Refusal) -> None:
+        if isinstance(fault, BusyClip):
+            QTimer.singleShot(BUSY_RETRY_MS, self, lambda: self._forget(clip))
+        self._keep(clip, None)
+
+    def _forget(self, clip: ClipFile) -> None:
+        self._made.pop(clip, None)
+        self.arrived.emit()
 
     def _keep(self, clip: ClipFile, pixels: Pixels | None) -> None:
         self._made[clip] = None if pixels is None else QPixmap.fromImage(as_image(pixels).copy())
