@@ -24,7 +24,7 @@ def _timed(act: Callable[[], object]) -> float:
 
 @contextmanager
 def _mpv(clip: Path) -> Iterator[Callable[..., None]]:
-    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as link:
+    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AddressFamily["AF_UNIX"]) as link:
         options = ["--no-config", "--idle", "--pause", "--keep-open", "--vo=null", "--no-audio", "--really-quiet"]
         with subprocess.Popen(["mpv", *options, f"--input-ipc-server={folder}/mpv"]) as process:
             try:

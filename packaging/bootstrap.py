@@ -89,7 +89,7 @@ def main(arguments: list[str]) -> int:
         if command == "demo":
             return run([python, "-m", "runbox_desktop", "demo", *rest])
         if command == "test":
-            return run([python, "-m", "pytest", *rest], QT_QPA_PLATFORM="offscreen")
+            return run([python, "-m", "pytest", "-n", "2", *rest], QT_QPA_PLATFORM="offscreen")
     except SetupError as error:
         say(str(error))
         return 2

@@ -5,6 +5,9 @@ import threading
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if os.name == "nt":
+    # The offscreen platform does not ask Windows for its fonts.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 os.environ["SVT_LOG"] = "0"
 
 from runbox_desktop.__main__ import main

@@ -1,11 +1,15 @@
 """Makes the runs and clips that tests look at. A clip draws each picture's index as bars, lowest bit on the left."""
 
 import json
+import os
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
+import psutil
+import pytest
 
 from runbox_desktop.core.result_reader import read_result
 
@@ -129,3 +133,31 @@ RECIPES = {
     },
     "green-601-limited.mp4": {"stamps": range(10), "draw": _green, "color": ("ITU601", 6, False)},
 }
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).is_running() and (os.name == "nt" or psutil.Process(pid).status() != "zombie")
+    except psutil.NoSuchProcess:
+        return False
+
+
+def link(path, target):
+    try:
+        path.symlink_to(target, target_is_directory=os.path.isdir(target))
+    except OSError:
+        pytest.skip("this user may not make symbolic links")
+    if not path.is_symlink():
+        pytest.skip("this system makes no symbolic links")
+
+
+@contextmanager
+def held(path):
+    """As a program on Windows that shares nothing."""
+    import _winapi
+
+    handle = _winapi.CreateFile(str(path), _winapi.GENERIC_READ, 0, 0, _winapi.OPEN_EXISTING, 0, 0)
+    try:
+        yield
+    finally:
+        _winapi.CloseHandle(handle)

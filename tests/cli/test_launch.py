@@ -36,3 +36,13 @@ def test_each_failure_gives_its_cause(runbox, template):
 def test_a_project_of_one_game_needs_no_games_folder(runbox, project):
     runbox("launch", "hop", "--launch", f"\"{sys.executable}\" -c \"open('played', 'w')\"")
     assert (project / "played").exists()
+
+
+def test_the_game_can_be_started_in_its_own_folder(runbox, project, template):
+    there = project / "games" / GAME
+    (project / "play.py").rename(there / "play.py")
+    runbox("launch", GAME, "--launch", template, "--cwd", "game", "--save")
+    (there / "played.json").unlink()
+    runbox("launch", GAME)
+    assert (there / "played.json").exists()
+    assert "exit code" in runbox.refusal("launch", GAME, "--cwd", "project")

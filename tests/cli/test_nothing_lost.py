@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -11,7 +10,7 @@ import pytest
 from runbox_desktop.core.verdict import Judged, Verdict
 from runbox_desktop.services.project import Project
 from runbox_desktop.verdicts.store import Store
-from tests.kit import write_run
+from tests.kit import link, write_run
 
 
 @pytest.fixture(autouse=True)
@@ -54,12 +53,11 @@ def test_a_verdict_from_the_future_spoils_nothing_after_it(runbox, project, tmp_
     assert (runbox("verdict", "import", file), liked(runbox)) == ({"added": 3}, ["a"])
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a link needs a privilege there")
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_a_project_that_left_a_link_behind_keeps_its_verdicts(runbox, project, tmp_path, by_hand):
     runbox("verdict", "set", "a", "liked")
     runbox("game", "g", "--tick-rate", "50")
-    project.symlink_to(project.rename(tmp_path / "moved"))
+    link(project, project.rename(tmp_path / "moved"))
     if by_hand:
         assert runbox("verdict", "relink", project) == {"added": 1}
     assert (liked(runbox), runbox("game", "g")["tick_rate"], len(runbox("kept", "list")["kept"])) == (["a"], 50, 1)

@@ -5,7 +5,8 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+import tempfile
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from io import StringIO
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from runbox_desktop.__main__ import main
 from runbox_desktop.system.folders import user_folder
 
 ROOT = Path(__file__).parents[2]
-posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals and resource limits")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and Linux's resource limits")
 
 
@@ -44,7 +45,7 @@ def status_of(name, process="self"):
 
 def obey_permissions():
     """Root writes where it likes until it gives up its capabilities. Call this before any thread starts."""
-    if os.geteuid() == 0:
+    if sys.platform == "linux" and os.geteuid() == 0:
         version_3 = 0x20080522
         assert ctypes.CDLL(None).capset((ctypes.c_uint32 * 2)(version_3, 0), (ctypes.c_uint32 * 6)()) == 0
 
@@ -76,3 +77,15 @@ def read_only_store():
 
 
 UNWRITABLE = {"full": full_disk, "read-only": read_only_store}
+
+
+def _writes_to_read_only_files():
+    with tempfile.TemporaryDirectory() as folder, suppress(PermissionError):
+        (path := Path(folder, "file")).touch()
+        path.chmod(0o444)
+        return os.name == "nt" and bool(path.write_text("x"))
+    return False
+
+
+_UNENFORCED = pytest.mark.skipif(_writes_to_read_only_files(), reason="Wine lets root write to a read-only file")
+FAULTS = [pytest.param("full", marks=linux), pytest.param("read-only", marks=_UNENFORCED)]

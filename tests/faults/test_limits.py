@@ -19,8 +19,8 @@ def under_a_cap(commands):
     # Libraries that are loaded late take address space of their own.
     for name in (
         "runbox_desktop.services.checking",
-        "runbox_desktop.ledger.reader",
-        "runbox_desktop.simulation.runner",
+        "runbox_desktop.sources.ledger.reader",
+        "runbox_desktop.sources.simulation.runner",
     ):
         importlib.import_module(name)
     cap = int(status_of("VmSize")) * 1024 + SPARE_BYTES

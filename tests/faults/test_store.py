@@ -1,10 +1,10 @@
 import itertools
 import os
 import random
-import signal
 import sqlite3
+import subprocess
+import sys
 import time
-import traceback
 from contextlib import closing
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.services.judging import Judge
 from runbox_desktop.services.project import Project
 from runbox_desktop.verdicts.store import DamagedStore, Store
-from tests.faults.children import UNWRITABLE, command, full_disk, in_child, linux, obey_permissions, posix
+from tests.faults.children import FAULTS, ROOT, UNWRITABLE, command, full_disk, in_child, obey_permissions, posix
 from tests.kit import run_of, write_run
 
 
@@ -28,7 +28,7 @@ def notes_in(project):
     return [each.note for each in Store().read(Project.at(Path(project)).id)]
 
 
-def write_forever(project, source, name, pipe):
+def write_forever(project, source, name):
     judge, run = Judge(Project.at(Path(project)), source), run_of()
     for count in itertools.count():
         note = f"{name}-{count}"
@@ -37,32 +37,24 @@ def write_forever(project, source, name, pipe):
         else:
             code, _, err = command("verdict", "set", "stock", "liked", "--note", note, "--root", project)
             assert code == 0, err
-        os.write(pipe, f"{note}\n".encode())
+        os.write(1, f"{note}\n".encode())
 
 
 def kill_writers(project, kills):
     chance, names, acknowledged, journals = random.Random(kills), itertools.count(), [], 0
-    # Loads what the command imports late, so that each fork starts writing at once.
-    command("verdict", "list", "--root", project)
+    program = f"import sys; from {__name__} import write_forever; print(flush=True); write_forever(*sys.argv[1:])"
 
     def start(source):
-        (reading, writing), name = os.pipe(), next(names)
-        if (pid := os.fork()) == 0:
-            try:
-                os.close(reading)
-                write_forever(project, source, name, writing)
-            except BaseException:
-                traceback.print_exc()
-            finally:
-                os._exit(1)
-        os.close(writing)
-        return pid, os.fdopen(reading)
+        line = [sys.executable, "-c", program, project, source, str(next(names))]
+        writer = subprocess.Popen(line, cwd=ROOT, stdout=subprocess.PIPE, text=True)
+        writer.stdout.readline()
+        return writer, writer.stdout
 
     def kill(source):
-        pid, pipe = writers.pop(source)
-        os.kill(pid, signal.SIGKILL)
-        assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == -signal.SIGKILL
-        with pipe:
+        writer, pipe = writers.pop(source)
+        with writer:
+            assert writer.poll() is None
+            writer.kill()
             acknowledged.extend(pipe.read().split())
 
     writers = {source: start(source) for source in ("window", "command line")}
@@ -82,10 +74,9 @@ def kill_writers(project, kills):
     return acknowledged, journals
 
 
-@posix
 @pytest.mark.parametrize("kills", [8, pytest.param(200, marks=pytest.mark.slow)])
 def test_every_acknowledged_verdict_outlives_kills_of_two_writers(project, runbox, kills):
-    acknowledged, journals = in_child(kill_writers, project, kills)
+    acknowledged, journals = kill_writers(project, kills)
     stored = notes_in(project)
     assert len(acknowledged) >= kills // 2
     assert set(acknowledged) <= set(stored)
@@ -116,8 +107,7 @@ def judge_unwritable(project, fault):
         return [command("verdict", *each, "--root", project) for each in (*verdicts, ["list"])]
 
 
-@linux
-@pytest.mark.parametrize("fault", UNWRITABLE)
+@pytest.mark.parametrize("fault", FAULTS)
 def test_a_command_never_says_saved_to_a_store_that_cannot_be_written(project, runbox, fault):
     runbox("verdict", "set", "stock", "liked", "--note", "earlier")
     *writes, listing = in_child(judge_unwritable, project, fault)

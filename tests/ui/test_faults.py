@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton
@@ -24,7 +25,7 @@ from runbox_desktop.services.project import Project
 from runbox_desktop.sources.recordings import scanner
 from runbox_desktop.ui.app import report_crashes_in, start_qt
 from runbox_desktop.verdicts.store import Store
-from tests.faults.children import ROOT, UNWRITABLE, in_child, linux, obey_permissions, status_of
+from tests.faults.children import FAULTS, ROOT, UNWRITABLE, in_child, linux, obey_permissions, status_of
 from tests.kit import write_run
 from tests.ui.driver import Driver
 
@@ -78,8 +79,7 @@ def judge_unwritable(project, fault):
     return close_and_answer(app, "Stay")
 
 
-@linux
-@pytest.mark.parametrize("fault", UNWRITABLE)
+@pytest.mark.parametrize("fault", FAULTS)
 def test_a_note_that_cannot_be_written_stays_in_its_box_and_closing_asks_first(pair, runbox, fault):
     runbox("verdict", "set", "stock", "liked", "--note", "earlier")
     assert in_child(judge_unwritable, pair, fault) == [True, ""]
@@ -131,16 +131,16 @@ def wear(project, loads, seeks):
 
     def measure():
         app.qtbot.wait(1000 if loads > 100 else 0)
-        samples = []
+        samples, process = [], psutil.Process()
         # The least of several, as a decoder that was let go takes a moment to wind down.
         for _ in range(8):
             app.qtbot.wait(40)
             rest()
-            samples.append((int(status_of("Threads")), len(os.listdir("/proc/self/fd"))))
+            samples.append((process.num_threads(), process.num_handles() if os.name == "nt" else process.num_fds()))
         gc.collect()
         threads, files = map(min, zip(*samples, strict=True))
         objects = len(app.window.findChildren(QObject))
-        return {"MiB": int(status_of("VmRSS")) >> 10, "threads": threads, "files": files, "Qt objects": objects}
+        return {"MiB": process.memory_info().rss >> 20, "threads": threads, "files": files, "Qt objects": objects}
 
     use(max(loads // 10, 16), max(seeks // 10, 160))
     samples = [measure()]
@@ -151,7 +151,6 @@ def wear(project, loads, seeks):
     return {name: [each[name] for each in samples] for name in samples[0]}
 
 
-@linux
 @pytest.mark.parametrize(("loads", "seeks"), [(20, 200), pytest.param(500, 5000, marks=pytest.mark.slow)])
 def test_memory_threads_and_open_files_stay_flat(pair, clips, loads, seeks):
     for name in ("third", "fourth", "fifth"):

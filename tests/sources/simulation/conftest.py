@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -9,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from runbox_desktop.sources.simulation import batches, config, runner
+from tests.kit import is_running
 
 ADAPTER = Path(__file__).with_name("adapter.py")
 
@@ -49,10 +49,7 @@ class Bench:
         return (self.folder / "pids").read_text().split() if (self.folder / "pids").exists() else []
 
     def alive(self):
-        if os.name == "nt" or not self.pids():
-            return []
-        states = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(self.pids())], capture_output=True, text=True)
-        return [each for each in states.stdout.split() if not each.startswith("Z")]
+        return [pid for pid in map(int, self.pids()) if is_running(pid)]
 
     def wait(self, condition, seconds=20):
         until = time.monotonic() + seconds

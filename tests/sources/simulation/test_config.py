@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 
 import pytest
 
@@ -52,11 +51,10 @@ def test_a_config_saved_by_powershell_is_the_same_plan(bench):
     assert load_plan(bench.config, None) == plan
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a symbolic link")
 @pytest.mark.parametrize(("asked", "installed"), [("python3", "python"), ("python", "python3")])
 def test_either_name_of_python_stands_in_for_the_other(bench, monkeypatch, asked, installed):
     bench.write()
     bench.bridge.write_text(json.dumps({"command": asked}))
-    (bench.folder / installed).symlink_to(sys.executable)
+    (bench.folder / (installed + ".exe" * (os.name == "nt"))).touch(0o755)
     monkeypatch.setenv("PATH", str(bench.folder))
     assert load_plan(bench.config, None).command == (installed,)

@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import sys
 import threading
@@ -10,6 +9,7 @@ import pytest
 from runbox_desktop.adapters import limits
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.sources.simulation import batches, locks, results
+from tests.faults.children import posix
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "simulation"
 
@@ -58,8 +58,7 @@ def test_the_time_limit_fails_what_is_left(bench, monkeypatch):
     assert [each.reason for each in bench.play().episodes] == [results.OUT_OF_TIME] * 3
 
 
-@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", [pytest.param("SIGINT", marks=posix), "SIGKILL"])
 def test_a_stopped_runner_keeps_what_finished_and_a_resume_plays_the_rest(bench, runbox, name):
     bench.write("hang", ["any", "bad"], workers=1)
     with bench.command() as process:
@@ -70,7 +69,7 @@ def test_a_stopped_runner_keeps_what_finished_and_a_resume_plays_the_rest(bench,
             assert batches.read_batch(folder).state == "running"
             assert "already running" in runbox.refusal("simulate", "--resume", folder)
         finally:
-            process.send_signal(getattr(signal, name))
+            process.send_signal(signal.SIGINT) if name == "SIGINT" else process.kill()
         out, err = process.communicate(timeout=10)
     bench.wait(lambda: not bench.alive(), 3)
     if name == "SIGINT":
