@@ -3,7 +3,7 @@
 usage: python packaging/bootstrap.py COMMAND
 
   demo [ARGS]   install into .venv and open the sample project
-  test [ARGS]   install with the development tools and run pytest from the checkout's root
+  test [ARGS]   install with the development tools and run pytest, on two processes, from the root
   setup         only install, with the development tools
 """
 

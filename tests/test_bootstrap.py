@@ -84,7 +84,7 @@ def test_pytest_runs_offscreen_with_its_arguments_and_gives_its_status(bootstrap
 
     assert bootstrap.main(["test", "-k", "a or b"]) == 1
     command, environment = machine.commands[-1]
-    assert command[1:] == ["-m", "pytest", "-k", "a or b"]
+    assert command[1:] == ["-m", "pytest", "-n", "2", "-k", "a or b"]
     assert environment == {"QT_QPA_PLATFORM": "offscreen"}
 
 
