@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from pydantic_core import ValidationError
+from pydantic_core import PydanticSerializationError, ValidationError
 
 from runbox_desktop.core import loose_json
 from runbox_desktop.core.errors import Refusal
@@ -71,7 +71,11 @@ def _read(path: Path) -> list[Verdict]:
             path, f'its "version" is {excerpt(content.get("version"))}, not {EXPORT_VERSION}. Export it again.'
         )
     try:
-        return ExportFile.model_validate(content).verdicts
+        file = ExportFile.model_validate(content)
+        file.model_dump_json()
+        return file.verdicts
+    except PydanticSerializationError as error:
+        raise _not_imported(path, "some text in it holds half a character. Export it again.") from error
     except ValidationError as error:
         first = error.errors()[0]
         *owner, name = where = first["loc"]

@@ -70,6 +70,8 @@ def test_stepping_shows_no_wrong_picture(side, visit, names):
     def expected(name, tick):
         if name == "variable-rate.mp4" and tick < 60:
             return tick // 3 * 3
+        if name == "dropped.mp4" and tick in (30, 31):
+            return 29
         return tick if name == "long.mp4" else min(tick, 111)
 
     seen = visit(*map(side, names), STEP)
