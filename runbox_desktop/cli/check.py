@@ -3,6 +3,7 @@
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, snapshot_of
 from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.cli.progress import progress_bar
+from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import ADVICE
 from runbox_desktop.core.text import count_of
 
@@ -20,6 +21,8 @@ def _check(arguments: Arguments) -> int:
     if not (snapshot.live.runs or snapshot.live.problems):
         complain(f"runbox: There are no runs in {snapshot.project.output}, so nothing was checked.")
     only = {snapshot.catalog.named(name).key for name in arguments.runs} or None
+    for key in (only or set()) - snapshot.output.runs.keys() - snapshot.output.problems.keys():
+        raise Refusal(f"{key} is not a run, so there is nothing to check. `runbox show` describes it.")
     with progress_bar("Checking") as progress:
         findings = Checker().check(snapshot.output, snapshot.verdicts, snapshot.setting, progress, only)
     errors = sum(each.level == "error" for each in findings)

@@ -87,7 +87,7 @@ class Comparison:
         if reason := why_incomparable(a, b):
             raise Refusal(reason)
         counts_a, counts_b = (Counter(event.name for event in each.markers) for each in (a, b))
-        alike = measured_alike(a, b)
+        alike, recorded = measured_alike(a, b), a.is_recorded and b.is_recorded
         return cls(
             a=a,
             b=b,
@@ -95,8 +95,8 @@ class Comparison:
             claimed=Change("claimed", a.claimed, b.claimed, alike),
             drift=Change("drift", a.drift, b.drift, alike),
             drift_pct=Change("drift %", a.drift_pct, b.drift_pct, alike),
-            frames=Change("frames", a.frames, b.frames),
-            events=tuple(Change(kind, counts_a[kind], counts_b[kind]) for kind in {**counts_a, **counts_b}),
+            frames=Change("frames", a.frames, b.frames, recorded),
+            events=tuple(Change(kind, counts_a[kind], counts_b[kind]) for kind in {**counts_a, **counts_b} if recorded),
             tuning=differing(a.tuning, b.tuning),
             ignored_fields=ignored_fields,
             divergence=a.divergence_from(b, ignored_fields),
@@ -104,7 +104,7 @@ class Comparison:
 
 
 def differing(a: Mapping[str, Any], b: Mapping[str, Any]) -> tuple[Change, ...]:
-    changes = (Change(name, a.get(name), b.get(name)) for name in sorted({*a, *b}))
+    changes = (Change(name, a.get(name), b.get(name), subtracts=name != "seed") for name in sorted({*a, *b}))
     return tuple(change for change in changes if not same(change.a, change.b))
 
 
@@ -120,7 +120,7 @@ def cautions(comparison: Comparison, rates: tuple[Fraction | None, Fraction | No
     """Why a difference that is felt may not come from one cause. `rates` are the two tick rates, where known."""
     a, b = comparison.a, comparison.b
     found = list(measure_cautions(a, b))
-    if len(comparison.tuning) > 1:
+    if len(comparison.tuning) > 1 and a.parent is None:
         message = f"{len(comparison.tuning)} tuning values changed at once, so any of them may be what you feel."
         found.append(RunWarning("several-changes", message))
     if isinstance(a, Run) and isinstance(b, Run) and not same(a.seed, b.seed):

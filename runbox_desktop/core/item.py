@@ -99,6 +99,11 @@ class Item:
         return self.passed
 
     @property
+    def is_recorded(self) -> bool:
+        """Its steps are known. If not, it has no frames and no events, and that says nothing of it."""
+        return True
+
+    @property
     def figure(self) -> str:
         """What the tree shows in place of its measured value."""
         return ""

@@ -57,6 +57,10 @@ class DamagedStore(Refusal):
     pass
 
 
+class BusyStore(Refusal):
+    pass
+
+
 class Store:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or user_folder("data") / "verdicts.sqlite3"
@@ -184,7 +188,8 @@ class Store:
                 sqlite3.SQLITE_BUSY: "Close the program that holds it",
                 sqlite3.SQLITE_FULL: "Free some disk space",
             }.get(code, "Check that it can be written and that the disk has space")
-            raise Refusal(f"{failure}: {self.path}: {error}. {fix}, and try again.") from error
+            kind = BusyStore if code == sqlite3.SQLITE_BUSY else Refusal
+            raise kind(f"{failure}: {self.path}: {error}. {fix}, and try again.") from error
 
     def _version(self, db: sqlite3.Connection) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]

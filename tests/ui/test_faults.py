@@ -3,11 +3,12 @@ import os
 import random
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -271,3 +272,13 @@ def test_an_unexpected_exception_is_logged_and_shown_with_the_path(launch, pair,
     assert re.search(r"(?s)Traceback.*in trip.*ZeroDivisionError: out of the blue", log.read_text("utf-8"))
     app.press("3")
     assert app.status.startswith("Saved")
+
+
+def test_verdicts_appear_when_another_program_lets_go_of_the_store(pair, runbox, launch, monkeypatch):
+    runbox("verdict", "set", "stock", "liked")
+    monkeypatch.setattr("runbox_desktop.verdicts.store._BUSY_SECONDS", 0.05)
+    with closing(sqlite3.connect(Store().path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        app = launch()
+        assert ("holds it" in app.notices, app.session.verdicts.mark_of("g/s/stock")) == (True, None)
+    app.until(lambda: app.session.verdicts.mark_of("g/s/stock") == "liked")

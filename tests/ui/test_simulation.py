@@ -179,6 +179,12 @@ def test_the_command_line_takes_batches_and_episodes(runbox, project):
     assert {row["name"]: row["difference"] for row in runbox("compare", a, b)["changes"][""]}["gold"] == "+6"
     assert "A verdict is for whole batches" in runbox.refusal("verdict", "set", a, "liked")
     assert "can't be compared" in runbox.refusal("compare", a, "after")
+    assert "not a run" in runbox.refusal("check", "after")
+    for trace in project.rglob("trace-*.json"):
+        trace.unlink()
+    unrecorded = runbox("compare", a, keys["plain 4 · before"])
+    assert (unrecorded["delta"]["frames"], unrecorded["delta"]["events"], unrecorded["cautions"]) == (None, {}, [])
+    assert [row["difference"] for row in unrecorded["changes"]["Set-up"]] == ["—"]
 
 
 def test_episodes_that_are_opened_by_key_are_recorded_once_that_is_allowed(runbox, launch):
@@ -192,3 +198,18 @@ def test_episodes_that_are_opened_by_key_are_recorded_once_that_is_allowed(runbo
     app.window.findChild(ConsentDialog).accept()
     app.until(lambda: [run.frames for run in app.slots.pair] == [4, 4])
     assert app.labels == ["plain 10 · only", "plain 11 · only"]
+
+
+def test_the_batches_change_sides_with_their_games(pair):
+    click_game(pair, 3)
+    pair.until(lambda: pair.labels == ["plain 3 · before", "plain 3 · after"])
+    pair.slots.swap()
+    pair.click(pair.batches.back)
+    assert pair.labels == ["after", "before"]
+
+
+def test_games_that_come_late_do_not_replace_what_was_loaded_meanwhile(pair):
+    pair.batches.games.chosen.emit(pair.slots.b.batch.episodes[3])
+    pair.slots.set_pair(None, pair.slots.a)
+    pair.qtbot.wait(300)
+    assert pair.labels == [None, "before"]

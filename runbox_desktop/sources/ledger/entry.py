@@ -159,8 +159,12 @@ class Entry(Item):
             "solved": "yes" if self.full_solve else "no",
         }
 
+    @property
+    def is_recorded(self) -> bool:
+        return self.action_count is not None
+
     def divergence_from(self, b: "Entry", ignored_fields: Collection[str]) -> Divergence | None:
-        recorded = None not in (self.action_count, b.action_count)
+        recorded = self.is_recorded and b.is_recorded
         return first_divergence(self.events, b.events, ignored_fields) if recorded else None
 
 

@@ -50,6 +50,10 @@ class EpisodeItem(Item):
         )
 
     @property
+    def is_recorded(self) -> bool:
+        return self.trace is not None
+
+    @property
     def steps(self) -> tuple[Step, ...]:
         return self.trace.steps if self.trace else ()
 

@@ -19,7 +19,7 @@ from runbox_desktop.services.relinking import follow_links
 from runbox_desktop.services.runbox_marks import import_runbox_marks
 from runbox_desktop.sources.recordings.folder import BUSY
 from runbox_desktop.ui.state.notices import Notice, Notices
-from runbox_desktop.verdicts.store import DamagedStore, Store
+from runbox_desktop.verdicts.store import BusyStore, DamagedStore, Store
 
 T = TypeVar("T")
 
@@ -106,7 +106,12 @@ class Judging(QObject):
                     self._stamp = None
                 self.read.emit(verdicts, anew)
 
-        self.jobs.start(read, refused=self.refuse)
+        def refused(refusal: Refusal) -> None:
+            if isinstance(refusal, BusyStore):
+                self._stamp = None
+            self.refuse(refusal)
+
+        self.jobs.start(read, refused=refused)
 
     def refuse(self, refusal: Refusal) -> None:
         offer = ("Restore", self._restore) if isinstance(refusal, DamagedStore) else None

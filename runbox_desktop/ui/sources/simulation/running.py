@@ -81,9 +81,13 @@ class Running(QObject):
         def refused(refusal: Refusal) -> None:
             self._session.notices.refuse(refusal, "trace")
 
-        if self._recording:
-            self._recording.cancel()
+        self.stop_fetching()
         self._recording = self._games.start(read, take, refused)
+
+    def stop_fetching(self) -> None:
+        if self._recording and not self._games.idle:
+            self._recording.cancel()
+            self._session.notices.tell(Notice("", topic="trace"))
 
     def _with_consent(self, title: str, batch: Batch, act: Callable[[], None]) -> None:
         """The command is from a file in the project, which anyone may have written."""

@@ -72,6 +72,8 @@ class BatchTabs(SourceTabs):
         self._session, self._slots = session, slots = context.session, context.slots
         self._running = running = Running(session, context.actions, context.window)
         running.started.connect(lambda name: context.opening.expect(batch_key(name)))
+        # Games that come late must not take the place of what was loaded meanwhile.
+        slots.replaced.connect(running.stop_fetching)
         self._asked_for: list[str] = []
         self._keys: list[str | None] = [None, None]
         """The batches that were last in A and B. They are remembered while their games are in the bay."""
@@ -130,7 +132,8 @@ class BatchTabs(SourceTabs):
     def refresh(self) -> None:
         pair = self._slots.pair
         games = [run for run in pair if isinstance(run, EpisodeItem)]
-        if not games or not {game.parent for game in games} <= set(self._keys):
+        parents = {game.parent for game in games}
+        if len(parents) != 1 or not parents <= set(self._keys):
             self._keys = [run.parent or run.key if run else None for run in pair]
             if self._keys[A] == self._keys[B]:
                 self._keys[A] = None
