@@ -14,7 +14,7 @@ from runbox_desktop import __version__
 analysis = Analysis(
     [str(here / "launcher.py")],
     pathex=[str(here.parent)],
-    datas=[(str(here.parent / "resources"), "runbox_desktop/_resources")],
+    datas=[(str(here.parent / name), f"runbox_desktop/_{name}") for name in ("resources", "docs")],
     hiddenimports=collect_submodules("runbox_desktop") + collect_submodules("av") + collect_submodules("rich._unicode_data"),
     hookspath=[str(here / "hooks")],
     excludes=standalone.UNNEEDED_MODULES,

@@ -61,7 +61,7 @@ function addDetails() {
 
 // The timeline
 
-const LEFT = 28, RIGHT = 10, LANE = 34, SNAP = 6;
+const LEFT = data.lanes.length ? 220 : 28, RIGHT = 10, LANE = 34, SNAP = 6;
 const room = () => byId("lanes").clientWidth - LEFT - RIGHT;
 const xOf = (tick) => LEFT + (room() * (clamp(tick) - first)) / Math.max(last - first, 1);
 
@@ -86,9 +86,43 @@ function widestGap(left, right, marks) {
   return edges.slice(1).map((x, at) => [edges[at], x]).reduce((a, b) => (b[1] - b[0] > a[1] - a[0] ? b : a));
 }
 
+const color = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+
+function addTrack(lane) {
+  const row = add(byId("tracks"), "div", "track");
+  const gutter = add(row, "div");
+  add(gutter, "b", "", lane.title).title = lane.title;
+  const canvas = add(row, "canvas");
+  canvas.style.height = `${lane.height}px`;
+  return { lane, canvas, readouts: ["A", "B", ""].map((name) => add(gutter, "span", name)) };
+}
+
+function drawTrack({ lane, canvas }) {
+  const pen = penOf(canvas), stretch = canvas.clientWidth / lane.width;
+  pen.font = "11px system-ui, sans-serif";
+  pen.textBaseline = "middle";
+  for (const shape of lane.shapes) {
+    pen.fillStyle = pen.strokeStyle = color(shape.color);
+    pen.globalAlpha = shape.alpha ?? 1;
+    const [left, width] = [shape.left * stretch, shape.width * stretch];
+    if (shape.kind === "Box") pen.fillRect(left, shape.top, Math.max(width, 1), shape.height);
+    if (shape.kind === "Dot") pen.fillRect(shape.x * stretch - 2, shape.y - 2, 4, 4);
+    if (shape.kind === "Label") {
+      const text = shape.texts.find((each) => pen.measureText(each).width <= width) ?? "";
+      pen.fillText(text, left + (shape.centered ? (width - pen.measureText(text).width) / 2 : 0), shape.y);
+    }
+    if (shape.kind === "Line") {
+      pen.beginPath();
+      for (const [x, y] of shape.points) pen.lineTo(x * stretch, y);
+      [pen.lineWidth, pen.lineJoin] = [shape.width, "bevel"];
+      pen.stroke();
+    }
+  }
+}
+
 function drawTimeline() {
+  tracks.forEach(drawTrack);
   const pen = penOf(byId("lanes"));
-  const color = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
   pen.font = "600 12px system-ui, sans-serif";
   pen.textAlign = "center";
   byId("values").replaceChildren();
@@ -128,7 +162,7 @@ function tickUnder(event, snap) {
   const { left, top } = byId("lanes").getBoundingClientRect();
   const exact = first + ((event.clientX - left - LEFT) / room()) * (last - first);
   let [best, distance] = [Math.round(exact), snap ? (SNAP / room()) * (last - first) : 0];
-  for (const [tick] of sides[event.clientY - top < LANE ? 0 : 1].markers) {
+  for (const [tick] of sides[Math.max(Math.floor((event.clientY - top) / LANE), 0)]?.markers ?? []) {
     if (Math.abs(tick - exact) < distance) [best, distance] = [tick, Math.abs(tick - exact)];
   }
   return best;
@@ -194,8 +228,26 @@ function show(tick) {
     doubts.replaceChildren();
     for (const doubt of valueAt(side.doubts, tick)) add(doubts, "span", "", doubt);
   }
+  for (const { lane, readouts } of tracks) valueAt(lane.values, tick).forEach((text, at) => (readouts[at].textContent = text));
   byId("playhead").style.left = `${xOf(tick)}px`;
   byId("tick").textContent = byId("timeline").ariaValueNow = tick;
+}
+
+// The sound. The reel has A's on its left channel and B's on its right.
+
+let ears = null, turn = 0;
+
+function listen() {
+  const choice = byId("sound").value;
+  video.muted = !reel?.sound || !playing || choice === "off" || speed() !== 1;
+  if (video.muted) return;
+  if (!ears) {
+    const context = new AudioContext(), splitter = context.createChannelSplitter(2);
+    context.createMediaElementSource(video).connect(splitter);
+    ears = sides.map((_, index) => splitter.connect(context.createGain(), index));
+    for (const ear of ears) ear.connect(context.destination);
+  }
+  ears.forEach((ear, index) => (ear.gain.value = Number(index === (choice === "turn" ? turn : Number(choice)))));
 }
 
 // The transport
@@ -245,10 +297,12 @@ function seek(tick, play = false) {
   video.pause();
   [wanted, sought, clock, playing] = [clamp(tick), null, null, play];
   byId("play").textContent = play ? "Pause" : "Play";
+  listen();
   update();
 }
 
 function reachEnd() {
+  turn = 1 - turn;
   if (byId("loop").checked) seek(first, true);
   else seek(last);
 }
@@ -283,7 +337,7 @@ const keys = new Map([
 ]);
 addEventListener("keydown", (event) => {
   if (!keys.has(event.key) || event.ctrlKey || event.altKey || event.metaKey) return;
-  if (event.target === byId("speed") || (event.target === byId("loop") && event.key === " ")) return;
+  if (event.target instanceof HTMLSelectElement || (event.target === byId("loop") && event.key === " ")) return;
   event.preventDefault();
   keys.get(event.key)(event);
 });
@@ -292,7 +346,11 @@ byId("back").onclick = () => step(-1);
 byId("forward").onclick = () => step(1);
 byId("marker-back").onclick = () => goToMarker(-1);
 byId("marker-forward").onclick = () => goToMarker(1);
-byId("speed").onchange = () => (video.playbackRate = speed());
+byId("speed").onchange = byId("sound").onchange = () => {
+  video.playbackRate = speed();
+  listen();
+};
+byId("sound").hidden = !reel?.sound;
 byId("timeline").onpointerdown = (event) => {
   byId("timeline").setPointerCapture(event.pointerId);
   seek(tickUnder(event, true));
@@ -303,6 +361,7 @@ byId("timeline").onpointermove = (event) => {
 Object.assign(byId("timeline"), { ariaValueMin: first, ariaValueMax: last });
 
 const slots = sides.map(addSlot);
+const tracks = data.lanes.map(addTrack);
 addDetails();
 new ResizeObserver(drawTimeline).observe(byId("timeline"));
 dark.onchange = drawTimeline;

@@ -15,7 +15,7 @@ from runbox_desktop.export.target import refuse_run_files
 from runbox_desktop.services.snapshot import ProjectSnapshot
 
 if TYPE_CHECKING:
-    from runbox_desktop.export.sides import Side
+    from runbox_desktop.export.sides import Shown, Side
 
 
 def declare(commands: Commands) -> None:
@@ -41,6 +41,7 @@ def _side(snapshot: ProjectSnapshot, run: Item) -> "Side":
     from runbox_desktop.media.container import BrokenClip
     from runbox_desktop.media.footage import timebase_of
     from runbox_desktop.media.playable import prepare
+    from runbox_desktop.services.recorded import read_recorded
 
     playable, fault = None, None
     try:
@@ -50,17 +51,29 @@ def _side(snapshot: ProjectSnapshot, run: Item) -> "Side":
     # The timing is the copy's own: the run's file may be written again between two reads.
     timebase = timebase_of(run, playable.clip if playable else None, snapshot.setting(run.game))
     side = Side(run, timebase, playable, fault=fault, setting=snapshot.setting(run.game)).checked(lambda: None)
-    for message in filter(None, (side.fault, *(each.message for each in side.timebase.warnings))):
+    view = snapshot.settings.game_fields(snapshot.project, run.game).view
+    clip = side.playable.clip if side.playable else None
+    recorded = read_recorded(run, clip, side.timebase, side.setting, view, snapshot.measurer)
+    for message in filter(None, (side.fault, *(each.message for each in side.timebase.warnings + recorded.warnings))):
         complain(f"runbox: {run.key}: {message}")
-    return side
+    return side._replace(recorded=recorded)
 
 
-def _pair(snapshot: ProjectSnapshot, arguments: Arguments) -> tuple["Side", "Side"]:
+def _pair(snapshot: ProjectSnapshot, arguments: Arguments) -> tuple["Side", "Side", "Shown"]:
+    """With the lanes and trails that the window shows for their game."""
+    from runbox_desktop.core.recorded import differences_of
+    from runbox_desktop.export.sides import Shown
+    from runbox_desktop.presentation.lanes import lanes_to_show
+    from runbox_desktop.presentation.overlays import Overlays
+
     a, b = snapshot.catalog.find(arguments.a), snapshot.catalog.find(arguments.b)
     if reason := why_incomparable(a, b):
         raise Refusal(reason)
     refuse_run_files(arguments.output, snapshot.catalog.runs.values())
-    return _side(snapshot, a), _side(snapshot, b)
+    left, right = _side(snapshot, a), _side(snapshot, b)
+    fields, recorded = snapshot.settings.game_fields(snapshot.project, a.game), [left.recorded, right.recorded]
+    lanes = lanes_to_show(fields.lanes, recorded, differences_of(recorded, fields.ignore_fields))
+    return left, right, Shown(lanes, Overlays(fields.points))
 
 
 def _done(arguments: Arguments, what: str, **more: int) -> None:
@@ -71,34 +84,34 @@ def _html(arguments: Arguments) -> None:
     from runbox_desktop.export.page import export_html
 
     snapshot = snapshot_of(arguments)
-    a, b = _pair(snapshot, arguments)
+    a, b, shown = _pair(snapshot, arguments)
     with progress_bar("Exporting") as progress:
-        export_html(a, b, snapshot.verdicts, arguments.output, progress)
+        export_html(a, b, snapshot.verdicts, arguments.output, progress, shown)
     _done(arguments, "the page")
 
 
 def _video(arguments: Arguments) -> None:
     from runbox_desktop.export.pictures import export_video
 
-    a, b = _pair(snapshot_of(arguments), arguments)
+    a, b, shown = _pair(snapshot_of(arguments), arguments)
     with progress_bar("Exporting") as progress:
-        export_video(a, b, arguments.output, progress)
+        export_video(a, b, arguments.output, progress, shown)
     _done(arguments, "the video")
 
 
 def _png(arguments: Arguments) -> None:
     from runbox_desktop.export.pictures import export_png
 
-    a, b = _pair(snapshot_of(arguments), arguments)
+    a, b, shown = _pair(snapshot_of(arguments), arguments)
     with progress_bar("Exporting") as progress:
-        tick = export_png(a, b, arguments.tick, arguments.output, progress)
+        tick = export_png(a, b, arguments.tick, arguments.output, progress, shown)
     _done(arguments, f"tick {tick}", tick=tick)
 
 
 def _csv(arguments: Arguments) -> None:
     snapshot = snapshot_of(arguments)
     with progress_bar("Exporting") as progress:
-        export_csv(snapshot.output, snapshot.verdicts, arguments.output, progress)
+        export_csv(snapshot.output, snapshot.verdicts, snapshot.measurer.of, arguments.output, progress)
     if left_out := len(snapshot.output.problems):
         complain(f"runbox: Left out {count_of(left_out, 'file')} that can't be read. `runbox list` says why.")
     _done(arguments, count_of(len(snapshot.output.runs), "run"), runs=len(snapshot.output.runs))

@@ -6,12 +6,15 @@ from typing import Any
 from runbox_desktop.core.comparison import Comparison, cautions, measured_since
 from runbox_desktop.core.findings import Problem, RunWarning
 from runbox_desktop.core.item import Item
+from runbox_desktop.core.matching import Match, matches
+from runbox_desktop.core.measure import Span
 from runbox_desktop.core.result_format import RULE_KEYS
 from runbox_desktop.core.run import Run, stated_capture
 from runbox_desktop.core.standing import Standing
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.timestamps import iso
 from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.presentation.descriptions import ChangeRow
 from runbox_desktop.services.snapshot import ProjectSnapshot
 from runbox_desktop.sources.table import changes_of, facts_of
 
@@ -59,6 +62,7 @@ def run_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase | None =
 def full_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase) -> Json:
     own = run if isinstance(run, Run) else None
     report = run_report(snapshot, run, timebase) | item_report(run)
+    tracks, measures = snapshot.measurer.tracks(run), snapshot.measurer.of(run).items()
     if own is None:
         report["facts"] = {title: [each[:2] for each in rows] for title, rows in facts_of(run).items()}
     return report | {
@@ -69,7 +73,7 @@ def full_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase) -> Jso
             for event in run.events
         ],
         "checks": [check._asdict() for check in own.checks] if own else [],
-        "spans": [span._asdict() | {"status": span.status} for span in run.measurement.spans],
+        "spans": list(map(_span_report, run.measurement.spans)),
         "measure": dict(zip(RULE_KEYS, run.rule, strict=True)),
         "reason": own.reason if own else None,
         "seed": own.seed if own else None,
@@ -80,12 +84,22 @@ def full_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase) -> Jso
         "capture_start": timebase.start if timebase.ticks else stated_capture(run)[1],
         "pictures": len(timebase.ticks) or None,
         "folder": run.folder,
+        "tracks": [
+            {"name": name, "kind": track.kind, "unit": run.units.get(name)}
+            for name, track in (tracks.by_name if tracks else {}).items()
+        ],
+        "measures": {name: {"value": each.value, "unit": each.unit, "reason": each.reason} for name, each in measures},
+        "measure_spans": {name: list(map(_span_report, each.spans)) for name, each in measures if each.rule},
     }
+
+
+def _span_report(span: Span) -> Json:
+    return span._asdict() | {"status": span.status}
 
 
 def comparison_report(snapshot: ProjectSnapshot, comparison: Comparison) -> Json:
     a, b = snapshot.timebase(comparison.a), snapshot.timebase(comparison.b)
-    changes = changes_of(comparison)
+    changes, parting = changes_of(comparison), snapshot.track_divergence(comparison)
     return {
         "a": run_report(snapshot, comparison.a, a),
         "b": run_report(snapshot, comparison.b, b),
@@ -96,14 +110,27 @@ def comparison_report(snapshot: ProjectSnapshot, comparison: Comparison) -> Json
             "drift": comparison.drift.delta,
             "frames": comparison.frames.delta,
             "events": {change.name: change.delta for change in comparison.events},
+            "measures": {each.name: each.change.delta for each in comparison.measures},
+            "claims": {change.name: change.delta for change in comparison.claims},
+            "fields": {change.name: change.delta for change in comparison.fields},
         },
         "tuning": {change.name: {"a": change.a, "b": change.b} for change in comparison.tuning},
         "first_divergence": comparison.first_divergence,
         "divergence": comparison.divergence._asdict() if comparison.divergence else None,
+        "first_track_divergence": parting._asdict() if parting else None,
+        "matches": [_match_report(each) for each in matches(comparison.a, comparison.b)],
         "ignored_fields": comparison.ignored_fields,
-        "changes": {title: [row._asdict() for row in rows] for title, rows in changes.sections.items()},
+        "changes": {title: [_row_report(row) for row in rows] for title, rows in changes.sections.items()},
         "remarks": changes.remarks,
     }
+
+
+def _row_report(row: ChangeRow) -> Json:
+    return {"name": row.name, "a": row.a, "b": row.b, "difference": row.difference, "changed": row.changed}
+
+
+def _match_report(match: Match) -> Json:
+    return {"name": match.name, "a": match.a, "b": match.b, "ticks": match.ticks, "dx": match.dx, "dy": match.dy}
 
 
 def problem_report(problem: Problem) -> Json:

@@ -1,4 +1,4 @@
-"""Commands that read runs: list, show, compare, drift and preferred."""
+"""Commands that read runs: list, show, compare, tracks, drift and preferred."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,13 @@ from runbox_desktop.cli import reports
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, offer_relink, snapshot_of
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
 from runbox_desktop.core.comparison import cautions, measured_since
+from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.text import NONE, full_time
+from runbox_desktop.core.run_filter import RunFilter
+from runbox_desktop.core.text import NONE, full_time, scalar, some_of
 from runbox_desktop.presentation.numbers import amount, percent
-from runbox_desktop.presentation.wording import divergence_text, run_facts
+from runbox_desktop.presentation.wording import divergence_text, measure_text, run_facts
 from runbox_desktop.services.snapshot import ProjectSnapshot
 from runbox_desktop.sources.table import changes_of, facts_of
 
@@ -18,12 +20,16 @@ from runbox_desktop.sources.table import changes_of, facts_of
 def declare(commands: Commands) -> None:
     listing = add_command(commands, "list", _list, "list every run, newest first")
     listing.add_argument("--all", action="store_true", help="also list batches and their episodes")
+    listing.add_argument("--filter", default="", metavar="TEXT", help="words of a run, or tests such as 'gravity<900'")
     add_command(commands, "show", _show, "show a run, entry, batch or episode in full").add_argument(
         "run", metavar="RUN", help=RUN_HELP
     )
     compare = add_command(commands, "compare", _compare, "show what changed from run A to run B")
     compare.add_argument("a", metavar="A", help=RUN_HELP)
     compare.add_argument("b", metavar="B", help=RUN_HELP)
+    tracks = add_command(commands, "tracks", _tracks, "show the value of each of a run's tracks at one tick")
+    tracks.add_argument("run", metavar="RUN", help=RUN_HELP)
+    tracks.add_argument("--tick", type=int, required=True, metavar="N")
     add_command(commands, "drift", _drift, "list the runs that have both a claim and a measurement")
     preferred = add_command(commands, "preferred", _preferred, "list the runs that a person liked")
     preferred.add_argument("game", metavar="GAME", nargs="?", help="only this game's")
@@ -59,10 +65,12 @@ def _print_runs(snapshot: ProjectSnapshot, runs: Sequence[Item], as_json: bool, 
 def _list(arguments: Arguments) -> None:
     snapshot = snapshot_of(arguments)
     offer_relink(snapshot)
+    wanted = RunFilter(arguments.filter, snapshot.verdicts, snapshot.measurer.named)
     runs = snapshot.output.newest_first()
+    runs = list(filter(wanted, runs)) if wanted.words else runs
     problems = [each for _, each in sorted((snapshot.catalog if arguments.all else snapshot.output).problems.items())]
     wholes = snapshot.catalog.newest_first() if arguments.all else []
-    items = [item for whole in wholes for item in (whole, *whole.children())]
+    items = [item for whole in wholes for item in (whole, *whole.children()) if wanted(item)]
     if arguments.json:
         listed = [reports.run_report(snapshot, run) for run in runs]
         report = {"runs": listed, "problems": [reports.problem_report(each) for each in problems]}
@@ -70,7 +78,8 @@ def _list(arguments: Arguments) -> None:
         return
     nearby = None if runs else snapshot.project.runs_nearby()
     hint = f" There are some in {nearby}: name it with --root." if nearby else ""
-    _print_runs(snapshot, runs, False, f"There are no runs in {snapshot.project.output}.{hint}")
+    if_none = f"There are no runs in {snapshot.project.output}.{hint}"
+    _print_runs(snapshot, runs, False, "No run matches the filter." if snapshot.output.runs else if_none)
     if others := [(item.key, item.kind, item.label) for item in items if item.key not in snapshot.output.runs]:
         print()
         print_table(("KEY", "KIND", "LABEL"), others)
@@ -114,12 +123,34 @@ def _show(arguments: Arguments) -> None:
     facts = run_facts(run, timebase) if isinstance(run, Run) else []
     print_table(None, [(run.kind.capitalize(), run.key), ("Label", run.label), *facts, *verdict])
     sections = {title: [(each.name, each.text, *each.more) for each in rows] for title, rows in facts_of(run).items()}
+    tracks = snapshot.measurer.tracks(run)
+    sections["Measures"] = [(name, measure_text(each)) for name, each in snapshot.measurer.of(run).items()]
+    listed = tracks.by_name.items() if tracks else ()
+    sections["Tracks"] = [(name, track.kind, run.units.get(name, "")) for name, track in listed]
     warnings = snapshot.warnings(run) + timebase.warnings
     sections["Warnings"] = [(each.code, f"{each.message} {each.fix}") for each in warnings]
     for title, rows in sections.items():
         if rows:
             print(f"\n{title}")
             print_table(None, [("", *row) for row in rows])
+
+
+def _tracks(arguments: Arguments) -> None:
+    snapshot = snapshot_of(arguments)
+    run, tick = snapshot.catalog.find(arguments.run), arguments.tick
+    if (tracks := snapshot.measurer.tracks(run)) is None:
+        raise Refusal(f"{run.key} has no tracks. Have the harness write tracks.csv beside result.json.")
+    for warning in tracks.warnings:
+        if warning.code == "tracks-unreadable":
+            raise Refusal(f"{run.key}: {warning.message}")
+        complain(f"runbox: {warning.message}")
+    if not 0 <= tick <= (last := max(run.frames, tracks.last)):
+        raise Refusal(f"{run.key} has no tick {tick}. Choose one from 0 to {last}.")
+    values = {name: track.at(tick) for name, track in tracks.by_name.items()}
+    if arguments.json:
+        print_json({"tick": tick, "values": values})
+    else:
+        print_table(None, [(name, scalar(value), run.units.get(name, "")) for name, value in values.items()])
 
 
 def _compare(arguments: Arguments) -> None:
@@ -136,6 +167,8 @@ def _compare(arguments: Arguments) -> None:
         rows += (row.cells for row in section)
     print_table(("", f"A: {comparison.a.label}", f"B: {comparison.b.label}", "B − A"), rows, numeric=(1, 2, 3))
     print(f"\n{plain(divergence_text(comparison))}")
+    if parting := snapshot.track_divergence(comparison):
+        print(plain(f"The tracks first differ at tick {parting.tick}: {some_of(parting.tracks)}."))
     a, b = snapshot.timebase(comparison.a), snapshot.timebase(comparison.b)
     for caution in cautions(comparison, (a.known_rate, b.known_rate)):
         print(plain(caution.message))

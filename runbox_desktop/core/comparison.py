@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from runbox_desktop.core.divergence import Divergence
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.extras import numbers_in
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.item import Item
+from runbox_desktop.core.named_measures import Measures, MeasureValue
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import number, same
 from runbox_desktop.core.text import scalar
@@ -52,6 +54,32 @@ class Change(NamedTuple):
         return delta(number(self.a), number(self.b))
 
 
+class MeasureChange(NamedTuple):
+    name: str
+    a: MeasureValue | None
+    b: MeasureValue | None
+
+    @property
+    def why_unlike(self) -> str | None:
+        return self.a.why_unlike(self.b) if self.a and self.b else None
+
+    @property
+    def unit(self) -> str | None:
+        """If it has only one."""
+        units = {each.unit for each in (self.a, self.b) if each}
+        return units.pop() if len(units) == 1 else None
+
+    @property
+    def change(self) -> Change:
+        a, b = (each.value if each else None for each in (self.a, self.b))
+        return Change(self.name, a, b, self.why_unlike is None)
+
+
+def _number_changes(a: Mapping[str, Any], b: Mapping[str, Any]) -> tuple[Change, ...]:
+    left, right = numbers_in(a), numbers_in(b)
+    return tuple(Change(name, left.get(name), right.get(name)) for name in {**left, **right})
+
+
 def why_incomparable(a: Item, b: Item) -> str | None:
     if a.comparison_group == b.comparison_group:
         return None
@@ -77,6 +105,14 @@ class Comparison:
     """Only the values that differ."""
     ignored_fields: tuple[str, ...]
     divergence: Divergence | None
+    claims: tuple[Change, ...] = ()
+    """Those other than `reach`, which is `claimed`."""
+    fields: tuple[Change, ...] = ()
+    """The numbers at the top of result.json that the format does not name."""
+    measures: tuple[MeasureChange, ...] = ()
+
+    def with_measures(self, a: Measures, b: Measures) -> "Comparison":
+        return replace(self, measures=tuple(MeasureChange(name, a.get(name), b.get(name)) for name in {**a, **b}))
 
     @property
     def first_divergence(self) -> int | None:
@@ -88,7 +124,11 @@ class Comparison:
             raise Refusal(reason)
         counts_a, counts_b = (Counter(event.name for event in each.markers) for each in (a, b))
         alike, recorded = measured_alike(a, b), a.is_recorded and b.is_recorded
+        runs = (a, b) if isinstance(a, Run) and isinstance(b, Run) else None
+        claims = _number_changes(*(run.claims for run in runs)) if runs else ()
         return cls(
+            claims=tuple(each for each in claims if each.name != "reach"),
+            fields=_number_changes(*(run.unknown for run in runs)) if runs else (),
             a=a,
             b=b,
             measured=Change("measured", a.measured, b.measured, alike),
@@ -120,6 +160,10 @@ def cautions(comparison: Comparison, rates: tuple[Fraction | None, Fraction | No
     """Why a difference that is felt may not come from one cause. `rates` are the two tick rates, where known."""
     a, b = comparison.a, comparison.b
     found = list(measure_cautions(a, b))
+    for each in comparison.measures:
+        if each.why_unlike:
+            message = f"“{each.name}” is not measured alike ({each.why_unlike}), so it is not subtracted."
+            found.append(RunWarning("measures-differ", message))
     if len(comparison.tuning) > 1 and a.parent is None:
         message = f"{len(comparison.tuning)} tuning values changed at once, so any of them may be what you feel."
         found.append(RunWarning("several-changes", message))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 FIXES = {
     "run-at-missing": 'Write "run_at" as ISO-8601 in UTC, such as "2026-08-08T10:42:00Z".',
     "run-at-no-zone": 'End "run_at" with Z, or with its offset from UTC.',
-    "not-utf8": "Write result.json as UTF-8.",
+    "not-utf8": "Write the file as UTF-8.",
     "non-finite": "Write null for a value that is not known, and look for the division by zero behind it.",
     "event-past-end": 'Count "frames" and each event\'s "frame" on the same clock.',
     "passed-with-failed-check": 'Set "passed" to true only when every check is ok.',
@@ -38,6 +38,11 @@ FIXES = {
     "measures-differ": 'Record both runs with one "measure".',
     "seeds-differ": "Record both runs with one seed.",
     "tick-rates-differ": "Record both runs at one tick rate.",
+    "tracks-unreadable": "Correct the tracks file, or record the run again.",
+    "tracks-cut-off": "Close the tracks file before result.json is written.",
+    "measure-invalid": "Correct that measure.",
+    "sound-unreadable": "Record the sound again, as a WAV file or as the clip's own stream.",
+    "sound-left-out": "Encode the clip at the tick rate divided by the capture stride.",
     "changed-since-verdict": "Judge the run again, and give each new run a folder of its own.",
 }
 

@@ -11,14 +11,15 @@ from runbox_desktop.core.divergence import Divergence, first_divergence
 from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.measure import Measurement, MeasureRule
+from runbox_desktop.core.track_format import View
 
 NOTHING: Mapping[str, Any] = MappingProxyType({})
 _NO_RULE = MeasureRule("", "", "")
 _NO_SPANS = Measurement(None, None, None, (), None)
 
 
-class ClipFile(NamedTuple):
-    """A clip as it was when its folder was read. A clip that is written again is another ClipFile."""
+class RunFile(NamedTuple):
+    """A clip, or tracks, as it was when its folder was read. A file that is written again is another RunFile."""
 
     path: str
     size: int
@@ -55,7 +56,10 @@ class Item:
     frames: int = 0
     events: Sequence[Event] = ()
     tick_rate: Fraction | None = None
-    clip: ClipFile | None = None
+    clip: RunFile | None = None
+    tracks: RunFile | None = None
+    sound: RunFile | None = None
+    """A file beside the clip, which may have sound of its own."""
 
     @property
     def group(self) -> tuple[str, str]:
@@ -135,6 +139,14 @@ class Item:
     @property
     def measurement(self) -> Measurement:
         return _NO_SPANS
+
+    @property
+    def view(self) -> View | None:
+        return None
+
+    @property
+    def units(self) -> Mapping[str, str]:
+        return NOTHING
 
     @property
     def markers(self) -> tuple[Event, ...]:

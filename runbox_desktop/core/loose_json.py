@@ -50,14 +50,17 @@ def loads_unicode(data: bytes, name: str) -> Any:
     return value
 
 
-def _loads_untidy(data: bytes, name: str, warnings: list[RunWarning]) -> Any:
+def text_of(data: bytes, name: str, warnings: list[RunWarning]) -> str:
     # It takes longer to import than a tidy project takes to list.
     from bs4.dammit import UnicodeDammit
 
     decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
     if decoded.original_encoding == "windows-1252" or decoded.contains_replacement_characters:
         warnings.append(RunWarning("not-utf8", f"{name} is not UTF-8, and is read as Windows-1252."))
+    return decoded.unicode_markup or ""
 
+
+def _loads_untidy(data: bytes, name: str, warnings: list[RunWarning]) -> Any:
     def not_finite() -> None:
         if NON_FINITE not in warnings:
             warnings.append(NON_FINITE)
@@ -74,7 +77,7 @@ def _loads_untidy(data: bytes, name: str, warnings: list[RunWarning]) -> Any:
         not_finite()
         return None
 
-    return json.loads(_UNTIDY.sub(tidy, decoded.unicode_markup or ""), parse_float=parse_float, strict=False)
+    return json.loads(_UNTIDY.sub(tidy, text_of(data, name, warnings)), parse_float=parse_float, strict=False)
 
 
 def _syntax_error(name: str, error: json.JSONDecodeError) -> Unreadable:

@@ -12,8 +12,9 @@ from typing import Any, cast
 from runbox_desktop.core import loose_json
 from runbox_desktop.core.divergence import alike
 from runbox_desktop.core.events import Event, fold
+from runbox_desktop.core.extras import measures_in
 from runbox_desktop.core.findings import FIXES, RunWarning, Unreadable
-from runbox_desktop.core.item import NOTHING, ClipFile
+from runbox_desktop.core.item import NOTHING, RunFile
 from runbox_desktop.core.measure import MeasureRule, measure
 from runbox_desktop.core.result_format import MeasureFields, validate
 from runbox_desktop.core.run import Check, Run, failed_checks
@@ -53,8 +54,10 @@ def read_result(
     *,
     folder: str = "",
     mtime: float = 0,
-    clip: ClipFile | None = None,
+    clip: RunFile | None = None,
     videos: Sequence[str] = (),
+    tracks: RunFile | None = None,
+    sound: RunFile | None = None,
 ) -> Run:
     """Raises Unreadable. `mtime` stands in for a missing `run_at`. `videos` are named when none of them is the clip."""
     check_size(len(data))
@@ -86,6 +89,8 @@ def read_result(
         message = f"The {rule.start} at tick {measurement.overlap_at} came while a span was open, and starts none."
         warnings.append(RunWarning("spans-overlap", message))
 
+    if unknown:
+        warnings += measures_in(unknown)[1]
     if videos:
         named = ", ".join(videos[:_MOST_NAMED]) + ", …" * (len(videos) > _MOST_NAMED)
         warnings.append(RunWarning("several-videos", f"There are {len(videos)} videos, so none is played: {named}."))
@@ -101,6 +106,8 @@ def read_result(
         folder=folder,
         digest=hashlib.sha256(data).hexdigest(),
         clip=clip,
+        tracks=tracks,
+        sound=sound,
         label=file.label.strip() or f"{game} / {scenario}",
         run_at=run_at,
         frames=file.frames,

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from runbox_desktop.core.extras import units_in, view_in
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.measure import Measurement, MeasureRule
+from runbox_desktop.core.track_format import View
 
 
 class Check(NamedTuple):
@@ -51,7 +53,15 @@ class Run(Item):
 
     @property
     def files(self) -> list[str]:
-        return [f"{self.folder}/result.json", *([self.clip.path] if self.clip else [])]
+        return [f"{self.folder}/result.json", *(each.path for each in (self.clip, self.tracks, self.sound) if each)]
+
+    @property
+    def view(self) -> View | None:
+        return view_in(self.unknown)
+
+    @property
+    def units(self) -> Mapping[str, str]:
+        return units_in(self.unknown)
 
     @property
     def why_unjudgeable(self) -> str | None:

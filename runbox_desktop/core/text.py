@@ -1,7 +1,7 @@
 """Values as they are quoted in a message."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -40,5 +40,9 @@ def field_path(location: Iterable[int | str]) -> str:
 
 
 def excerpt(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= 80 else f"{text[:79]}…"
+
+
+def some_of(names: Sequence[str], most: int = 4) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

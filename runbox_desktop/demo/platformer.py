@@ -66,6 +66,10 @@ class Playthrough:
     outcome: Outcome
 
 
+def buttons(tick: int) -> dict[str, bool]:
+    return {"right": tick in _RUN_HELD, "jump": any(tick in ticks for ticks in _JUMP_HELD)}
+
+
 def floor_under(x: float) -> float:
     return min((ledge.top for ledge in LEDGES if _overlaps(ledge, x)), default=math.inf)
 

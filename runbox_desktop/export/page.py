@@ -5,6 +5,7 @@ import json
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 from html import escape
 from itertools import groupby
 from pathlib import Path
@@ -16,11 +17,14 @@ from runbox_desktop.core.events import NOTE
 from runbox_desktop.core.markers import Markers
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.export.page_video import write_page_video
-from runbox_desktop.export.sides import Side, comparison_of, every_tick, timeline_of
+from runbox_desktop.export.sides import PLAIN, Shown, Side, comparison_of, every_tick, timeline_of
 from runbox_desktop.export.target import export_file
+from runbox_desktop.presentation.lane_shapes import LaneArea, lane_shapes
+from runbox_desktop.presentation.lanes import TrackLane, readout
 from runbox_desktop.presentation.marker_styles import MarkerStyles
 from runbox_desktop.presentation.numbers import SLOT_NAMES
 from runbox_desktop.presentation.palette import DARK, LIGHT, Colors
+from runbox_desktop.presentation.shapes import Line, Shape
 from runbox_desktop.presentation.wording import divergence_text, event_text, run_facts, span_text
 from runbox_desktop.sources.table import changes_of
 from runbox_desktop.system.files import scratch_in
@@ -29,18 +33,21 @@ from runbox_desktop.system.folders import resource
 # A browser limits the length of one string, so the clip comes in pieces.
 _PIECE = 3 * 2**20
 _ENCODING_SHARE = 0.97
+_LANE_WIDTH = 1400
 
 
-def export_html(a: Side, b: Side, verdicts: Verdicts, path: Path, progress: Callable[[float], None]) -> None:
+def export_html(
+    a: Side, b: Side, verdicts: Verdicts, path: Path, progress: Callable[[float], None], shown: Shown = PLAIN
+) -> None:
     comparison = comparison_of(a, b)
     with export_file(path, (a.run, b.run)) as scratch, scratch.open("wb") as file:
         sides = [side.checked(lambda: progress(0)) for side in (a, b)]
-        data = _data(sides, comparison, verdicts)
+        data = _data(sides, comparison, verdicts) | {"lanes": [_lane(lane, sides) for lane in shown.lanes]}
         with scratch_in(scratch.parent) as reel:
             reel.touch()
-            if any(side.playable for side in sides):
+            if any(side.playable or (side.recorded and side.recorded.sound) for side in sides):
                 data["reel"] = write_page_video(
-                    sides, timeline_of(sides), reel, lambda share: progress(share * _ENCODING_SHARE)
+                    sides, timeline_of(sides), shown.overlays, reel, lambda share: progress(share * _ENCODING_SHARE)
                 )
             before, after = _markup(f"{a.run.label} and {b.run.label}", data)
             file.write(before.encode("utf-8", "backslashreplace"))
@@ -123,3 +130,20 @@ def _side(name: str, side: Side, ticks: Sequence[int], verdicts: Verdicts) -> di
         "span": (span.start, span.end, span_text(span, run.rule)[1]) if span else None,
         "markers": [(event.tick + side.offset, event.name, event_text(event)) for event in markers],
     }
+
+
+def _lane(lane: TrackLane, sides: Sequence[Side]) -> dict[str, Any]:
+    recorded, timeline = [side.recorded for side in sides], timeline_of(sides)
+    area = LaneArea(timeline.first, timeline.last, _LANE_WIDTH, 72 if lane.is_curve(recorded) else 38)
+    return {
+        "title": lane.title(recorded),
+        "width": area.width,
+        "height": area.height,
+        "shapes": [_shape(each) for each in lane_shapes(lane, recorded, area)],
+        "values": _changing(every_tick(timeline), partial(readout, lane, recorded)),
+    }
+
+
+def _shape(shape: Shape) -> dict[str, Any]:
+    points = {"points": shape.points.round(1).tolist()} if isinstance(shape, Line) else {}
+    return {"kind": type(shape).__name__, **shape._asdict(), **points}

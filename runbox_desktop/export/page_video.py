@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from runbox_desktop.core.transport import Transport
-from runbox_desktop.export.sides import TICK_BITS, Side, every_tick, pictures_of
+from runbox_desktop.export.sides import TICK_BITS, Side, every_tick, pictures_of, sound_of
 from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.media.pixels import fitted
+from runbox_desktop.presentation.overlays import Overlays
 
 _LARGEST = (1280, 720)
 _CELL = 8
@@ -25,7 +26,7 @@ def _whole_blocks(length: int) -> int:
 
 
 def write_page_video(
-    sides: Sequence[Side], timeline: Transport, path: Path, progress: Callable[[float], None]
+    sides: Sequence[Side], timeline: Transport, overlays: Overlays, path: Path, progress: Callable[[float], None]
 ) -> dict[str, Any]:
     """Returns what the page must know to take the clip apart."""
     ticks, rate = every_tick(timeline), timeline.rate.limit_denominator(1001)
@@ -33,7 +34,11 @@ def write_page_video(
     lefts = (0, _whole_blocks(sizes[0][0]))
     top, code_width = _whole_blocks(max(height for _, height in sizes)), 2 * TICK_BITS * _CELL
     canvas = np.zeros((top + _BLOCK, max(lefts[1] + _whole_blocks(sizes[1][0]), code_width), 3), np.uint8)
-    with pictures_of(sides, sizes) as pictures, ClipWriter(path, rate, {"crf": "18", "g": "20", "bf": "0"}) as writer:
+    sound = sound_of([side.recorded for side in sides], ticks[0])
+    with (
+        pictures_of(sides, sizes, overlays) as pictures,
+        ClipWriter(path, rate, {"crf": "18", "g": "20", "bf": "0"}, sound) as writer,
+    ):
         for index, tick in enumerate(ticks):
             progress(index / len(ticks))
             for left, pixels in zip(lefts, pictures(tick), strict=True):
@@ -45,6 +50,7 @@ def write_page_video(
             writer.add(canvas)
     return {
         "rate": float(rate),
+        "sound": sound is not None,
         "size": canvas.shape[1::-1],
         "boxes": [(left, 0, *size) for left, size in zip(lefts, sizes, strict=True)],
         "code": {"row": top + _BLOCK // 2, "cell": _CELL, "bits": TICK_BITS},

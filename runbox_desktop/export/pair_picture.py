@@ -8,9 +8,11 @@ from PIL import Image, ImageDraw
 
 from runbox_desktop.core.comparison import measured_alike, measured_since
 from runbox_desktop.core.markers import Markers
+from runbox_desktop.export.lanes_picture import GUTTER, LanesPicture
 from runbox_desktop.export.lettering import shortened, width_of, write
 from runbox_desktop.export.sides import Side, timeline_of
 from runbox_desktop.media.pixels import Pixels, fitted
+from runbox_desktop.presentation.lanes import TrackLane
 from runbox_desktop.presentation.marker_styles import MarkerStyle, MarkerStyles
 from runbox_desktop.presentation.numbers import SLOT_NAMES, amount
 from runbox_desktop.presentation.palette import DARK
@@ -34,7 +36,7 @@ def _stencil(mark: MarkerStyle) -> Image.Image:
 
 
 class PairPicture:
-    def __init__(self, sides: Sequence[Side]) -> None:
+    def __init__(self, sides: Sequence[Side], lanes: Sequence[TrackLane] = ()) -> None:
         self._sides, self.timeline = sides, timeline_of(sides)
         self._markers = [Markers(side.run) for side in sides]
         self._marks = MarkerStyles().of_all([side.run for side in sides])
@@ -48,7 +50,10 @@ class PairPicture:
         self.corners = [(int(left), int(top)) for left, top in corners]
         """The top left of each picture."""
         self._lanes, self._right = int(self._grid.pitch), self._left(1) + self._width
-        self._ground = Image.new("RGB", (self._right + _GAP, self._lanes + 2 * _LANE + _LEGEND), _WINDOW)
+        self._tracks = LanesPicture(lanes, [side.recorded for side in sides], _GAP, self._lanes + 2 * _LANE)
+        self._gutter, self._foot = GUTTER if lanes else 32, self._lanes + 2 * _LANE + self._tracks.height
+        self._ground = Image.new("RGB", (self._right + _GAP, self._foot + _LEGEND), _WINDOW)
+        self._tracks.draw_ground(self._ground, self.timeline, self._right)
         self._values: list[tuple[int, int, int, int]] = []
         """Where numbers stand in the lanes. The playhead passes behind them."""
         draw = ImageDraw.Draw(self._ground)
@@ -70,7 +75,8 @@ class PairPicture:
             now = ", ".join(dict.fromkeys(event.name for event in self._markers[slot].between(own, own)))
             write(draw, self._left(slot), baseline, shortened(now, _SMALL, start - self._left(slot) - 8), _SMALL, _TEXT)
         x = round(self._x(tick))
-        draw.rectangle((x - 1, self._lanes - 6, x, self._lanes + 2 * _LANE), _TEXT)
+        draw.rectangle((x - 1, self._lanes - 6, x, self._foot), _TEXT)
+        self._tracks.draw_values(draw, tick)
         for box in self._values:
             image.paste(self._ground.crop(box), box)
         write(draw, _GAP, image.height - 18, f"tick {tick} / {self.timeline.last}", _LARGE, _TEXT)
@@ -80,7 +86,7 @@ class PairPicture:
         return int(self._grid.cell(slot)[0])
 
     def _x(self, tick: int) -> float:
-        first, last, left = self.timeline.first, self.timeline.last, _GAP + 32
+        first, last, left = self.timeline.first, self.timeline.last, _GAP + self._gutter
         return left + (self._right - left) * (self.timeline.clamp(tick) - first) / max(last - first, 1)
 
     def _draw_mark(self, kind: str, x: int, y: int) -> None:

@@ -7,24 +7,39 @@ import numpy as np
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.export.pair_picture import PairPicture
-from runbox_desktop.export.sides import Side, comparison_of, every_tick, pictures_of, timeline_of
+from runbox_desktop.export.sides import (
+    PLAIN,
+    Shown,
+    Side,
+    comparison_of,
+    every_tick,
+    pictures_of,
+    sound_of,
+    timeline_of,
+)
 from runbox_desktop.export.target import export_file
 from runbox_desktop.media.encode import ClipWriter
 
 
-def export_video(a: Side, b: Side, path: Path, progress: Callable[[float], None]) -> None:
+def export_video(a: Side, b: Side, path: Path, progress: Callable[[float], None], shown: Shown = PLAIN) -> None:
     with export_file(path, (a.run, b.run)) as scratch:
         sides = [side.checked(lambda: progress(0)) for side in (a, b)]
-        picture = PairPicture(sides)
+        picture = PairPicture(sides, shown.lanes)
         ticks, rate = every_tick(picture.timeline), picture.timeline.rate.limit_denominator(1001)
-        with pictures_of(sides, picture.sizes) as pictures, ClipWriter(scratch, rate) as writer:
+        sound = sound_of([side.recorded for side in sides], ticks[0])
+        with (
+            pictures_of(sides, picture.sizes, shown.overlays) as pictures,
+            ClipWriter(scratch, rate, sound=sound) as writer,
+        ):
             for done, tick in enumerate(ticks):
                 progress(done / len(ticks))
                 writer.add(np.asarray(picture.at(tick, pictures(tick))))
         progress(1)
 
 
-def export_png(a: Side, b: Side, tick: int | None, path: Path, progress: Callable[[float], None]) -> int:
+def export_png(
+    a: Side, b: Side, tick: int | None, path: Path, progress: Callable[[float], None], shown: Shown = PLAIN
+) -> int:
     """Returns the tick that was drawn. Without one given, that is the first divergence, else 0."""
     timeline = timeline_of((a, b))
     if tick is None:
@@ -33,8 +48,8 @@ def export_png(a: Side, b: Side, tick: int | None, path: Path, progress: Callabl
         raise Refusal(f"These runs have no tick {tick}. Choose one from {timeline.first} to {timeline.last}.")
     with export_file(path, (a.run, b.run)) as scratch:
         sides = [side.checked(lambda: progress(0)) for side in (a, b)]
-        picture = PairPicture(sides)
-        with pictures_of(sides, picture.sizes) as pictures:
+        picture = PairPicture(sides, shown.lanes)
+        with pictures_of(sides, picture.sizes, shown.overlays) as pictures:
             picture.at(tick, pictures(tick)).save(scratch, "PNG")
         progress(1)
     return tick

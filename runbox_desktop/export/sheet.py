@@ -9,6 +9,7 @@ from typing import Any
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import measure_cautions, measured_since
 from runbox_desktop.core.item import Item
+from runbox_desktop.core.named_measures import Measures
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timestamps import iso
@@ -64,17 +65,31 @@ def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Item],
     }
 
 
-def export_csv(catalog: Catalog, verdicts: Verdicts, path: Path, progress: Callable[[float], None]) -> None:
+def export_csv(
+    catalog: Catalog,
+    verdicts: Verdicts,
+    measures_of: Callable[[Item], Measures],
+    path: Path,
+    progress: Callable[[float], None],
+) -> None:
     runs, columns = catalog.newest_first(), _columns(catalog, verdicts)
     tuning = sorted({name for run in runs for name in run.tuning})
+    measured = []
+    for done, run in enumerate(runs):
+        progress(done / len(runs))
+        measured.append(measures_of(run))
+    names = sorted({name for each in measured for name in each})
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     with (
         export_file(path, runs) as scratch,
         scratch.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
     ):
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow([*columns, *(f"tuning.{name}" for name in tuning)])
-        for done, run in enumerate(runs):
-            progress(done / len(runs))
-            writer.writerow(map(_cell, [*(read(run) for read in columns.values()), *map(run.tuning.get, tuning)]))
+        titles = (f"{what}.{name}" for name in names for what in ("measures", "units"))
+        writer.writerow([*columns, *(f"tuning.{name}" for name in tuning), *titles])
+        for run, measures in zip(runs, measured, strict=True):
+            cells = [*(read(run) for read in columns.values()), *map(run.tuning.get, tuning)]
+            for each in map(measures.get, names):
+                cells += (each.value, each.unit) if each else (None, None)
+            writer.writerow(map(_cell, cells))
         progress(1)

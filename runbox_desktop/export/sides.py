@@ -4,18 +4,26 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
+import numpy as np
+from PIL import Image
+
 from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import GameSetting
+from runbox_desktop.core.recorded import Recorded, Sides, heard
+from runbox_desktop.core.sound import Samples
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.transport import Transport
+from runbox_desktop.export.shape_drawing import draw_shapes
 from runbox_desktop.media.changes import changes_in_copy
 from runbox_desktop.media.container import BrokenClip
 from runbox_desktop.media.footage import timebase_of
 from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable
 from runbox_desktop.media.stills import Stills
+from runbox_desktop.presentation.lanes import TrackLane
+from runbox_desktop.presentation.overlays import Overlays, Placement, input_shapes, trail_shapes
 from runbox_desktop.presentation.wording import picture_remarks
 
 TICK_BITS = 20
@@ -30,6 +38,7 @@ class Side(NamedTuple):
     fault: str | None = None
     setting: GameSetting = GameSetting()
     changes: bytes | None = None
+    recorded: Recorded | None = None
 
     @property
     def why_no_picture(self) -> str:
@@ -59,8 +68,28 @@ class Side(NamedTuple):
         return self._replace(changes=changes, timebase=timebase_of(self.run, self.playable.clip, self.setting, changes))
 
 
+class Shown(NamedTuple):
+    """What of the tracks an export draws."""
+
+    lanes: Sequence[TrackLane] = ()
+    overlays: Overlays = Overlays()
+
+
+PLAIN = Shown()
+
+
 def comparison_of(a: Side, b: Side) -> Comparison:
-    return Comparison.of(a.run, b.run, a.setting.ignore_fields)
+    comparison = Comparison.of(a.run, b.run, a.setting.ignore_fields)
+    return (
+        comparison.with_measures(a.recorded.measures, b.recorded.measures) if a.recorded and b.recorded else comparison
+    )
+
+
+def sound_of(sides: Sides, first: int) -> Callable[[int, int], Samples] | None:
+    """For a clip with a picture for each tick from this one. Of two runs, A is on the left and B on the right."""
+    if not any(side and side.sound for side in sides):
+        return None
+    return lambda index, length: heard(sides, first + index, length)
 
 
 def timeline_of(sides: Sequence[Side]) -> Transport:
@@ -76,13 +105,30 @@ def every_tick(timeline: Transport) -> range:
 
 
 @contextmanager
-def pictures_of(sides: Sequence[Side], sizes: Sequence[Size]) -> Iterator[Callable[[int], list[Pixels | None]]]:
-    """Gives a function from a timeline tick to each side's picture."""
+def pictures_of(
+    sides: Sequence[Side], sizes: Sequence[Size], overlays: Overlays
+) -> Iterator[Callable[[int], list[Pixels | None]]]:
+    """Gives a function from a timeline tick to each side's picture, with its overlays."""
     with ExitStack() as stack:
         stills = [
             stack.enter_context(closing(Stills(side.playable, size))) if side.playable else None
             for side, size in zip(sides, sizes, strict=True)
         ]
         yield lambda tick: [
-            each.at(side.picture_at(tick)) if each else None for side, each in zip(sides, stills, strict=True)
+            _overlaid(each.at(sides[slot].picture_at(tick)), sides, slot, tick, overlays) if each else None
+            for slot, each in enumerate(stills)
         ]
+
+
+def _overlaid(pixels: Pixels, sides: Sequence[Side], slot: int, tick: int, overlays: Overlays) -> Pixels:
+    side, recorded = sides[slot], [each.recorded for each in sides]
+    assert side.playable
+    shown = side.timebase.tick_of(side.picture_at(tick))
+    at = Placement(0, 0, pixels.shape[1] / side.playable.clip.size[0])
+    shapes = trail_shapes(recorded, slot, shown, overlays, at) + input_shapes(
+        side.recorded, slot, shown, overlays, 0, 0
+    )
+    if not shapes:
+        return pixels
+    draw_shapes(image := Image.fromarray(pixels), shapes)
+    return np.asarray(image)

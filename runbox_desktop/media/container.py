@@ -15,7 +15,7 @@ from runbox_desktop.media.pixels import MOST_PIXELS, why_too_large
 from runbox_desktop.system.sharing import is_busy, open_shared
 
 # No other is opened: a playlist named clip.mp4 would have FFmpeg open other files and addresses.
-_FORMATS = "mov,matroska,avi,ogg,flv,mpegts,mpeg,asf,nut,ivf,yuv4mpegpipe"
+FORMATS = "mov,matroska,avi,ogg,flv,mpegts,mpeg,asf,nut,ivf,yuv4mpegpipe"
 # FFmpeg counts the padding that a decoder adds to each side.
 DECODER_LIMITS = {"max_pixels": str(MOST_PIXELS * 21 // 20)}
 
@@ -44,7 +44,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[BufferedReader]:
 def video_of(file: BufferedReader, reorder_depth: int | None = None) -> Iterator[tuple[InputContainer, VideoStream]]:
     """FFmpeg decodes some pictures on opening, to learn the reorder depth. Where that is known, it need not."""
     file.seek(0)
-    options = {"format_whitelist": _FORMATS, **DECODER_LIMITS}
+    options = {"format_whitelist": FORMATS, **DECODER_LIMITS}
     options |= {} if reorder_depth is None else {"skip_frame": "all", "probesize": "32"}
     try:
         with av.open(file, "r", options=options, metadata_errors="ignore") as container:

@@ -1,6 +1,6 @@
-"""Writing pictures to an H.264 clip."""
+"""Writing pictures to an H.264 clip, and any sound as AAC."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from types import TracebackType
@@ -8,9 +8,11 @@ from typing import Self
 
 import av
 import numpy as np
+from av.audio.stream import AudioStream
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from av.video.stream import VideoStream
 
+from runbox_desktop.core.sound import SAMPLE_RATE, Samples, sample_at
 from runbox_desktop.media.pixels import Pixels
 
 EncoderError = av.FFmpegError
@@ -22,8 +24,17 @@ _BT709 = 1
 class ClipWriter:
     """Encodes each picture as it is added, so memory does not grow with the clip."""
 
-    def __init__(self, path: Path, rate: Fraction | int, options: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        rate: Fraction | int,
+        options: Mapping[str, str] | None = None,
+        sound: Callable[[int, int], Samples] | None = None,
+    ) -> None:
+        """`sound` is given a picture's index and how many samples that lasts, and returns them."""
         self.count = 0
+        self._sound = sound
+        self._audio: AudioStream | None = None
         self._rate = Fraction(rate)
         self._options = {"crf": "16", "preset": "veryfast", "g": "30", **(options or {})}
         self._file = path.open("wb")
@@ -46,13 +57,25 @@ class ClipWriter:
         picture.pts = self.count
         picture.time_base = 1 / self._rate
         self._container.mux(stream.encode(picture))
+        if self._sound and self._audio:
+            self._add_sound(self._audio, self._sound)
         self.count += 1
+
+    def _add_sound(self, audio: AudioStream, sound: Callable[[int, int], Samples]) -> None:
+        begin, end = (sample_at(index, self._rate) for index in (self.count, self.count + 1))
+        if end > begin:
+            samples = np.ascontiguousarray(sound(self.count, end - begin)).reshape(1, -1)
+            frame = av.AudioFrame.from_ndarray(samples, format="s16", layout="stereo")
+            frame.sample_rate, frame.time_base, frame.pts = SAMPLE_RATE, Fraction(1, SAMPLE_RATE), begin
+            self._container.mux(audio.encode(frame))
 
     def close(self) -> None:
         with self._file, self._container:
             stream, self._stream = self._stream, None
             if stream:
                 self._container.mux(stream.encode(None))
+            if stream and self._audio:
+                self._container.mux(self._audio.encode(None))
 
     def _start(self, width: int, height: int) -> VideoStream:
         stream = self._container.add_stream("libx264", rate=self._rate, options=self._options)
@@ -60,6 +83,10 @@ class ClipWriter:
         codec = stream.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         codec.color_range = ColorRange.MPEG
+        if self._sound:
+            # The two sides are coded apart, as in an export they are two runs.
+            apart = {"b": "192000", "aac_ms": "0", "aac_is": "0", "aac_pns": "0"}
+            self._audio = self._container.add_stream("aac", rate=SAMPLE_RATE, layout="stereo", options=apart)
         self._stream = stream
         return stream
 

@@ -53,6 +53,7 @@ class Clip:
     repackable: bool
     """Its packets can be copied as they are: their timestamps give their order, and decoding can start at any key."""
     warnings: tuple[RunWarning, ...]
+    has_sound: bool = False
 
     @property
     def count(self) -> int:
@@ -119,6 +120,7 @@ def probe_file(file: BufferedReader, check_cancelled: Callable[[], None] = lambd
             repeats=frozenset(bisect_left(stamps, stamp) for stamp in again),
             repackable=repackable and len(set(packets)) == len(packets) and not has_alpha,
             warnings=_colour_warnings(first, codec),
+            has_sound=bool(container.streams.audio),
         )
 
 

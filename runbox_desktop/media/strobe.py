@@ -1,13 +1,14 @@
 """One still of a stretch of time, with the moving thing drawn again and again."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.difference import distance
-from runbox_desktop.media.pixels import Pixels
+from runbox_desktop.media.pixels import Pixels, Size
 
 _APART = 40
 _FAINT = 14
@@ -19,13 +20,33 @@ _ROWS_AT_ONCE = 64
 Color = tuple[int, int, int]
 
 
-def background(pictures: Sequence[Pixels]) -> Pixels:
-    """What is at each pixel most of the time."""
-    result = np.empty_like(pictures[0])
+class Exposure(NamedTuple):
+    """A picture, and where in the still it goes."""
+
+    picture: Callable[[], Pixels]
+    left: int = 0
+    top: int = 0
+    spots: Sequence[tuple[float, float, float]] | None = None
+    """Where in the picture the moving things are, each with a radius, if tracks tell."""
+
+    def window(self, pixels: Pixels) -> tuple[slice, slice]:
+        return slice(self.top, self.top + pixels.shape[0]), slice(self.left, self.left + pixels.shape[1])
+
+
+def background(samples: Sequence[Exposure], size: Size) -> Pixels:
+    """What is at each pixel most of the time that it is in sight."""
+    layers = np.full((len(samples), size[1], size[0], 3), 255, np.uint8)
+    counts = np.zeros(size[::-1], np.intp)
+    for layer, sample in zip(layers, samples, strict=True):
+        pixels = sample.picture()
+        layer[sample.window(pixels)] = pixels
+        counts[sample.window(pixels)] += 1
+    result: Pixels = np.zeros_like(layers[0])
     for top in range(0, len(result), _ROWS_AT_ONCE):
-        band = np.stack([each[top : top + _ROWS_AT_ONCE] for each in pictures])
-        band.sort(axis=0, kind="stable")
-        result[top : top + _ROWS_AT_ONCE] = band[len(band) // 2]
+        rows = slice(top, top + _ROWS_AT_ONCE)
+        middle = (counts[rows] // 2)[None, ..., None]
+        result[rows] = np.take_along_axis(np.sort(layers[:, rows], axis=0, kind="stable"), middle, axis=0)[0]
+    result[counts == 0] = 0
     return result
 
 
@@ -39,26 +60,40 @@ def _grey(pixels: Pixels) -> NDArray[np.float32]:
     return pixels.astype(np.float32) @ np.array((0.3, 0.59, 0.11), np.float32)
 
 
-def check_fixed(pictures: Sequence[Pixels], behind: Pixels) -> None:
-    moving = max(np.count_nonzero(_apart(each, behind) > _FAINT) / behind[..., 0].size for each in pictures)
+def check_fixed(samples: Sequence[Exposure], behind: Pixels) -> None:
+    pictures = ((each, each.picture()) for each in samples)
+    moving = max(float(np.mean(_apart(pixels, behind[each.window(pixels)]) > _FAINT)) for each, pixels in pictures)
     if moving > _MOST_MOVING:
         raise Refusal(
-            f"The background moves here: {moving:.0%} of the picture changes. A strobe needs a fixed camera. "
-            "Set a loop range in which the camera stands still, or use Ghost."
+            f"The background moves here: {moving:.0%} of the picture changes. A strobe needs a fixed camera, or "
+            "tracks of the camera and the character. Set a loop range in which the camera stands still, or use Ghost."
         )
 
 
-def strobe(sides: Sequence[tuple[Pixels, Sequence[Callable[[], Pixels]], Color]]) -> Pixels:
+def _near(spots: Sequence[tuple[float, float, float]], shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    ys, xs = np.ogrid[: shape[0], : shape[1]]
+    near = np.zeros(shape[:2], bool)
+    for x, y, radius in spots:
+        near |= (np.abs(xs - x) < radius) & (np.abs(ys - y) < radius)
+    return near
+
+
+def strobe(sides: Sequence[tuple[Pixels, Sequence[Exposure], Color]]) -> Pixels:
     """Each side is its background, its exposures and its colour. Where sides overlap, their colours mix."""
     base = sides[0][0]
+    for behind, _, _ in sides[1:]:
+        base = np.where(base.any(axis=2, keepdims=True), base, behind)
     total, weight = np.zeros(base.shape, np.float32), np.zeros(base.shape[:2], np.uint8)
     for behind, exposures, color in sides:
         shade = np.zeros(base.shape[:2], np.float32)
         for exposure in exposures:
-            pixels = exposure()
-            moving = _apart(pixels, behind) > _APART
+            pixels = exposure.picture()
+            moving = _apart(pixels, behind[exposure.window(pixels)]) > _APART
+            if exposure.spots is not None:
+                # A distant layer moves with the camera, and is no part of the thing.
+                moving &= _near(exposure.spots, pixels.shape)
             # Some of the thing's own shading is kept, so that its pose can be seen.
-            shade[moving] = 0.6 + _grey(pixels[moving]) / 255 * 0.5
+            shade[exposure.window(pixels)][moving] = 0.6 + _grey(pixels[moving]) / 255 * 0.5
         lit = shade > 0
         total[lit] += shade[lit][:, None] * np.array(color, np.float32)
         weight += lit

@@ -28,11 +28,16 @@ class ChangeRow(NamedTuple):
     b: str
     difference: str
     changed: bool
+    quiet: bool = False
+    """Both sides are the same, or empty, so it can be folded away."""
+    measure: str | None = None
+    """The name of the measure that it is of."""
 
     @classmethod
     def of(cls, change: Change, show: Callable[..., str] = amount) -> "ChangeRow":
         changed = abs(change.delta or 0) >= NEGLIGIBLE
-        return cls(change.name, show(change.a), show(change.b), show(change.delta, signed=True), changed)
+        quiet = change.a == change.b or (change.delta is not None and not changed)
+        return cls(change.name, show(change.a), show(change.b), show(change.delta, signed=True), changed, quiet)
 
     @property
     def cells(self) -> tuple[str, str, str, str]:
@@ -49,4 +54,17 @@ class Changes(NamedTuple):
 
 
 def tuning_rows(comparison: Comparison) -> list[ChangeRow]:
-    return [ChangeRow.of(change, scalar)._replace(changed=change.delta is not None) for change in comparison.tuning]
+    rows = ((ChangeRow.of(change, scalar), change) for change in comparison.tuning)
+    return [row._replace(changed=change.delta is not None, quiet=False) for row, change in rows]
+
+
+def with_unit(name: str, unit: str | None) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def measure_rows(comparison: Comparison) -> list[ChangeRow]:
+    """Someone asked for each of these, so that it did not change is news too."""
+    return [
+        ChangeRow.of(each.change)._replace(name=with_unit(each.name, each.unit), quiet=False, measure=each.name)
+        for each in comparison.measures
+    ]

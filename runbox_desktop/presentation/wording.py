@@ -5,6 +5,7 @@ from runbox_desktop.core.divergence import Divergence
 from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.measure import MeasureRule, Span
+from runbox_desktop.core.named_measures import MeasureValue
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.text import NONE, count_of, full_time, scalar
 from runbox_desktop.core.timebase import Timebase
@@ -89,3 +90,9 @@ def divergence_text(comparison: Comparison) -> str:
         where = f"The {events_word(a)} first differ at {a.unit} {found.tick}"
         text = ": ".join(filter(None, (where, what_differs(found)))) + "."
     return text + f" Not compared: {ignored}." * bool(ignored)
+
+
+def measure_text(measure: MeasureValue) -> str:
+    if measure.value is None:
+        return f"{NONE} ({measure.reason})"
+    return f"{amount(measure.value)} {measure.unit or ''}".strip()

@@ -12,7 +12,11 @@ from runbox_desktop.core.findings import Problem, RunWarning
 from runbox_desktop.core.placing import DEFAULT_RATE, GameSetting
 from runbox_desktop.core.result_reader import CLIP_NAMES, RESULT_NAME
 from runbox_desktop.core.run import Run
+from runbox_desktop.core.sound import Samples
+from runbox_desktop.core.text import some_of
 from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.track_format import SOUND_NAMES
+from runbox_desktop.media.sound import read_sound
 from runbox_desktop.record import _files
 from runbox_desktop.record._clip import CLIP_NAME, clip_rate, whole_clip
 from runbox_desktop.sources.recordings.folder import look
@@ -54,8 +58,9 @@ def encode_folder(
 
     stride = stride or (timebase(run, clip_rate(tick_rate, 1)).stride if run else 1)
     rate = clip_rate(tick_rate, stride)
-    _encode(folder, files, rate, progress)
-    warnings = timebase(run, rate).warnings if run else ()
+    sound, warnings = _sound_in(folder)
+    _encode(folder, files, rate, sound, progress)
+    warnings += timebase(run, rate).warnings if run else ()
     return Encoded(folder / CLIP_NAME, len(files), rate, tick_rate, stated is None, stride, warnings)
 
 
@@ -67,6 +72,18 @@ def _run_in(folder: Path) -> Run | None:
     return found
 
 
+def _sound_in(folder: Path) -> tuple[Samples | None, tuple[RunWarning, ...]]:
+    names = sorted(name for name in os.listdir(folder) if name.lower().endswith(".wav") and name[0] != ".")
+    if len(names) > 1 and SOUND_NAMES[0] not in names:
+        message = f"The clip has no sound, as there are several WAV files: {some_of(names)}. Keep one."
+        return None, (RunWarning("sound-unreadable", message),)
+    try:
+        lone = len(names) == 1 and (folder / names[0]).is_file()
+        return read_sound(str(folder / names[0]), None) if lone else None, ()
+    except Refusal as refusal:
+        return None, (RunWarning("sound-unreadable", str(refusal)),)
+
+
 def _check_agrees(flag: str, given: float | None, field: str, written: Fraction | int | None) -> None:
     if given and written and given != float(written):
         raise Refusal(
@@ -74,9 +91,11 @@ def _check_agrees(flag: str, given: float | None, field: str, written: Fraction 
         )
 
 
-def _encode(folder: Path, files: list[Path], rate: Fraction, progress: Callable[[float], None]) -> None:
+def _encode(
+    folder: Path, files: list[Path], rate: Fraction, sound: Samples | None, progress: Callable[[float], None]
+) -> None:
     first, alpha = None, _files.alpha_counts(files)
-    with whole_clip(folder, rate) as clip:
+    with whole_clip(folder, rate, sound) as clip:
         for file in files:
             pixels = _files.read(file, alpha=alpha)
             size = f"{pixels.shape[1]}×{pixels.shape[0]}"

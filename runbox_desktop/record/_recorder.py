@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
+
+from numpy.typing import NDArray
 
 from runbox_desktop.core.events import fold
 from runbox_desktop.core.ranges import MAX_RATE, MAX_TICK, MIN_RATE
@@ -20,6 +22,8 @@ from runbox_desktop.record._clip import clip_rate, writing
 from runbox_desktop.record._error import RecordError
 from runbox_desktop.record._folders import new_run_folder, scenario_folder
 from runbox_desktop.record._pictures import Picture, pixels_of
+from runbox_desktop.record._sound import SoundMix
+from runbox_desktop.record._tracks import TrackRows
 from runbox_desktop.system.files import write_text
 
 _LONGEST_REASON = 500
@@ -53,6 +57,9 @@ class Recorder:
         seed: int | str | None = None,
         stride: int = 1,
         run_at: datetime | None = None,
+        units: Mapping[str, str] | None = None,
+        view: Mapping[str, object] | None = None,
+        measures: Mapping[str, Mapping[str, str]] | None = None,
     ) -> None:
         if not isinstance(root, str | os.PathLike) or "\0" in os.fspath(root):
             raise _values.wrong("root", root, "the path of the project")
@@ -72,12 +79,18 @@ class Recorder:
             ("tuning", tuning, _values.scalar),
             ("claims", claims, _values.number),
             ("measure", measure, _values.name),
+            ("units", units, _values.text),
+            ("measures", measures, _values.named_measure),
         ):
             if given is not None:
                 values = _values.named(what, given)
                 self._fields[what] = {key: read(f"{what}[{key!r}]", value) for key, value in values.items()}
         if unknown := [key for key in measure or () if key not in RULE_KEYS]:
             raise _values.wrong("A key of measure", unknown[0], f"one of {', '.join(RULE_KEYS)}")
+        if view is not None:
+            self._fields["view"] = _values.view(view)
+        self._tracks, self._sound = TrackRows(), SoundMix(tick_rate)
+        self._metrics: dict[str, float] = {}
         self._capture = Capture(clip_rate(tick_rate, self._stride), self._stride)
         self._events: list[str] = []
         self._event_bytes = 0
@@ -143,6 +156,29 @@ class Recorder:
             self._capture.add(self.folder, self._tick, pixels_of(picture, size))
         self._pictured = self._tick
 
+    def track(self, name: str | Mapping[str, object] | None = None, value: object = None, /, **more: object) -> None:
+        """The state after this tick: `track("hero.vy", vy)`, `track({...})` or `track(hero=(x, y), on_floor=True)`.
+
+        A value is a number, a flag or text. A pair is a point, a Rect a box, and a dict gives `name.key`.
+        """
+        self._check_open()
+        if isinstance(name, str):
+            self._tracks.add(self._tick, name, value)
+        elif name is not None:
+            more = {**_values.named("What track() is given", name), **more}
+        for each, given in more.items():
+            self._tracks.add(self._tick, each, given)
+
+    def sound(self, samples: NDArray[Any], rate: int = 44_100) -> None:
+        """A sound that starts on this tick, mixed with those that still play: an effect, or the tick's own samples."""
+        self._check_open()
+        self._sound.add(self._tick, samples, rate)
+
+    def metric(self, name: str, value: float) -> None:
+        """A number of the whole run that the harness worked out itself."""
+        self._check_open()
+        self._metrics[_values.name("A metric's name", name)] = _values.number(f"The metric {name}", value)
+
     def advance(self) -> None:
         """End this tick. The number of calls is the run's length."""
         self._check_open()
@@ -184,6 +220,8 @@ class Recorder:
             self._checks.append({"name": "ran_to_end", "ok": False, "detail": cause})
         try:
             self._capture.finish()
+            self._tracks.write(self.folder)
+            self._sound.write(self.folder, self._capture.start, self._tick)
             # Last, because a run folder counts as finished once it has this file.
             with writing(self.folder / RESULT_NAME):
                 write_text(self.folder / RESULT_NAME, self._result())
@@ -204,6 +242,7 @@ class Recorder:
             "capture_start": self._capture.start,
             "counts": self._counts,
             "checks": self._checks,
+            "metrics": self._metrics or None,
         }
         head = json.dumps({key: each for key, each in fields.items() if each is not None}, ensure_ascii=False, indent=2)
         result = head.removesuffix("\n}") + f',\n  "events": [{",".join(self._events)}\n  ]\n}}\n'

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 
 import numpy as np
+from pydantic import ValidationError
 
+from runbox_desktop.core.track_format import NamedMeasure, View, why_not_a_measure
 from runbox_desktop.record._error import RecordError
 
 _LARGEST = 1e300
@@ -80,3 +82,17 @@ def nested(what: str, value: object, depth: int = 0) -> object:
     if isinstance(value, list | tuple):
         return [nested(what, each, depth + 1) for each in value]
     return scalar(what, value)
+
+
+def named_measure(what: str, value: object) -> object:
+    try:
+        return NamedMeasure.model_validate(named(what, value)).as_written
+    except ValidationError as error:
+        raise RecordError(f"{what} is not a measure. {why_not_a_measure(error)}") from None
+
+
+def view(value: object) -> object:
+    try:
+        return View.model_validate(nested("view", named("view", value))).model_dump(exclude_none=True)
+    except ValidationError:
+        raise wrong("view", value, "any of camera (a point's name), scale, offset (x, y) and y_up") from None

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.divergence import POSITION, first_divergence
 from runbox_desktop.core.findings import RunWarning
-from runbox_desktop.core.item import ClipFile, Item
+from runbox_desktop.core.item import Item, RunFile
 from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
@@ -16,6 +16,9 @@ from runbox_desktop.media.changes import changes_in_clip
 from runbox_desktop.media.container import BrokenClip
 from runbox_desktop.media.footage import timebase_of
 from runbox_desktop.media.probe import Clip
+from runbox_desktop.media.sound import placed, samples_of
+from runbox_desktop.recording.project_file import ProjectFile
+from runbox_desktop.services.measuring import Measurer
 from runbox_desktop.sources.table import is_output
 
 _SERIOUS_WARNINGS = ("clip-unreadable", "clip-out-of-sync")
@@ -34,7 +37,8 @@ class Checker:
     """Remembers what it has decoded, so that checking again reads only new clips."""
 
     def __init__(self) -> None:
-        self._clips: dict[ClipFile, tuple[Clip, bytes]] = {}
+        self._clips: dict[RunFile, tuple[Clip, bytes]] = {}
+        self._beside: dict[object, list[RunWarning]] = {}
 
     def check(
         self,
@@ -61,6 +65,7 @@ class Checker:
             progress(done / len(runs))
             warnings = [*run.warnings, *verdicts.warnings_for(run), *filter(None, [unsteady.get(run.key)])]
             warnings += self._of_clip(run, setting_for(run.game), partial(progress, done / len(runs)))
+            warnings += self._of_tracks_and_sound(run, setting_for(run.game), partial(progress, done / len(runs)))
             findings += (
                 Finding(
                     run.key, "error" if each.code in _SERIOUS_WARNINGS else "warning", each.code, each.message, each.fix
@@ -68,6 +73,20 @@ class Checker:
                 for each in warnings
             )
         return sorted(findings, key=lambda each: each.level != "error")
+
+    def _of_tracks_and_sound(
+        self, run: Item, setting: GameSetting, check_cancelled: Callable[[], None]
+    ) -> list[RunWarning]:
+        clip = self._clips[run.clip][0] if run.clip in self._clips else None
+        timebase = timebase_of(run, clip, setting)
+        if (key := (run.clip, run.tracks, run.sound, timebase)) not in self._beside:
+            tracks = Measurer(ProjectFile()).tracks(run, check_cancelled)
+            sound = placed(samples_of(run, clip, check_cancelled), run, clip, timebase, setting)
+            self._beside[key] = [
+                *(tracks.warnings if tracks else ()),
+                *([sound] if isinstance(sound, RunWarning) else []),
+            ]
+        return self._beside[key]
 
     def _of_clip(self, run: Item, setting: GameSetting, check_cancelled: Callable[[], None]) -> list[RunWarning]:
         if run.clip is None:

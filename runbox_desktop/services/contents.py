@@ -24,8 +24,8 @@ class Contents(NamedTuple):
     owners: Owners
 
     @classmethod
-    def of(cls, found: Mapping[str, Catalog], kept: Kept, problem: Problem | None = None) -> "Contents":
+    def of(cls, found: Mapping[str, Catalog], kept: Kept, *problems: Problem | None) -> "Contents":
         output, owners = kept.among(live_output(found))
-        output = output.changed({problem.key: problem}) if problem else output
+        output = output.changed({each.key: each for each in problems if each}) if any(problems) else output
         others = (catalog for name, catalog in found.items() if not SOURCES[name].is_output)
         return cls(output, reduce(Catalog.joined, others, output), owners)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import ClipFile
+from runbox_desktop.core.item import RunFile
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timestamps import from_epoch
@@ -34,7 +34,7 @@ class Keeper:
         items = map(live.runs.get, verdicts.judged_keys if keys is None else keys)
         for run in (each for each in items if isinstance(each, Run)):
             for judged, at in verdicts.wanting(Judged.of(run)):
-                if (attempt := (run.key, run.digest, run.clip, at)) in self._tried:
+                if (attempt := (run.key, run.digest, run.clip, run.tracks, run.sound, at)) in self._tried:
                     continue
                 self._tried.add(attempt)
                 copy = copies.get((run.key, run.digest))
@@ -49,17 +49,21 @@ class Keeper:
 
 
 def _is_wanting(copy: Copy | None, run: Run, judged: Judged, at: datetime) -> bool:
-    if copy is None or run.clip is None:
-        return copy is None
+    if copy is None:
+        return True
     old = copy.run.clip
+    # Tracks or sound may come after result.json, and a copy from an earlier release has neither.
+    lacking = bool((run.tracks and not copy.run.tracks) or (run.sound and not copy.run.sound))
+    if run.clip is None:
+        return lacking and old is None
     if old is None or (old.size, old.modified) == (run.clip.size, run.clip.modified):
-        return old is None
+        return old is None or lacking
     # A clip that was kept whole is the one that was judged. Only a verdict on the new one replaces it.
     judged_anew = judged.clip_size == run.clip.size and _came_between(copy, run.clip, at)
     return judged_anew or not _is_whole(old)
 
 
-def _came_between(copy: Copy, clip: ClipFile, verdict_at: datetime) -> bool:
+def _came_between(copy: Copy, clip: RunFile, verdict_at: datetime) -> bool:
     """The verdict is later than both the copy and the new clip. It knows its clip only by size, so that is no proof."""
     now = datetime.now(UTC)
     try:
@@ -73,7 +77,7 @@ def _came_between(copy: Copy, clip: ClipFile, verdict_at: datetime) -> bool:
     return max([copy.kept_at, *written]) < verdict_at
 
 
-def _is_whole(clip: ClipFile) -> bool:
+def _is_whole(clip: RunFile) -> bool:
     from runbox_desktop.media.container import BrokenClip
     from runbox_desktop.media.probe import probe
 

@@ -4,6 +4,7 @@ import os
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.result_reader import OUTPUT_NAME
+from runbox_desktop.recording.project_file import NAME
 from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import scratch_in
 from runbox_desktop.system.folders import user_folder
@@ -20,6 +21,8 @@ def sample_project() -> Project:
             with scratch_in(folder.parent) as scratch:
                 scratch.mkdir()
                 demo.build(scratch)
+                if not (folder / NAME).exists():
+                    patiently(lambda: os.replace(scratch / NAME, folder / NAME))
                 patiently(lambda: os.rename(scratch / OUTPUT_NAME, folder / OUTPUT_NAME))
     except OSError as error:
         if not os.path.isdir(folder / OUTPUT_NAME):

@@ -12,6 +12,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.placing import GameSetting, Placing
 from runbox_desktop.core.ranges import Rate, Tick
 from runbox_desktop.core.text import field_path
+from runbox_desktop.core.track_format import View
 from runbox_desktop.core.verdict import Mark
 from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import write_text
@@ -32,6 +33,10 @@ def _is_unset(value: object) -> bool:
     return not value
 
 
+def _is_none(value: object) -> bool:
+    return value is None
+
+
 class _Stored(BaseModel, extra="allow", validate_assignment=True, defer_build=True):
     """Keys that a later release added are kept."""
 
@@ -42,6 +47,10 @@ class GameFields(_Stored):
     ignore_fields: list[str] = Field([], exclude_if=_is_unset)
     place_by: Placing | None = Field(None, exclude_if=_is_unset)
     runs: dict[str, Placing] = Field({}, exclude_if=_is_unset)
+    lanes: list[str] | None = Field(None, exclude_if=_is_none)
+    points: list[str] | None = Field(None, exclude_if=_is_none)
+    """Those that have a trail."""
+    view: View | None = Field(None, exclude_if=_is_none)
 
 
 class LastInUse(_Stored):
@@ -58,7 +67,7 @@ class ProjectFields(_Stored):
     launch: str | None = None
     games_folder: str | None = None
     launch_in_game: bool = Field(False, exclude_if=_is_unset)
-    runbox_marks: dict[str, Mark] | None = Field(None, exclude_if=lambda value: value is None)
+    runbox_marks: dict[str, Mark] | None = Field(None, exclude_if=_is_none)
     """What runbox's own verdict file held when it was last read."""
     last: LastInUse | None = Field(None, exclude_if=_is_unset)
 
@@ -84,8 +93,11 @@ class Settings(_Stored):
         """`of`, to be changed."""
         return self.projects.setdefault(project.id, ProjectFields())
 
+    def game_fields(self, project: Project | None, game: str) -> GameFields:
+        return (self.of(project).games.get(game) if project else None) or GameFields()
+
     def game(self, project: Project, game: str) -> GameSetting:
-        fields = self.of(project).games.get(game) or GameFields()
+        fields = self.game_fields(project, game)
         return GameSetting(
             fields.tick_rate, fields.capture_start, tuple(fields.ignore_fields), fields.place_by, dict(fields.runs)
         )

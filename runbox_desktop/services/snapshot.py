@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.comparison import Comparison, measure_cautions
@@ -12,15 +13,20 @@ from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.recording.project_file import ProjectFile
 from runbox_desktop.services import settings
 from runbox_desktop.services.contents import Contents, live_output
 from runbox_desktop.services.judging import Judge
 from runbox_desktop.services.keeping import Keeper
+from runbox_desktop.services.measuring import Measurer, file_problems
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.relinking import follow_links
 from runbox_desktop.services.runbox_marks import import_runbox_marks
 from runbox_desktop.sources.recordings.kept import Kept, KeptStore
 from runbox_desktop.sources.table import followers_of
+
+if TYPE_CHECKING:
+    from runbox_desktop.core.tracks import TrackDivergence
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class ProjectSnapshot:
     catalog: Catalog
     judge: Judge
     verdicts: Verdicts
+    measurer: Measurer
     store_fault: Refusal | None = None
 
     @classmethod
@@ -41,14 +48,15 @@ class ProjectSnapshot:
             follow_links(project)
         found = {name: follower.read() for name, follower in followers_of(project).items()}
         live, kept = live_output(found), KeptStore(project.id).read()
-        contents = Contents.of(found, kept)
+        measurer = Measurer(ProjectFile(None if project.is_ledger else project.folder))
+        contents = Contents.of(found, kept, *file_problems(measurer.file))
         judge = Judge(project, "command line", contents.owners)
         try:
             if problem := import_runbox_marks(judge, live):
-                contents = Contents.of(found, kept, problem)
-            return cls(project, live, kept, contents.output, contents.catalog, judge, judge.read())
+                contents = Contents.of(found, kept, problem, *file_problems(measurer.file))
+            return cls(project, live, kept, contents.output, contents.catalog, judge, judge.read(), measurer)
         except Refusal as fault:
-            return cls(project, live, kept, contents.output, contents.catalog, judge, Verdicts(), fault)
+            return cls(project, live, kept, contents.output, contents.catalog, judge, Verdicts(), measurer, fault)
 
     @cached_property
     def predecessors(self) -> dict[str, Item]:
@@ -63,8 +71,17 @@ class ProjectSnapshot:
 
     def compare(self, a: str, b: str) -> Comparison:
         """Of the runs with these names."""
-        first = self.catalog.find(a)
-        return Comparison.of(first, self.catalog.find(b), self.setting(first.game).ignore_fields)
+        first, second = self.catalog.find(a), self.catalog.find(b)
+        comparison = Comparison.of(first, second, self.setting(first.game).ignore_fields)
+        return comparison.with_measures(self.measurer.of(first), self.measurer.of(second))
+
+    def track_divergence(self, comparison: Comparison) -> "TrackDivergence | None":
+        a, b = self.measurer.tracks(comparison.a), self.measurer.tracks(comparison.b)
+        if a is None or b is None:
+            return None
+        from runbox_desktop.core.tracks import TrackDivergence, first_differences
+
+        return TrackDivergence.among(first_differences(a, b, 0, comparison.ignored_fields))
 
     def keep(self) -> list[Refusal]:
         """Call this after giving a verdict."""
@@ -75,7 +92,7 @@ class ProjectSnapshot:
         return run.warnings + self.verdicts.warnings_for(run) + measure_cautions(self.predecessors.get(run.key), run)
 
     def timebase(self, run: Item) -> Timebase:
-        """This opens the clip. One that can't be read is a warning, and the run counts as having none."""
+        """This opens the clip and the tracks. One that can't be read is a warning, and counts as missing."""
         # PyAV takes longer to load than most commands take to run.
         from runbox_desktop.media.container import BrokenClip
         from runbox_desktop.media.footage import timebase_of
@@ -83,6 +100,7 @@ class ProjectSnapshot:
 
         setting = self.setting(run.game)
         try:
-            return timebase_of(run, probe(run.clip.path) if run.clip else None, setting)
+            timebase = timebase_of(run, probe(run.clip.path) if run.clip else None, setting)
         except BrokenClip as error:
-            return Timebase.of(run, None, setting).with_warnings([RunWarning("clip-unreadable", error.cause)])
+            timebase = Timebase.of(run, None, setting).with_warnings([RunWarning("clip-unreadable", error.cause)])
+        return timebase.with_warnings(self.measurer.warnings(run))

@@ -40,6 +40,13 @@ def _usual_folder(kind: str) -> Path:
 
 def resource(name: str) -> Path:
     """A file of `resources/`, which is inside the package in a wheel and beside it in a checkout."""
+    return _shipped("resources") / name
+
+
+def manual_page(name: str) -> Path:
+    return _shipped("docs") / name
+
+
+def _shipped(folder: str) -> Path:
     package = Path(__file__).parents[1]
-    packed = package / "_resources"
-    return (packed if packed.is_dir() else package.parent / "resources") / name
+    return packed if (packed := package / f"_{folder}").is_dir() else package.parent / folder

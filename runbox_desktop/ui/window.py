@@ -26,6 +26,7 @@ from runbox_desktop.ui.common.theme import TITLE
 from runbox_desktop.ui.dialogs.caches import CachesDialog
 from runbox_desktop.ui.dialogs.game import GameDialog
 from runbox_desktop.ui.dialogs.kept import KeptDialog
+from runbox_desktop.ui.dialogs.manual import show_manual
 from runbox_desktop.ui.dialogs.relink import Relinking
 from runbox_desktop.ui.drawer.tabs import Drawer
 from runbox_desktop.ui.frame import Frame, Panes
@@ -38,14 +39,14 @@ from runbox_desktop.ui.state.question_queue import QuestionQueue
 from runbox_desktop.ui.state.selection import Selection
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.state.tracking import Tracking
+from runbox_desktop.ui.tracks.tabs import TrackTabs
 from runbox_desktop.ui.tree.outline import PROBLEMS, Group, scenario_of
 from runbox_desktop.ui.tree.pane import TreePane
 from runbox_desktop.ui.verdict.deltas import Deltas
 from runbox_desktop.ui.verdict.leaving import may_leave
 from runbox_desktop.ui.verdict.pane import VerdictPane
 from runbox_desktop.ui.welcome import Welcome
-
-_ROOM_FOR_TABLES = 280
 
 
 class Window(QMainWindow):
@@ -66,21 +67,26 @@ class Window(QMainWindow):
         self.commands = actions = Actions(self, self.menuBar())
         self.slots = slots = Slots(session, self)
         self.opening = Opening(session, slots, actions["follow"])
+        self.tracking = tracking = Tracking(session, slots)
         self.selection = Selection()
         self.picking = Picking(session, slots)
         self.questions = QuestionQueue(session, slots, self._occupied)
         self.follow = Follow(session, slots, actions, lambda: self._occupied() or bool(self.questions.current))
 
-        self.bay = BayPane(session, slots, actions)
+        self.bay = BayPane(session, slots, tracking, actions)
         self.tree = TreePane(session, slots, actions)
-        self.verdict = VerdictPane(session, slots, self.picking, self.questions, actions, self.bay)
-        self.deltas = Deltas(slots)
-        self.drawer = Drawer(Context(session, slots, self.opening, actions, self), self.picking)
-        self.frame = Frame(self, session, actions, Panes(self.tree, self.bay, self.drawer, self.verdict, self.deltas))
+        self.verdict = VerdictPane(session, slots, self.picking, self.questions, actions, self.bay.bar)
+        self.deltas = Deltas(slots, tracking)
+        context = Context(session, slots, self.opening, actions, self, tracking)
+        self.tracks = TrackTabs(context, self.bay.timeline, self.bay.canvas)
+        self.drawer = Drawer(context, self.picking, self.tracks)
+        upper = (self.tree, self.bay, self.verdict, self.bay.bar)
+        panes = Panes(*upper, self.bay.timeline, self.drawer, self.verdict.standing, self.deltas)
+        self.frame = Frame(self, session, actions, panes)
 
         self.opener = ProjectActions(session, actions, self)
         self.decisions = DecisionActions(session, slots, self.selection, self.picking, actions, self)
-        self.exports = ExportActions(session, slots, self.bay.canvas, actions, self)
+        self.exports = ExportActions(session, slots, tracking, self.bay, self.tracks.lanes, actions, self)
         Relinking(session, actions, self)
         LaunchActions(session, actions, self._game, self)
 
@@ -109,6 +115,8 @@ class Window(QMainWindow):
         drawer.currentChanged.connect(self._make_room)
         drawer.findings.chosen.connect(lambda key: tree.select(f"Item:{key}"))
         drawer.card.timing_asked.connect(self._ask_game)
+        self.deltas.measure_chosen.connect(self.tracks.show_measure)
+        self.deltas.action_asked.connect(lambda name: self.commands[name].trigger())
         self.questions.arrived.connect(self._call_attention)
         self.verdict.note_finished.connect(canvas.setFocus)
         self.commands.bind(
@@ -118,6 +126,7 @@ class Window(QMainWindow):
                 "log": partial(self._show_tab, drawer.log),
                 "check": partial(self._show_tab, drawer.findings),
                 "game": self._ask_game,
+                "manual": partial(show_manual, self),
                 "about": partial(show_about, self),
                 "shortcuts": partial(show_shortcuts, self),
                 "storage": lambda: CachesDialog(session, self.slots.player, self).open(),
@@ -161,8 +170,7 @@ class Window(QMainWindow):
         self._make_room()
 
     def _make_room(self) -> None:
-        if self.drawer.currentWidget() is not self.drawer.card:
-            self.frame.open_drawer(_ROOM_FOR_TABLES)
+        self.frame.make_room(self.drawer.needs_room)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._make_room()
@@ -191,10 +199,10 @@ class Window(QMainWindow):
             self.session.notices.tell(Notice("Select a run of the game whose timing you want to set."))
 
     def _floor(self) -> int:
-        """Notices lie over the drawer. Without it, they keep clear of the timeline and its controls."""
-        if self.bay.timeline.isVisible() and not self.frame.middle.sizes()[1]:
-            return self.bay.timeline.mapTo(self, QPoint()).y()
-        return self.height()
+        """Notices lie over the drawer. Without it, they keep clear of the verdict and the controls."""
+        if self.verdict.isVisible() and self.frame.drawer.isHidden():
+            return self.verdict.mapTo(self, QPoint()).y()
+        return self.height() - self.drawer.tabBar().height()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.slots.wall:

@@ -36,7 +36,11 @@ def test_every_run_is_consistent(runs):
         assert frames[-1] < run["frames"]
         assert sum(run["counts"].values()) == len(frames)
         assert run["passed"] == all(check["ok"] for check in run["checks"])
-        assert {file.name for file in run["folder"].iterdir()} <= {"result.json", "clip.mp4"}
+        assert {file.name for file in run["folder"].iterdir()} - {"clip.mp4"} == {
+            "result.json",
+            "tracks.csv",
+            "clip.wav",
+        }
 
 
 def test_picture_counts_and_rates_fit_the_stride(runs):

@@ -43,7 +43,11 @@ class Driver:
 
     def settle(self):
         self.until(
-            lambda: self.player.settled and self.tree.up_to_date and not (self.session.saving or self.verdict.guarded)
+            lambda: (
+                self.player.settled
+                and self.tree.up_to_date
+                and not (self.session.saving or self.verdict.guarded or self.window.tracking.reading)
+            )
         )
 
     def close(self):

@@ -2,14 +2,16 @@
 
 import os
 import stat
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from runbox_desktop.core.findings import Problem, Unreadable
-from runbox_desktop.core.item import ClipFile
+from runbox_desktop.core.item import RunFile
 from runbox_desktop.core.result_reader import CLIP_NAMES, MAX_BYTES, RESULT_NAME, check_size, is_video, read_result
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import whole_characters
+from runbox_desktop.core.track_format import SOUND_NAMES, TRACKS_NAMES
 from runbox_desktop.system.sharing import is_busy, is_too_long, read_shared
 
 ABSENT = (FileNotFoundError, NotADirectoryError)
@@ -20,23 +22,31 @@ class Signature(NamedTuple):
     """What can be learned of a run without opening a file. When it is the same, so is the run."""
 
     result: tuple[int, ...]
-    clip: ClipFile | None
+    clip: RunFile | None
     videos: tuple[str, ...] = ()
+    tracks: RunFile | None = None
+    sound: RunFile | None = None
 
 
 def _stamp(status: os.stat_result) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def _find_clip(folder: str) -> tuple[ClipFile | None, tuple[str, ...]]:
+def _first_of(folder: str, names: Sequence[str]) -> RunFile | None:
+    for name in names:
+        # Asking first is several times cheaper than the exception, and most runs lack most of these.
+        if os.access(path := f"{folder}{os.sep}{name}", os.F_OK) and (file := _file_at(path)):
+            return file
+    return None
+
+
+def _find_clip(folder: str) -> tuple[RunFile | None, tuple[str, ...]]:
     """The clip, or the names of several videos that may each be it."""
-    for name in CLIP_NAMES:
-        # Asking first is several times cheaper than the exception, and most runs lack one of the two.
-        if os.access(path := f"{folder}{os.sep}{name}", os.F_OK) and (clip := _clip_at(path)):
-            return clip, ()
+    if clip := _first_of(folder, CLIP_NAMES):
+        return clip, ()
     with suppress(OSError):
         clips = {
-            name: clip for name in filter(is_video, os.listdir(folder)) if (clip := _clip_at(f"{folder}{os.sep}{name}"))
+            name: clip for name in filter(is_video, os.listdir(folder)) if (clip := _file_at(f"{folder}{os.sep}{name}"))
         }
         if len(clips) > 1:
             return None, tuple(sorted(map(whole_characters, clips)))
@@ -44,12 +54,12 @@ def _find_clip(folder: str) -> tuple[ClipFile | None, tuple[str, ...]]:
     return None, ()
 
 
-def _clip_at(path: str) -> ClipFile | None:
+def _file_at(path: str) -> RunFile | None:
     try:
         status = os.stat(path)
     except OSError:
         return None
-    return ClipFile(path, status.st_size, _stamp(status)) if stat.S_ISREG(status.st_mode) else None
+    return RunFile(path, status.st_size, _stamp(status)) if stat.S_ISREG(status.st_mode) else None
 
 
 def cannot_open(key: str, path: str, error: OSError) -> Problem:
@@ -67,7 +77,12 @@ def look(folder: str, key: str, known: Signature | None = None) -> tuple[Signatu
     path = f"{folder}{os.sep}{RESULT_NAME}"
     try:
         status = os.stat(path)
-        signature = Signature(_stamp(status), *_find_clip(folder))
+        (clip, videos), tracks, sound = (
+            _find_clip(folder),
+            _first_of(folder, TRACKS_NAMES),
+            _first_of(folder, SOUND_NAMES),
+        )
+        signature = Signature(_stamp(status), clip, videos, tracks, sound)
         if signature == known:
             return signature, None
         try:
@@ -76,7 +91,7 @@ def look(folder: str, key: str, known: Signature | None = None) -> tuple[Signatu
             check_size(status.st_size)
             data = read_shared(path, MAX_BYTES + 1)
             return signature, read_result(
-                data, key, folder=folder, mtime=status.st_mtime, clip=signature.clip, videos=signature.videos
+                data, key, folder=folder, mtime=status.st_mtime, clip=clip, videos=videos, tracks=tracks, sound=sound
             )
         except Unreadable as error:
             return signature, Problem(key, path, error.code, error.cause, error.fix)

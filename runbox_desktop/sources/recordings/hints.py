@@ -11,6 +11,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from runbox_desktop.core.result_reader import RESULT_NAME, is_video
+from runbox_desktop.core.track_format import SOUND_NAMES, TRACKS_NAMES
 from runbox_desktop.sources.recordings.scanner import RUN_DEPTH, Place
 
 # Opens and reads are left out: our own scan would queue thousands of them ahead of the next real change.
@@ -25,6 +26,7 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     events.DirMovedEvent,
     events.EventsLostEvent,
 ]
+_RUN_FILES = (RESULT_NAME, *TRACKS_NAMES, *SOUND_NAMES)
 # It warns of lost events, which are made up for by a scan. With no handler at all, Python prints that.
 logging.getLogger("watchdog").addHandler(logging.NullHandler())
 
@@ -37,7 +39,7 @@ class _Hints(events.FileSystemEventHandler):
         for path in filter(None, (event.src_path, event.dest_path)):
             parts = Path(os.path.relpath(os.fsdecode(path), self._root)).parts
             if parts[:1] == ("..",) or (
-                len(parts) > RUN_DEPTH and not (parts[-1] == RESULT_NAME or is_video(parts[-1]))
+                len(parts) > RUN_DEPTH and not (parts[-1].lower() in _RUN_FILES or is_video(parts[-1]))
             ):
                 continue
             if parts[-1:] == (RESULT_NAME,) and not event.is_directory:

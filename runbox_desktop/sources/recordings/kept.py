@@ -16,7 +16,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.item import Item, RunFile
 from runbox_desktop.core.result_reader import RESULT_NAME, is_video
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Owners, listed_key
@@ -69,6 +69,10 @@ class Kept(NamedTuple):
         return (live.changed(added) if added else live), owners
 
 
+def _beside(run: Item) -> tuple[RunFile | None, ...]:
+    return run.clip, run.tracks, run.sound
+
+
 def _hashed(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
@@ -112,18 +116,23 @@ class KeptStore:
             return False
 
     def keep(self, run: Run) -> None:
-        """Copy the run, or only its clip when the rest is here already."""
+        """Copy the run, or only what lies beside result.json when that is here already."""
         place = self._place(run)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             sweep(self.folder, ours=True)
             with scratch_in(self.folder) as new:
                 new.mkdir()
-                for source in filter(None, (run.clip and run.clip.path, os.path.join(run.folder, RESULT_NAME))):
+                for source in reversed(run.files):
                     _copy(Path(source), new / Path(source).name)
                 now = look(run.folder, run.key)[1]
                 copied = hashlib.sha256((new / RESULT_NAME).read_bytes()).hexdigest()
-                if copied != run.digest or not isinstance(now, Run) or now.clip != run.clip:
+                if (
+                    copied != run.digest
+                    or not isinstance(now, Run)
+                    or now.files != run.files
+                    or _beside(now) != _beside(run)
+                ):
                     raise Refusal(f"“{run.label}” is not kept: it changed while it was copied.")
                 write_text(new / _LABEL, Label(key=run.origin, kept_at=datetime.now(UTC)).model_dump_json())
                 try:
@@ -133,7 +142,7 @@ class KeptStore:
                         raise
                     # The new clip is in place before the old one goes.
                     old = set(filter(is_video, os.listdir(place))) - set(os.listdir(new)) if run.clip else set()
-                    for name in (*filter(is_video, os.listdir(new)), _LABEL):
+                    for name in sorted(set(os.listdir(new)) - {RESULT_NAME}, key=lambda name: name == _LABEL):
                         patiently(partial(os.replace, new / name, place / name))
                     for name in old:
                         (place / name).unlink()

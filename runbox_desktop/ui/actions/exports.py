@@ -12,25 +12,38 @@ from PySide6.QtWidgets import QWidget
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.export.page import export_html
 from runbox_desktop.export.sheet import export_csv
+from runbox_desktop.export.sides import Shown
 from runbox_desktop.export.target import refuse_run_files
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.priority import lower_this_thread
 from runbox_desktop.ui.actions.registry import Actions
-from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.offscreen import Recording, sides_in
+from runbox_desktop.ui.bay.pane import BayPane
 from runbox_desktop.ui.dialogs.base import ask_where_to_save
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.state.tracking import Tracking
+from runbox_desktop.ui.tracks.lanes import Lanes
 
 Progress = Callable[[float], None]
 Export = Callable[[Path, Progress], None]
 
 
 class ExportActions(QObject):
-    def __init__(self, session: Session, slots: Slots, canvas: Canvas, actions: Actions, window: QWidget) -> None:
+    def __init__(
+        self,
+        session: Session,
+        slots: Slots,
+        tracking: Tracking,
+        bay: BayPane,
+        lanes: Lanes,
+        actions: Actions,
+        window: QWidget,
+    ) -> None:
         super().__init__(window)
-        self._session, self._slots, self._canvas, self._actions, self._window = session, slots, canvas, actions, window
+        self._session, self._slots, self._tracking, self._actions = session, slots, tracking, actions
+        self._bay, self._lanes, self._window = bay, lanes, window
         self._folder = Path.home()
         self.jobs = Jobs("export", 1, self)
         actions.bind(
@@ -52,7 +65,15 @@ class ExportActions(QObject):
         self._actions.enable(self._session.project is not None, "export-csv")
 
     def _recording(self) -> Recording:
-        return Recording(self._slots.player, self._canvas)
+        self._check_shown()
+        sides, hearing = self._tracking.unmasked, self._bay.speaker.hearing
+        heard = {"a": sides[:1], "b": sides[1:]}.get(hearing, sides)
+        lanes = self._lanes.renderer if self._lanes.isVisible() else None
+        return Recording(self._slots.player, self._bay.canvas, lanes, heard if any(heard) else sides)
+
+    def _check_shown(self) -> None:
+        if not (self._slots.player.settled and any(self._slots.player.clips)) or self._tracking.reading:
+            raise Refusal("There is nothing to export until the bay shows its runs.")
 
     def _picture(self) -> Export:
         recording = self._recording()
@@ -60,14 +81,15 @@ class ExportActions(QObject):
 
     def _page(self) -> Export:
         player, verdicts = self._slots.player, self._session.verdicts
-        if not player.settled:
-            raise Refusal("There is nothing to export until the bay shows its runs.")
-        a, b = filter(None, sides_in(player))
-        return lambda path, progress: export_html(a, b, verdicts, path, progress)
+        self._check_shown()
+        pair = zip(filter(None, sides_in(player)), self._tracking.sides, strict=True)
+        a, b = (side._replace(recorded=recorded) for side, recorded in pair)
+        shown = Shown(self._tracking.lanes, self._bay.canvas.renderer.overlays)
+        return lambda path, progress: export_html(a, b, verdicts, path, progress, shown)
 
     def _table(self) -> Export:
         catalog, verdicts = self._session.output, self._session.verdicts
-        return lambda path, progress: export_csv(catalog, verdicts, path, progress)
+        return partial(export_csv, catalog, verdicts, self._session.project_file.measurer.of)
 
     def _export(self, kind: str, suffix: str, prepare: Callable[[], Export]) -> None:
         self._slots.player.pause()

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from runbox_desktop import __version__
 from runbox_desktop.ui.actions.registry import key_text
-from runbox_desktop.ui.actions.table import MENUS, Spec
+from runbox_desktop.ui.actions.table import MENUS, specs_in
 from runbox_desktop.ui.common.keyboard import with_native_keys
 from runbox_desktop.ui.common.page import Cell, Page, columns, heading, table
 from runbox_desktop.ui.common.theme import TITLE
@@ -17,6 +17,7 @@ _MOUSE = (
     ("Ctrl+wheel", "Zoom a picture or the timeline"),
     ("Drag a picture", "Scrub; pan when zoomed"),
     ("Right-drag the timeline", "Pan it"),
+    ("Right-click a marker or a lane", "Measure from it; more"),
     ("Esc", "Leave a box, or the wall"),
 )
 
@@ -24,9 +25,7 @@ _MOUSE = (
 class Sheet(Page):
     def compose(self) -> str:
         sections = {
-            title.replace("&", ""): [
-                (key_text(each), each.text.rstrip("…")) for each in items if isinstance(each, Spec) and each.keys
-            ]
+            title.replace("&", ""): [(key_text(each), each.text.rstrip("…")) for each in specs_in(items) if each.keys]
             for title, items in MENUS.items()
         }
         blocks = [

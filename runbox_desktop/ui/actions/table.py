@@ -1,5 +1,6 @@
 """The one table of actions. Menus, keys, buttons and tooltips all come from it."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 
@@ -18,7 +19,7 @@ class Spec(NamedTuple):
 class Submenu(NamedTuple):
     name: str
     text: str
-    items: tuple[Spec, ...] = ()
+    items: "tuple[Spec | Submenu | None, ...]" = ()
 
 
 LINE = None
@@ -31,12 +32,6 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("sample", "Open the Sample Project"),
         Spec("rescan", "Scan Again", "F5"),
         LINE,
-        Spec("game", "Game Timing…", "Ctrl+T", "sliders"),
-        Spec("simulate", "Run a Simulation…", "Ctrl+R"),
-        Spec("launch", "Play the Game", "F6", "gamepad"),
-        Spec("launch-command", "Launch Command…"),
-        Spec("storage", "Caches…", "Ctrl+,"),
-        LINE,
         Submenu(
             "export",
             "Export",
@@ -45,39 +40,73 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
                 Spec("export-video", "Comparison as a Video…"),
                 Spec("export-png", "Comparison as a Picture…"),
                 Spec("export-csv", "All Runs as CSV…"),
+                LINE,
+                Spec("copy", "Copy the Picture", "Ctrl+Shift+C"),
             ),
         ),
-        Spec("copy", "Copy the Picture", "Ctrl+Shift+C"),
-        LINE,
-        Spec("verdicts-out", "Export Verdicts…"),
-        Spec("verdicts-in", "Import Verdicts…"),
-        Spec("relink", "Relink a Moved Project…"),
-        Spec("kept", "Kept Runs…", "Ctrl+K"),
+        Submenu(
+            "stored",
+            "Verdicts and Storage",
+            (
+                Spec("verdicts-out", "Export Verdicts…"),
+                Spec("verdicts-in", "Import Verdicts…"),
+                Spec("relink", "Relink a Moved Project…"),
+                LINE,
+                Spec("kept", "Kept Runs…", "Ctrl+K"),
+                Spec("storage", "Caches…", "Ctrl+,"),
+            ),
+        ),
         LINE,
         Spec("quit", "Quit", "Ctrl+Q"),
     ),
+    "&Game": (
+        Spec("launch", "Play the Game", "F6", "gamepad"),
+        Spec("launch-command", "Launch Command…"),
+        LINE,
+        Spec("measure", "New Measure…", "Ctrl+M"),
+        Spec("game", "Game Timing…", "Ctrl+T", "sliders"),
+        LINE,
+        Spec("simulate", "Run a Simulation…", "Ctrl+R"),
+    ),
     "&Runs": (
         Spec("filter", "Filter", "Ctrl+F /"),
-        Spec("load-a", "Load the Selected Run in A", "A"),
-        Spec("load-b", "Load the Selected Run in B", "B"),
-        LINE,
-        Spec("pin", "Pin or Unpin the Baseline", "Ctrl+B"),
-        Spec("follow", "Follow: New Runs Land in B", "Ctrl+L", "follow", toggle=True),
         Spec("history", "History", "Ctrl+Y"),
         Spec("check", "Check", "F7"),
         Spec("wall", "Wall…", "Ctrl+G"),
         LINE,
-        Spec("swap", "Swap A and B", "S", "swap"),
-        Spec("eject-a", "Eject A", "Shift+A", "close"),
-        Spec("eject-b", "Eject B", "Shift+B", "close"),
+        Spec("pin", "Pin or Unpin the Baseline", "Ctrl+B"),
+        Spec("follow", "Follow: New Runs Land in B", "Ctrl+L", "follow", toggle=True),
         LINE,
-        Spec("align", "Align on the Span's Start", "="),
-        Spec("nudge-earlier", "B a Tick Earlier", ",", repeats=True),
-        Spec("nudge-later", "B a Tick Later", ".", repeats=True),
-        Spec("unalign", "Remove the Offset", "0"),
-        LINE,
-        Spec("first-event", "First Event That Differs", "E"),
-        Spec("first-picture", "First Picture That Differs", "P"),
+        Submenu(
+            "slots",
+            "A and B",
+            (
+                Spec("load-a", "Load the Selected Run in A", "A"),
+                Spec("load-b", "Load the Selected Run in B", "B"),
+                Spec("swap", "Swap A and B", "S", "swap"),
+                Spec("eject-a", "Eject A", "Shift+A", "close"),
+                Spec("eject-b", "Eject B", "Shift+B", "close"),
+            ),
+        ),
+        Submenu(
+            "aligning",
+            "Align",
+            (
+                Spec("align", "Align on the Span's Start", "="),
+                Spec("nudge-earlier", "B a Tick Earlier", ",", repeats=True),
+                Spec("nudge-later", "B a Tick Later", ".", repeats=True),
+                Spec("unalign", "Remove the Offset", "0"),
+            ),
+        ),
+        Submenu(
+            "partings",
+            "Go to the First Difference",
+            (
+                Spec("first-event", "First Event That Differs", "E"),
+                Spec("first-track", "First Track That Differs", "Shift+E"),
+                Spec("first-picture", "First Picture That Differs", "P"),
+            ),
+        ),
     ),
     "&Playback": (
         Spec("play", "Play or Pause", "Space", "play"),
@@ -86,6 +115,16 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("onward", "Play Forwards; Again for Faster", "L"),
         Spec("slower", "Slower", "["),
         Spec("faster", "Faster", "]"),
+        Submenu(
+            "sound",
+            "Sound",
+            (
+                Spec("hear-a", "Hear A", "8", group="sound"),
+                Spec("hear-b", "Hear B", "9", group="sound"),
+                Spec("hear-turn", "Hear Each in Turn", "U", group="sound"),
+                Spec("hear-off", "No Sound", "Shift+M", group="sound"),
+            ),
+        ),
         LINE,
         Spec("loop", "Loop", "R", "loop", toggle=True),
         Spec("loop-in", "Loop from Here", "I"),
@@ -136,7 +175,18 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("zoom-in", "Zoom In", "Ctrl++ Ctrl+=", repeats=True),
         Spec("zoom-out", "Zoom Out", "Ctrl+-", repeats=True),
         Spec("zoom-fit", "Fit the Pictures", "Ctrl+0"),
-        Spec("overlay", "Markers on the Pictures", "M", toggle=True),
+        Submenu(
+            "overlays",
+            "On the Pictures",
+            (
+                Spec("overlay", "Markers on the Pictures", "M", toggle=True),
+                Spec("trails", "Trails", "Y", toggle=True),
+                Spec("ghosts", "The Other Run's Trail", "Shift+Y", toggle=True),
+                Spec("inputs", "Held Inputs", "Shift+I", toggle=True),
+                Submenu("points", "Points with a Trail"),
+                Spec("set-view", "Put Trails on the Pictures…"),
+            ),
+        ),
         LINE,
         Spec("timeline-in", "Zoom the Timeline In", "Z", repeats=True),
         Spec("timeline-out", "Zoom the Timeline Out", "Shift+Z", repeats=True),
@@ -153,8 +203,18 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("roomy", "Give the Pictures All the Room", "V", toggle=True),
         Spec("reset-layout", "Reset the Layout"),
     ),
-    "&Help": (Spec("shortcuts", "Shortcuts", "? F1"), Spec("about", "About Runbox Desktop")),
+    "&Help": (
+        Spec("manual", "Manual", "Shift+F1"),
+        Spec("shortcuts", "Shortcuts", "? F1"),
+        Spec("about", "About Runbox Desktop"),
+    ),
 }
+
+
+def specs_in(items: Iterable[Spec | Submenu | None]) -> Iterator[Spec]:
+    for item in items:
+        if item:
+            yield from specs_in(item.items) if isinstance(item, Submenu) else [item]
 
 
 REVEALING = frozenset(

@@ -46,7 +46,7 @@ class Aligning(QWidget):
             )
             action.setCheckable(True)
             action.setChecked(kind == self._slots.alignment.kind)
-        for names in (("nudge-earlier", "nudge-later", "unalign"), ("first-event", "first-picture")):
+        for names in (("nudge-earlier", "nudge-later", "unalign"), ("first-event", "first-track", "first-picture")):
             self.menu.addSeparator()
             self.menu.addActions([self._actions[name] for name in names])
 

@@ -4,14 +4,14 @@ from fractions import Fraction
 from functools import partial
 
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from runbox_desktop.core.transport import SPEEDS
 from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.bay.tick_field import TickField
-from runbox_desktop.ui.common.widgets import STRETCH, Panel, chip, label, menu_button, row, tool
+from runbox_desktop.ui.common.widgets import Panel, chip, label, menu_button, row, tool
 
 _MOVES = ("first", "back-10", "back", "play", "forward", "forward-10", "last")
 _MARKERS = ("marker-back", "marker-forward")
@@ -41,14 +41,10 @@ class Controls(Panel):
         self.speed = menu_button("Speed", menu)
         self.speed.setFixedWidth(self.fontMetrics().horizontalAdvance("0.25× ▾") + 22)
         moves, markers = ([self.buttons[name] for name in names] for names in (_MOVES, _MARKERS))
-        self.setLayout(
-            row(
-                *(*moves, 10, *markers, 10, self.speed, 4, self.buttons["loop"], 4, self.range, STRETCH),
-                *(self._unit, 5, self.tick, 5, self._length),
-                margins=(6, 2, 12, 6),
-                spacing=0,
-            )
-        )
+        self.setLayout(row(*moves, 8, *markers, 8, self.speed, 4, self.buttons["loop"], 2, self.range, spacing=0))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+        self.position = Panel(row(self._unit, self.tick, self._length, spacing=5))
+        self.position.setSizePolicy(self.sizePolicy())
         transport = player.transport
         actions.bind(
             {

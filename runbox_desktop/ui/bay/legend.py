@@ -28,6 +28,7 @@ class Legend(QWidget):
         self._shown: object = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(self._more.sizeHint().height())
+        self.setMinimumWidth(1)
         marking.changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -75,4 +76,4 @@ class Legend(QWidget):
             left += width
             each.setVisible(left <= room)
         self._more.setGeometry(room, 0, self.width() - room, self.height())
-        self._more.setVisible(overflows)
+        self._more.setVisible(overflows and room >= 0)

@@ -11,7 +11,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.export.sides import Side
+from runbox_desktop.core.recorded import Sides
+from runbox_desktop.export.sides import Side, sound_of
 from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import Stills
@@ -21,6 +22,7 @@ from runbox_desktop.system.files import output_file
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.view_options import GAP, View, arrange
 from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.tracks.lanes_renderer import GUTTER, LanesRenderer
 
 _WIDEST = 3840
 
@@ -47,9 +49,7 @@ def sides_in(player: SyncedPlayer) -> list[Side | None]:
 class Recording:
     """Made on the GUI thread. It shares nothing that changes, so it can then be used on any one thread."""
 
-    def __init__(self, player: SyncedPlayer, canvas: Canvas) -> None:
-        if not player.settled or not any(player.clips):
-            raise Refusal("There is nothing to export until the bay shows its runs.")
+    def __init__(self, player: SyncedPlayer, canvas: Canvas, lanes: LanesRenderer | None, heard: Sides) -> None:
         options, area, ratio = replace(canvas.options), QRectF(canvas.rect()), canvas.devicePixelRatioF()
         self._renderer = replace(
             canvas.renderer, options=options, kinds=deepcopy(canvas.renderer.kinds), reserve=0, clickable=False
@@ -71,6 +71,9 @@ class Recording:
         for place in self._arrangement.places:
             self._area |= place.header | place.footer | place.frame
         self._area.adjust(-GAP, 0, GAP, 0)
+        self._heard, self._floor = heard, self._area.bottom()
+        self._lanes = lanes and replace(lanes, width=max(round(self._area.width()) - GUTTER - GAP, 1), ratio=ratio)
+        self._area.adjust(0, 0, 0, lanes.tops[-1] if lanes else 0)
 
     def picture(self) -> QImage:
         with ExitStack() as stack:
@@ -86,7 +89,10 @@ class Recording:
         if self._arrangement.shared and self._renderer.options.view is View.STROBE:
             raise Refusal("The strobe is one still. Export it as a picture, or choose another view.")
         ticks = range(self._bounds[0], self._bounds[1] + 1)
-        with output_file(path) as scratch, ClipWriter(scratch, self._rate) as clip, ExitStack() as stack:
+        if self._lanes and not (self._lanes.in_view[0] <= ticks[0] and ticks[-1] <= self._lanes.in_view[1]):
+            self._lanes = replace(self._lanes, in_view=self._bounds)
+        sound = sound_of(self._heard, ticks[0])
+        with output_file(path) as scratch, ClipWriter(scratch, self._rate, sound=sound) as clip, ExitStack() as stack:
             stills = self._open(stack, lambda: progress(0))
             for done, tick in enumerate(ticks):
                 progress(done / len(ticks))
@@ -114,6 +120,9 @@ class Recording:
                 *(-round(edge * self._ratio) / self._ratio for edge in (self._area.left(), self._area.top()))
             )
             self._renderer.paint(painter, self._arrangement, Showing(tick, tuple(shots)), self._area)
+            if self._lanes:
+                painter.translate(self._area.left(), round(self._floor * self._ratio) / self._ratio)
+                self._lanes.paint(painter, tick, QRectF(0, 0, self._area.width(), self._area.height()))
         image.setDevicePixelRatio(1)
         return image
 

@@ -1,4 +1,4 @@
-"""The diff bay: its parts laid out, and told which runs they show."""
+"""The bay: its parts made, and told which runs they show. The frame places the bar and the timeline."""
 
 from functools import partial
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.result_reader import OUTPUT_NAME
+from runbox_desktop.playback.speaker import Speaker
 from runbox_desktop.playback.synced_player import A, B
 from runbox_desktop.presentation.numbers import amount, short_time
 from runbox_desktop.ui.actions.registry import Actions
@@ -17,16 +18,18 @@ from runbox_desktop.ui.bay.legend import Legend
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.bay.reading_menu import ask_for_reading
 from runbox_desktop.ui.bay.renderer import Caption
+from runbox_desktop.ui.bay.sound_menu import SoundMenu
 from runbox_desktop.ui.bay.strobing import Strobing
 from runbox_desktop.ui.bay.timeline import Timeline
 from runbox_desktop.ui.bay.view_menu import ViewMenu
 from runbox_desktop.ui.common.widgets import Panel, chip, column, row, tool
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.state.tracking import Tracking
 
 
 class BayPane(Panel):
-    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+    def __init__(self, session: Session, slots: Slots, tracking: Tracking, actions: Actions) -> None:
         super().__init__()
         self._session, self._slots, self._actions = session, slots, actions
         player = slots.player
@@ -38,17 +41,21 @@ class BayPane(Panel):
         self.views = ViewMenu(session, player, self.canvas, actions)
         self.aligning = Aligning(session, slots, actions)
         self.differences = Differences(player, self)
-        self.strobing = Strobing(player, self.canvas)
+        self.strobing = Strobing(player, tracking, self.canvas)
+        self.speaker = Speaker(player, self)
+        self.sound = SoundMenu(self.speaker, tracking, actions)
         self.wall = chip("Leave the wall", lambda: slots.show_wall(()))
         self.wall.setText("Wall")
         self.canvas.caption, self.timeline.badge = self._caption, self._side_of
-        bar = row(
-            self.legend, self.wall, self.views, self.aligning, tool(actions["swap"]), margins=(8, 4, 8, 4), spacing=4
+        self.bar = Panel(
+            row(
+                *(self.controls, self.sound, 6, self.legend, self.wall, self.views, self.aligning),
+                *(tool(actions["swap"]), 6, self.controls.position),
+                margins=(6, 2, 12, 3),
+                spacing=4,
+            )
         )
-        layout = column(bar, self.canvas, self.timeline, self.controls, spacing=0)
-        layout.setStretchFactor(self.canvas, 1)
-        self.setLayout(layout)
-
+        self.setLayout(column(self.canvas))
         actions.bind(
             {
                 "first-picture": self.differences.go_to_first,
@@ -112,7 +119,7 @@ class BayPane(Panel):
         self._actions.enable(bool(b), "eject-b")
         # Batches have no time to move through, and their charts can use the room.
         timeless = loaded and not any(run and run.frames for run in self._slots.player.runs)
-        for part in (self.timeline, self.controls):
+        for part in (self.timeline, self.controls, self.controls.position):
             part.setVisible(not timeless)
         self.wall.setVisible(bool(self._slots.wall))
         if session.project is None or (session.catalog.runs and session.is_scanned):

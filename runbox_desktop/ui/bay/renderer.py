@@ -9,10 +9,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.recorded import Sides
 from runbox_desktop.media.pixels import Pixels, size_of
 from runbox_desktop.playback.synced_player import Shot, Showing
 from runbox_desktop.presentation.marker_styles import MarkerStyles
 from runbox_desktop.presentation.numbers import SLOT_NAMES
+from runbox_desktop.presentation.overlays import Overlays, Placement, input_shapes, trail_shapes
 from runbox_desktop.presentation.palette import DARK
 from runbox_desktop.presentation.wording import picture_remarks
 from runbox_desktop.ui.bay.blitting import ON_PICTURE, draw_difference, draw_pixels, draw_wipe
@@ -21,6 +23,7 @@ from runbox_desktop.ui.bay.view_options import Arrangement, Place, View, ViewOpt
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.marker_shapes import draw_marker, marker_color
 from runbox_desktop.ui.common.painting import CENTER, RIGHT, draw_badge, draw_paragraph, draw_text
+from runbox_desktop.ui.common.shape_painting import paint_shapes
 from runbox_desktop.ui.sources.table import view_of
 from runbox_desktop.ui.sources.view import Drawing
 
@@ -66,6 +69,8 @@ class BayRenderer:
     """Room at the right of each header, for a button."""
     clickable: bool = True
     """False in an export."""
+    sides: Sides = (None, None)
+    overlays: Overlays = field(default_factory=Overlays)
     _sketches: dict[int, Drawing] = field(default_factory=dict)
     _strips: dict[int, tuple[object, QImage]] = field(default_factory=dict)
 
@@ -97,6 +102,8 @@ class BayRenderer:
         for slot, (place, shot) in slots:
             if not arrangement.shared:
                 self._paint_own(painter, place, slot, shot)
+            if shot and len(slots) == 2 and not self.blind:
+                self._paint_overlays(painter, arrangement, slot, shot)
             behind = arrangement.shared and self.options.view is View.FLIP and slot != self.options.flipped_to
             painter.setOpacity(0.35 if behind else 1)
             if dirty.intersects(place.header.adjusted(0, 2, 0, -2)):
@@ -199,6 +206,30 @@ class BayRenderer:
             painter.setOpacity(1)
         else:
             draw_wipe(painter, places, a, b, options.edge, crisp=crisp)
+
+    def _paint_overlays(self, painter: QPainter, arrangement: Arrangement, slot: int, shot: Shot) -> None:
+        side, place, view = (
+            self.sides[slot],
+            arrangement.places[slot],
+            self.options.view if arrangement.shared else None,
+        )
+        hidden = view is View.STROBE or (view is View.FLIP and slot != self.options.flipped_to)
+        if hidden or not (side and side.view and side.run is shot.run and shot.size) or shot.pixels is None:
+            return
+        tick, seen = shot.timebase.tick_of(shot.picture or 0), QRectF(place.frame)
+        if view is View.WIPE:
+            (seen.setLeft if slot else seen.setRight)(round(seen.left() + seen.width() * self.options.edge))
+        # Where both pictures are seen at once, each has its own trail already.
+        blended = view in (View.GHOST, View.DIFFERENCE)
+        overlays = self.overlays._replace(ghosts=False) if blended else self.overlays
+        at = Placement(place.picture.left(), place.picture.top(), place.picture.width() / shot.size[0])
+        painter.save()
+        painter.setClipRect(seen, Qt.ClipOperation.IntersectClip)
+        paint_shapes(painter, trail_shapes(self.sides, slot, tick, overlays, at), DARK)
+        paint_shapes(
+            painter, input_shapes(side, slot, tick, overlays, seen.left(), seen.top() + 22 * slot * blended), DARK
+        )
+        painter.restore()
 
     def _paint_header(self, painter: QPainter, box: QRectF, slot: int) -> None:
         colors, caption = theme.colors(), self.captions[slot] or Caption("", badge=slot)

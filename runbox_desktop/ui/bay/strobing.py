@@ -7,21 +7,23 @@ from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.presentation.palette import DARK
-from runbox_desktop.services.picture_diff import strobe_of
+from runbox_desktop.services.strobe_still import StrobeSide, strobe_of
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.view_options import View
+from runbox_desktop.ui.state.tracking import Tracking
 
 
 class Strobing(QObject):
-    def __init__(self, player: SyncedPlayer, canvas: Canvas) -> None:
+    def __init__(self, player: SyncedPlayer, tracking: Tracking, canvas: Canvas) -> None:
         super().__init__(canvas)
         self.busy = False
-        self._player, self._canvas = player, canvas
+        self._player, self._tracking, self._canvas = player, tracking, canvas
         self._jobs = Jobs("strobe", 1, self)
         self._job: Job | None = None
         self._asked: object = None
         canvas.options_changed.connect(self._refresh)
         player.moved.connect(self._refresh)
+        tracking.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         options = self._canvas.options
@@ -29,7 +31,9 @@ class Strobing(QObject):
             return
         footage = self._player.footage if options.view is View.STROBE else []
         stretches = [self._stretch(slot) for slot in range(len(footage))]
-        asked = (footage, stretches, options.every) if len(footage) == 2 else None
+        # The camera is a part of the pictures, so a blind choice may use it.
+        recorded = self._tracking.unmasked
+        asked = (footage, stretches, options.every, recorded) if len(footage) == 2 else None
         if asked == self._asked:
             return
         same_runs = isinstance(self._asked, tuple) and self._asked[0] == footage
@@ -40,8 +44,8 @@ class Strobing(QObject):
             self._canvas.renderer.still = "Making the strobe…"
         if asked:
             colors = [(each.red(), each.green(), each.blue()) for each in map(QColor, (DARK.a, DARK.b))]
-            sides, every = list(zip(footage, stretches, colors, strict=True)), options.every
-            own = [(first - each.offset, last - each.offset) for each, (first, last), _ in sides]
+            sides = [StrobeSide(*each) for each in zip(footage, recorded, stretches, colors, strict=True)]
+            every, own = options.every, [[tick - each.footage.offset for tick in each.ticks] for each in sides]
             self._job = self._jobs.start(
                 lambda job: strobe_of(sides, every, job.check_cancelled),
                 lambda still: self._show(still, [f"ticks {first}–{last}, every {every}" for first, last in own]),

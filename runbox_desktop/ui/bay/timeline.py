@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QRegion, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from runbox_desktop.core.events import NOTE, Event
 from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.presentation.marker_styles import DOWN
 from runbox_desktop.ui.bay.gestures import Wheel
@@ -20,8 +21,8 @@ from runbox_desktop.ui.common.marker_shapes import draw_marker
 from runbox_desktop.ui.common.painting import CENTER, draw_badge, draw_text
 from runbox_desktop.ui.common.widgets import tip
 
-_LEFT, _RIGHT = 40, 18
-_RULER, _LANE, _THIN_LANE, _STRIPE, _STRIP = 22, 26, 14, 3, 13
+_GUTTER, _RIGHT = 40, 18
+_RULER, _LANE, _THIN_LANE, _STRIPE, _STRIP = 24, 22, 14, 3, 12
 _LABEL_ROOM = 56
 _FEWEST_TICKS = 12
 _STRIPE_MS = 120
@@ -29,6 +30,11 @@ _CLICK_SLOP = 3
 
 
 class Timeline(QWidget):
+    view_changed = Signal()
+    """Ticks are at other places."""
+    marker_menu_asked = Signal(str, QPoint)
+    """The kind of the marker, and where on the screen."""
+
     def __init__(self, player: SyncedPlayer, marking: Marking) -> None:
         super().__init__()
         self.badge: Callable[[int], int | None] = lambda slot: slot
@@ -41,6 +47,7 @@ class Timeline(QWidget):
         self._pressed: tuple[Qt.MouseButton, float, float] | None = None
         self._scrubbed = False
         self._followed = 0
+        self._left = _GUTTER
         self._heads: set[int] = set()
         self._numbers = QRegion()
         self._wheel = Wheel()
@@ -68,7 +75,16 @@ class Timeline(QWidget):
         self.setFixedHeight(self._lanes_end + _STRIP + 2)
         if self._window:
             self._show(*self._window)
-        self.update()
+        self._repaint_all()
+
+    def set_gutter(self, width: int | None) -> None:
+        """Lanes need more room at the left than the usual."""
+        if (width or _GUTTER) != self._left:
+            self._left = width or _GUTTER
+            self.restyle()
+
+    def go(self, tick: int) -> None:
+        self._player.go(tick)
 
     def set_levels(self, levels: Sequence[tuple[int, float]]) -> None:
         """Ticks in order, each with how much the pictures differ there, from 0 to 1."""
@@ -84,21 +100,22 @@ class Timeline(QWidget):
 
     def x_of(self, tick: float) -> float:
         first, last = self.in_view
-        return _LEFT + (tick - first) / (last - first) * self._width
+        return self._left + (tick - first) / (last - first) * self.span
 
     def tick_at(self, x: float) -> float:
         first, last = self.in_view
-        return first + (x - _LEFT) / self._width * (last - first)
+        return first + (x - self._left) / self.span * (last - first)
 
     def lane(self, slot: int) -> Lane | None:
         markers, offset = self._marking.slots[slot], self._player.offsets[slot]
         first, last = self.in_view
-        box = QRectF(_LEFT, _RULER + slot * self._lane_height, self._width, self._lane_height)
+        box = QRectF(self._left, _RULER + slot * self._lane_height, self.span, self._lane_height)
         return Lane(markers, self._marking.kinds, box, first - offset, last - offset) if markers else None
 
     @property
-    def _width(self) -> int:
-        return max(self.width() - _LEFT - _RIGHT, 1)
+    def span(self) -> int:
+        """The width that the ticks take."""
+        return max(self.width() - self._left - _RIGHT, 1)
 
     @property
     def _lane_height(self) -> int:
@@ -115,7 +132,11 @@ class Timeline(QWidget):
         else:
             first = min(max(first, transport.first), transport.last - length)
             self._window = first, first + length
+        self._repaint_all()
+
+    def _repaint_all(self) -> None:
         self.update()
+        self.view_changed.emit()
 
     def _on_moved(self) -> None:
         tick = self._player.transport.tick
@@ -128,7 +149,7 @@ class Timeline(QWidget):
         self._followed = tick
         heads = {round(self.x_of(each)) for each in (tick, self._player.showing.tick)}
         if self._backdrop is None or self._backdrop[0] != self._backdrop_key:
-            self.update()
+            self._repaint_all()
         for x in heads | self._heads:
             self.update(min(max(x, -99), self.width() + 99) - 7, 0, 15, self.height())
         self._heads = heads
@@ -164,7 +185,7 @@ class Timeline(QWidget):
             painter.setClipRegion(QRegion(self.rect()) - self._numbers)
             # The solid playhead is at the tick on screen, and the faint one where it is about to be.
             for tick, strength in ((player.transport.tick, 0.35), (player.showing.tick, 1)):
-                if _LEFT - 1 <= (x := round(self.x_of(tick))) <= _LEFT + self._width + 1:
+                if self._left - 1 <= (x := round(self.x_of(tick))) <= self._left + self.span + 1:
                     self._heads.add(x)
                     color = theme.faded(colors.text, strength)
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -173,7 +194,7 @@ class Timeline(QWidget):
                     draw_marker(painter, QPointF(x + 0.5, _RULER - 4), DOWN, color, 4.5, None)
 
     def _between(self, first: float, last: float, top: float, height: float) -> QRectF:
-        left, right = (min(max(self.x_of(tick), _LEFT), _LEFT + self._width) for tick in (first, last))
+        left, right = (min(max(self.x_of(tick), self._left), self._left + self.span) for tick in (first, last))
         return QRectF(left, top, right - left, height)
 
     def _paint_backdrop(self, painter: QPainter) -> None:
@@ -186,8 +207,8 @@ class Timeline(QWidget):
             box = self._between(*transport.loop_range, 1, self.height())
             painter.fillRect(box, theme.faded(colors.text, 0.12 if transport.looping else 0.05))
         if self._window:
-            scale = self._width / (transport.last - transport.first)
-            left, right = (_LEFT + (tick - transport.first) * scale for tick in self._window)
+            scale = self.span / (transport.last - transport.first)
+            left, right = (self._left + (tick - transport.first) * scale for tick in self._window)
             painter.fillRect(QRectF(left, 1, max(right - left, 4), 2), QColor(colors.dim))
         self._paint_levels(painter)
         for slot in range(len(self._marking.slots)):
@@ -198,6 +219,9 @@ class Timeline(QWidget):
                 draw_text(painter, box, str(slot + 1), colors.dim, theme.font(0.85), CENTER)
             else:
                 draw_badge(painter, box, badge, filled=lane is not None)
+            if lane:
+                name = QRectF(36, box.top(), max(self._left - 46, 0), box.height())
+                draw_text(painter, name, lane.markers.run.label, colors.dim, theme.font(0.85))
             if lane and (
                 number := lane.paint(painter, colors.dim if badge is None else colors.slot(badge), colors.panel)
             ):
@@ -205,7 +229,7 @@ class Timeline(QWidget):
 
     def _paint_ruler(self, painter: QPainter) -> None:
         colors, (first, last) = theme.colors(), self.in_view
-        least = (last - first) * (_LABEL_ROOM + 6 * max(len(str(round(last))) - 4, 0)) / self._width
+        least = (last - first) * (_LABEL_ROOM + 6 * max(len(str(round(last))) - 4, 0)) / self.span
         step = next(each * 10**power for power in range(14) for each in (1, 2, 5) if each * 10**power >= least)
         for tick in range(math.ceil(first / step) * step, math.floor(last) + 1, step):
             x = round(self.x_of(tick))
@@ -220,8 +244,8 @@ class Timeline(QWidget):
         known = self._between(ticks[0], ticks[-1] + 1, bottom, 1)
         painter.fillRect(known, QColor(colors.line))
         (first, last), left, right = self.in_view, math.ceil(known.left()), math.floor(known.right())
-        pace = (last - first) / self._width
-        edges = [bisect_right(ticks, first + (x - _LEFT) * pace) for x in range(left, right + 1)]
+        pace = (last - first) / self.span
+        edges = [bisect_right(ticks, first + (x - self._left) * pace) for x in range(left, right + 1)]
         heights = [level and 2 + level * (_STRIP - 3) for _, level in self._levels]
         columns = (round(max(heights[max(low - 1, 0) : high], default=0)) for low, high in pairwise(edges))
         color = theme.faded(colors.dim, 0.55)
@@ -250,34 +274,49 @@ class Timeline(QWidget):
             return True
         return super().event(event)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        point = event.position()
-        self._pressed, self._scrubbed = (event.button(), point.x(), self.in_view[0]), False
-        if event.button() == Qt.MouseButton.LeftButton:
-            found = self._lane_at(point.y())
-            marker = found[1].marker_at(point.x()) if found else None
-            self._player.go(
-                marker.tick + self._player.offsets[found[0]] if found and marker else round(self.tick_at(point.x()))
-            )
+    def press(self, button: Qt.MouseButton, x: float, tick: int | None = None) -> None:
+        """The left button scrubs, and any other pans. The lanes' mouse comes here too."""
+        self._pressed, self._scrubbed = (button, x, self.in_view[0]), False
+        if button == Qt.MouseButton.LeftButton:
+            self._player.go(round(self.tick_at(x)) if tick is None else tick)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = event.position()
+    def drag(self, x: float) -> None:
         if self._pressed is None:
-            found = self._lane_at(point.y())
-            on_marker = found and found[1].marker_at(point.x())
-            self.setCursor(Qt.CursorShape.PointingHandCursor if on_marker else Qt.CursorShape.ArrowCursor)
             return
         button, start, first = self._pressed
-        self._scrubbed = self._scrubbed or abs(point.x() - start) > _CLICK_SLOP
+        self._scrubbed = self._scrubbed or abs(x - start) > _CLICK_SLOP
         if button != Qt.MouseButton.LeftButton:
             length = self.in_view[1] - self.in_view[0]
-            first -= (point.x() - start) / self._width * length
+            first -= (x - start) / self.span * length
             self._show(first, first + length)
         elif self._scrubbed:
-            self._player.go(round(self.tick_at(point.x())))
+            self._player.go(round(self.tick_at(x)))
+
+    def release(self) -> bool:
+        """Returns whether it was a click, and not a drag."""
+        self._pressed = None
+        return not self._scrubbed
+
+    def _marker_at(self, point: QPointF) -> tuple[Event, int] | None:
+        """With its tick on the timeline."""
+        found = self._lane_at(point.y())
+        marker = found[1].marker_at(point.x()) if found else None
+        return (marker, marker.tick + self._player.offsets[found[0]]) if found and marker else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.position().x() >= self._left - _GUTTER:
+            found = self._marker_at(event.position())
+            self.press(event.button(), event.position().x(), found[1] if found else None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        on_marker = not self.dragging and self._marker_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if on_marker else Qt.CursorShape.ArrowCursor)
+        self.drag(event.position().x())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._pressed = None
+        asks = self.release() and event.button() == Qt.MouseButton.RightButton
+        if asks and (found := self._marker_at(event.position())) and found[0].name != NOTE:
+            self.marker_menu_asked.emit(found[0].name, event.globalPosition().toPoint())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._wheel.turn(

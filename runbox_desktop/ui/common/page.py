@@ -20,12 +20,14 @@ class Cell(NamedTuple):
     bold: bool = False
     link: str | None = None
     size: str = "medium"
+    breaks: bool = False
+    """It may take two lines, even if it is short."""
 
 
 def span(cell: Cell | str) -> str:
-    text, color, bold, link, size = Cell(cell) if isinstance(cell, str) else cell
+    text, color, bold, link, size, breaks = Cell(cell) if isinstance(cell, str) else cell
     # Qt would break a short name in the middle to save a column a few pixels.
-    whole = len(text) <= 24 and "\n" not in text
+    whole = len(text) <= 24 and "\n" not in text and not (breaks and len(text) > 12)
     text = escape(text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…").replace("\n", "<br>")
     style = f"color:{getattr(theme.colors(), color)};font-weight:{600 if bold else 400};font-size:{size}"
     style += ";white-space:pre" * whole

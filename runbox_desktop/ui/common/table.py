@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from runbox_desktop.ui.common import theme
-from runbox_desktop.ui.common.painting import LEFT, RIGHT, draw_paragraph, one_line
+from runbox_desktop.ui.common.painting import CENTER, LEFT, RIGHT, draw_paragraph, draw_text, one_line
 from runbox_desktop.ui.common.widgets import tip
 
 T = TypeVar("T")
@@ -133,6 +133,22 @@ class Table(QTableView, Generic[T]):
         if not self.rows:
             with QPainter(self.viewport()) as painter:
                 draw_paragraph(painter, QRectF(self.viewport().rect()), self.if_empty, theme.colors().dim)
+        else:
+            self._cover_cut_numbers()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.viewport().update()
+
+    def _cover_cut_numbers(self) -> None:
+        """A number that the edge cuts would read as another."""
+        seen, colors = self.viewport().rect(), theme.colors()
+        for at in {self.columnAt(seen.left()), self.columnAt(seen.right())} - {-1}:
+            whole = QRect(self.columnViewportPosition(at), 0, self.columnWidth(at), seen.height())
+            if self._model.columns[at].numeric and not seen.contains(whole.adjusted(6, 0, -6, 0)):
+                with QPainter(self.viewport()) as painter:
+                    painter.fillRect(whole, QColor(colors.panel))
+                    draw_text(painter, QRectF(whole & seen), "⋯", colors.dim, theme.font(), CENTER)
 
     def _on_header(self, section: int) -> None:
         columns = [

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from runbox_desktop.presentation.palette import DARK
 from runbox_desktop.ui.common import theme
-from runbox_desktop.ui.common.painting import draw_badge, draw_text, one_line
+from runbox_desktop.ui.common.painting import draw_text, one_line
 
 STRETCH = None
 
@@ -92,17 +92,6 @@ class ElidedLabel(QLabel):
         with QPainter(self) as painter:
             color = self.palette().color(self.foregroundRole()).name()
             draw_text(painter, QRectF(self.contentsRect()), self.text(), color, self.font())
-
-
-class SlotBadge(QWidget):
-    def __init__(self, slot: int) -> None:
-        super().__init__()
-        self._slot = slot
-        self.setFixedSize(18, 18)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            draw_badge(painter, QRectF(self.rect()), self._slot)
 
 
 def tool(action: QAction, *, text: bool = False) -> QToolButton:

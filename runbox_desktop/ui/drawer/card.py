@@ -15,6 +15,7 @@ from runbox_desktop.ui.sources.table import view_of
 from runbox_desktop.ui.sources.view import Block
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.state.tracking import Tracking
 
 _PAGE = 100
 
@@ -22,9 +23,9 @@ _PAGE = 100
 class Card(Page):
     timing_asked = Signal()
 
-    def __init__(self, session: Session, slots: Slots) -> None:
+    def __init__(self, session: Session, slots: Slots, tracking: Tracking) -> None:
         super().__init__("Run card")
-        self._session, self._slots = session, slots
+        self._session, self._slots, self._tracking = session, slots, tracking
         self._item: object = None
         self._rows = _PAGE
         self._loaded: str | None = None
@@ -35,6 +36,7 @@ class Card(Page):
             session.preferences.changed,
             slots.changed,
             slots.player.loaded,
+            tracking.changed,
         ):
             signal.connect(self.refresh)
         self.followed.connect(self._follow)
@@ -90,7 +92,9 @@ class Card(Page):
                 Cell("\N{EN SPACE}kept: the original is gone" if run.kept else "\N{EN SPACE}a copy is kept", "dim")
             )
         top = paragraph(*title, above=0)
-        for warning in run.warnings + verdicts.warnings_for(run) + (clip_player.warnings if clip_player else ()):
+        recorded = next((side for side in self._tracking.sides if side and side.run is run), None)
+        read = (clip_player.warnings if clip_player else ()) + (recorded.warnings if recorded else ())
+        for warning in run.warnings + verdicts.warnings_for(run) + read:
             top += paragraph(Cell(warning.message, "warn"), Cell(f"{warning.fix} ({warning.code})", "dim"))
         if note := verdicts.note_of(run.key):
             top += paragraph(Cell("Note:", "dim"), note)

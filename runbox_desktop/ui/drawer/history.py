@@ -1,6 +1,9 @@
 """A scenario's history: every run with its tuning and its numbers. It ranks nothing."""
 
+from collections.abc import Callable
 from functools import partial
+from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -9,8 +12,10 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
 from runbox_desktop.core.comparison import last_changes, measured_alike
 from runbox_desktop.core.item import Item
+from runbox_desktop.core.named_measures import MeasureValue
 from runbox_desktop.core.scalars import number
 from runbox_desktop.core.text import scalar
+from runbox_desktop.presentation.descriptions import with_unit
 from runbox_desktop.presentation.numbers import amount, percent, short_time
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.common import theme
@@ -19,10 +24,12 @@ from runbox_desktop.ui.common.plot_place import PlotPlace
 from runbox_desktop.ui.common.plot_series import Point, Series
 from runbox_desktop.ui.common.table import Column, Table
 from runbox_desktop.ui.common.widgets import STRETCH, ElidedLabel, Panel, button, column, label, row
+from runbox_desktop.ui.state.run_measures import RunMeasures
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
 
 _MOST_TUNING = 60
+_MOST_NAMED = 5
 
 
 def _tuning_order(name: str, run: Item) -> Any:
@@ -43,22 +50,27 @@ class HistoryPane(Panel):
         self.table.if_empty = "Select a scenario to see its runs."
         self.against = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.against.setAccessibleName("Plot against")
+        self.plotted = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.plotted.setAccessibleName("What to plot")
+        self.measures = RunMeasures(session, self)
         self._key = ElidedLabel("dim")
         self.buttons = {
             name: button(text, actions[name].trigger, "small")
             for name, text in (("wall", "Wall…"), ("pick", "Pick the Best…"))
         }
-        self.chart = PlotPlace("Plot of the scenario", self.against, self._key)
+        self.chart = PlotPlace("Plot of the scenario", self.plotted, self.against, self._key)
         self.caution = label(role="warn", wrap=True)
         self.caution.setMargin(6)
         self.caution.hide()
         left = column(self.caution, self.table, row(*self.buttons.values(), STRETCH, margins=(8, 3, 8, 5)), spacing=0)
-        self.setLayout(column(self.chart.beside(Panel(left), 0.53)))
+        self.setLayout(column(self.chart.beside(Panel(left), 0.58)))
 
         self.chart.chosen.connect(slots.pick)
         self.table.chosen.connect(self._on_chosen)
         self.table.selectionModel().selectionChanged.connect(lambda: self.selected.emit(self.table.selection))
         self.against.activated.connect(self._draw)
+        self.plotted.activated.connect(self._draw)
+        self.measures.changed.connect(self._on_measured)
         for signal in (session.scanned, session.judged, slots.changed):
             signal.connect(self._refresh)
 
@@ -87,8 +99,30 @@ class HistoryPane(Panel):
         ):
             self._slots.pick(run)
 
+    def _on_measured(self) -> None:
+        self._shown = None
+        self._refresh()
+
+    def _newest_measures(self) -> dict[str, MeasureValue]:
+        """Each name with its value in the newest run that has it, which sets its unit."""
+        newest = {name: value for run in self.runs for name, value in self.measures.of(run).items()}
+        return dict(islice(newest.items(), _MOST_TUNING))
+
+    def _value(self, name: str, newest: MeasureValue, run: Item) -> float | None:
+        own = self.measures.of(run).get(name)
+        return own.value if own and not own.why_unlike(newest) else None
+
+    def _measure_column(self, name: str, newest: MeasureValue) -> Column[Item]:
+        def text(run: Item) -> str:
+            own = self.measures.of(run).get(name)
+            return "measured otherwise" if own and own.why_unlike(newest) else amount(own and own.value)
+
+        return Column(with_unit(name, newest.unit), text, order=partial(self._value, name, newest))
+
     def _refresh(self) -> None:
         runs, verdicts = self.runs, self._session.verdicts
+        if self.isVisible():
+            self.measures.want(runs)
         if not self.isVisible() or self._shown == (id(runs), verdicts, theme.colors()):
             return
         self._shown, self._held = (id(runs), verdicts, theme.colors()), runs
@@ -115,53 +149,65 @@ class HistoryPane(Panel):
                 f"These runs are not all measured alike. The plot has only those that measure {runs[-1].rule.text}."
             )
         measure: Column[Item] = Column("Measure", lambda run: run.rule.text, numeric=False)
+        newest, claims = self._newest_measures(), any(run.claimed is not None for run in runs)
+        claimed: list[Column[Item]] = [
+            Column("Claimed", lambda run: amount(run.claimed), order=lambda run: run.claimed),
+            Column("Drift", lambda run: percent(run.drift_pct), order=lambda run: run.drift_pct),
+        ]
         columns: list[Column[Item]] = [
             Column("Run", lambda run: run.label, numeric=False),
             *tuning[:changed],
             Column("Measured", lambda run: amount(run.measured), order=lambda run: run.measured),
             *[measure] * mixed,
-            Column("Claimed", lambda run: amount(run.claimed), order=lambda run: run.claimed),
-            Column("Drift", lambda run: percent(run.drift_pct), order=lambda run: run.drift_pct),
+            *(self._measure_column(name, value) for name, value in newest.items()),
+            *claimed * claims,
             Column("Verdict", standing, numeric=False, order=lambda run: standing(run) or None),
             *tuning[changed:],
             Column("Time", lambda run: short_time(run.run_at), order=lambda run: run.run_at),
         ]
         self.table.show_rows(columns, runs[::-1])
-        chosen = self.against.currentData()
-        self.against.clear()
-        self.against.addItem("Over time")
-        for name in names:
-            self.against.addItem(f"Against {one_line(name)[:30]}", name)
-        self.against.setCurrentIndex(max(self.against.findData(chosen), 0))
+        _offer(self.against, "In order", {name: f"Against {one_line(name)[:30]}" for name in names})
+        _offer(self.plotted, "measured", {name: one_line(name)[:30] for name in newest})
+        self.plotted.setVisible(bool(newest))
         self._draw()
 
     def _draw(self) -> None:
-
-        def point(run: Item, x: float, what: str) -> Point:
-            return Point(x, getattr(run, what), f"{run.label}: {what} {amount(getattr(run, what))}", run)
-
+        what: str | None = self.plotted.currentData()
         name: str | None = self.against.currentData()
+        runs = list(self.runs) if what else self._plotted
+        value_of: Callable[[Item], float | None] = attrgetter("measured")
+        if what:
+            value_of = partial(self._value, what, self._newest_measures()[what])
+
+        def point(run: Item, x: float, what: str, y: float | None) -> Point:
+            return Point(x, y, f"{run.label}, {short_time(run.run_at)}: {what} {amount(y)}", run)
+
         if name is None:
-            self._key.setText("● measured   ◆ claimed")
-            claimed, measured = (
-                [point(run, run.run_at.timestamp(), what) for run in self._plotted] for what in ("claimed", "measured")
-            )
+            # By time, an afternoon's runs would crowd into one line beside any older one.
+            points = [point(run, at, what or "measured", value_of(run)) for at, run in enumerate(runs)]
+            claimed = [point(run, at, "claimed", None if what else run.claimed) for at, run in enumerate(runs)]
+            self._key.setText("◆ claimed" * any(each.y is not None for each in claimed))
+            series = [
+                Series("claimed", claimed, "faint", "d", "dashed"),
+                Series("measured", points, "text", "o", "solid"),
+            ]
             self.chart.draw(
-                [
-                    Series("claimed", claimed, "faint", "d", "dashed"),
-                    Series("measured", measured, "text", "o", "solid"),
-                ],
-                dated=True,
+                series, names=[one_line(run.label)[:12] for run in runs] if len(runs) <= _MOST_NAMED else ()
             )
             return
-        self._key.setText("● measured")
-        tuned = [(run, run.tuning[name]) for run in self._plotted if run.tuning.get(name) is not None]
-        names = (
-            []
-            if all(number(value) is not None for _, value in tuned)
-            else sorted({scalar(value) for _, value in tuned})
-        )
-        points = [
-            point(run, names.index(scalar(value)) if names else number(value) or 0, "measured") for run, value in tuned
-        ]
+        self._key.setText("")
+        tuned = [(run, run.tuning[name]) for run in runs if run.tuning.get(name) is not None]
+        numeric = all(number(value) is not None for _, value in tuned)
+        names = [] if numeric else sorted({scalar(value) for _, value in tuned})
+        places = (names.index(scalar(value)) if names else number(value) or 0 for _, value in tuned)
+        points = [point(run, x, what or "measured", value_of(run)) for (run, _), x in zip(tuned, places, strict=True)]
         self.chart.draw([Series("measured", points, "text")], names=names)
+
+
+def _offer(box: QComboBox, usual: str, texts: dict[str, str]) -> None:
+    chosen = box.currentData()
+    box.clear()
+    box.addItem(usual)
+    for name, text in texts.items():
+        box.addItem(text, name)
+    box.setCurrentIndex(max(box.findData(chosen), 0))

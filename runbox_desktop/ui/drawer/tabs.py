@@ -1,4 +1,4 @@
-"""The tabs under the bay, and which of them a selection brings forward."""
+"""The tabs under the timeline, and which of them a selection brings forward."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -17,13 +17,13 @@ from runbox_desktop.ui.tree.outline import Group, scenario_of
 
 
 class Drawer(QTabWidget):
-    def __init__(self, context: Context, picking: Picking) -> None:
-        super().__init__()
+    def __init__(self, context: Context, picking: Picking, tracks: SourceTabs) -> None:
+        super().__init__(tabPosition=QTabWidget.TabPosition.South)
         session, slots, actions = context.session, context.slots, context.actions
         self._session, self._picking = session, picking
         self._item: str | None = None
-        self.sources = [view.tabs(context) for view in VIEWS.values() if view.tabs]
-        self.card, self.matches = Card(session, slots), Matches(slots)
+        self.sources = [*(view.tabs(context) for view in VIEWS.values() if view.tabs), tracks]
+        self.card, self.matches = Card(session, slots, context.tracking), Matches(slots)
         self.history, self.log = HistoryPane(session, slots, actions), LogPane(session, slots, actions)
         self.findings, self.standings = Findings(session), Standings(session, slots)
         self._usual: dict[str, QWidget] = {
@@ -43,10 +43,17 @@ class Drawer(QTabWidget):
         self.tabBar().setAccessibleName("Details")
         for tabs in self.sources:
             tabs.changed.connect(self._arrange)
+            tabs.wanted.connect(self.setCurrentWidget)
         picking.finished.connect(self._show_pick)
         self.log.pick_chosen.connect(self._show_pick)
         session.opened.connect(self._on_opened)
         self._on_opened()
+
+    @property
+    def needs_room(self) -> bool:
+        """The page in front is of little use unless the drawer is tall."""
+        small = [page for tabs in self.sources if not tabs.needs_room for page in tabs.pages.values()]
+        return self.currentWidget() not in (self.card, *small)
 
     def show_card(self) -> None:
         if any(tabs.yields_to_card and self.currentWidget() in tabs.pages.values() for tabs in self.sources):
@@ -71,7 +78,7 @@ class Drawer(QTabWidget):
 
     def _arrange(self) -> None:
         relevant = [tabs for tabs in self.sources if tabs.relevant]
-        visible = {page: tabs.relevant for tabs in self.sources for page in tabs.pages.values()}
+        visible = {page: tabs.shows(page) for tabs in self.sources for page in tabs.pages.values()}
         visible |= {page: not any(title in tabs.hides for tabs in relevant) for title, page in self._usual.items()}
         if relevant or not visible.get(self.currentWidget(), True):
             self.setCurrentWidget(self.card)

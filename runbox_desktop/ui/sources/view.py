@@ -20,6 +20,7 @@ from runbox_desktop.ui.common.page import Cell
 from runbox_desktop.ui.state.opening import Opening
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.state.tracking import Tracking
 
 
 class Drawing(Protocol):
@@ -36,12 +37,17 @@ class Context(NamedTuple):
     opening: Opening
     actions: Actions
     window: QWidget
+    tracking: Tracking
 
 
 class SourceTabs(QObject):
     """Tabs at the front of the drawer. They are there only while `relevant`."""
 
     changed = Signal()
+    wanted = Signal(QWidget)
+    """One of its pages should come to the front."""
+    needs_room = True
+    """The drawer grows for its pages."""
     hides: tuple[str, ...] = ()
     """The titles of the usual tabs that mean nothing beside these."""
     card_title = "Run"
@@ -52,6 +58,9 @@ class SourceTabs(QObject):
         super().__init__(context.window)
         self.pages: dict[str, QWidget] = {}
         self.relevant = False
+
+    def shows(self, page: QWidget) -> bool:
+        return self.relevant
 
     def set_relevant(self, relevant: bool) -> None:
         if relevant != self.relevant:

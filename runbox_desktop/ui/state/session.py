@@ -8,12 +8,14 @@ from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.services.contents import Contents, live_output
+from runbox_desktop.services.measuring import file_problems
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.state.feeds import Feeds
 from runbox_desktop.ui.state.judging import Judging
 from runbox_desktop.ui.state.keeping import Keeping
 from runbox_desktop.ui.state.notices import Notice, Notices
 from runbox_desktop.ui.state.preferences import Preferences
+from runbox_desktop.ui.state.project_file import OpenProjectFile
 
 _OTHER_WRITERS_MS = 1000
 
@@ -37,7 +39,8 @@ class Session(QObject):
         self.preferences = Preferences(self.notices, self)
         self.judging = Judging(self.notices, self)
         self.keeping = Keeping(self.notices, self)
-        self._writers = (self.judging.jobs, self.keeping.jobs, self.preferences.jobs)
+        self.project_file = OpenProjectFile(self.notices, self)
+        self._writers = (self.judging.jobs, self.keeping.jobs, self.preferences.jobs, self.project_file.jobs)
         self._feeds: Feeds | None = None
         self._forget()
         self._poll = QTimer(self, interval=_OTHER_WRITERS_MS)
@@ -45,6 +48,7 @@ class Session(QObject):
         self.judging.read.connect(self._merge)
         self.judging.restored.connect(self.rescan)
         self.keeping.changed.connect(self._merge)
+        self.project_file.changed.connect(self._merge)
 
     def _forget(self) -> None:
         self.catalog, self.output, self.verdicts = Catalog(), Catalog(), Verdicts()
@@ -75,6 +79,7 @@ class Session(QObject):
         self.project = project
         self.judging.open(project)
         self.keeping.open(project)
+        self.project_file.open(project)
         self.notices.tell(Notice("", topic="watch"))
         self._feeds = Feeds(project)
         self._feeds.changed.connect(self._on_found)
@@ -113,6 +118,7 @@ class Session(QObject):
         self.judging.look(self._live, afresh=afresh)
         self.keeping.look()
         self.preferences.look()
+        self.project_file.look(afresh=afresh)
 
     def _on_found(self) -> None:
         assert self._feeds
@@ -129,9 +135,11 @@ class Session(QObject):
     def _merge(self, verdicts: Verdicts | None = None, rescanned: bool = True) -> None:
         """The first scan is over once the verdicts and the kept runs are known too, as they decide the first pair."""
         verdicts = verdicts or self.verdicts
-        rescanned = rescanned and self._live is not None and self.judging.is_read and self.keeping.is_read
+        all_read = self.judging.is_read and self.keeping.is_read and self.project_file.is_read
+        rescanned = rescanned and self._live is not None and all_read
         if rescanned and self._feeds:
-            contents = Contents.of(self._feeds.found, self.keeping.kept, self.judging.problem)
+            problems = (self.judging.problem, *file_problems(self.project_file.file))
+            contents = Contents.of(self._feeds.found, self.keeping.kept, *problems)
             self.output, self.catalog, self.judging.owners = contents
             self.is_scanned = True
         news = verdicts.since(self.verdicts)

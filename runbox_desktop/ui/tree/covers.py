@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPixmap
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import ClipFile, Item
+from runbox_desktop.core.item import Item, RunFile
 from runbox_desktop.media.container import BusyClip
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import cover
@@ -28,8 +28,8 @@ class Covers(QObject):
         super().__init__(parent)
         self._may_work = may_work
         self._jobs = Jobs("covers", 1, self)
-        self._made: OrderedDict[ClipFile, QPixmap | None] = OrderedDict()
-        self._waiting: OrderedDict[ClipFile, float] = OrderedDict()
+        self._made: OrderedDict[RunFile, QPixmap | None] = OrderedDict()
+        self._waiting: OrderedDict[RunFile, float] = OrderedDict()
         self._busy = False
 
     def is_broken(self, run: Item) -> bool:
@@ -63,16 +63,16 @@ class Covers(QObject):
                 lambda fault: self._failed(clip, fault),
             )
 
-    def _failed(self, clip: ClipFile, fault: Refusal) -> None:
+    def _failed(self, clip: RunFile, fault: Refusal) -> None:
         if isinstance(fault, BusyClip):
             QTimer.singleShot(BUSY_RETRY_MS, self, lambda: self._forget(clip))
         self._keep(clip, None)
 
-    def _forget(self, clip: ClipFile) -> None:
+    def _forget(self, clip: RunFile) -> None:
         self._made.pop(clip, None)
         self.arrived.emit()
 
-    def _keep(self, clip: ClipFile, pixels: Pixels | None) -> None:
+    def _keep(self, clip: RunFile, pixels: Pixels | None) -> None:
         self._made[clip] = None if pixels is None else QPixmap.fromImage(as_image(pixels).copy())
         self._waiting.pop(clip, None)
         while len(self._made) > _MOST_KEPT:

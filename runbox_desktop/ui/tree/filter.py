@@ -20,7 +20,7 @@ class Filter(QLineEdit):
         super().__init__(placeholderText="Filter runs", clearButtonEnabled=True)
         self._session = session
         self.setAccessibleName("Filter runs")
-        self.setToolTip("Words of a label, key or note; passed, failed, liked or rejected; or gravity=900")
+        self.setToolTip("Words of a label, key or note; passed, failed, liked or rejected; gravity=900 or height>100")
         self.facets = QMenu(self)
         self.facets.aboutToShow.connect(self._list_facets)
         self.button = menu_button("Filter by", self.facets)

@@ -9,9 +9,7 @@ from typing import NamedTuple
 from runbox_desktop.core.catalog import Catalog, age
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.item import Item
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.text import scalar
+from runbox_desktop.core.run_filter import RunFilter, facet_word
 
 PAGE = 100
 """Qt asks after every row of an open group, so a group shows this many until more are asked for."""
@@ -48,26 +46,6 @@ def scenario_of(item: object) -> tuple[str, str] | None:
     return item.group if isinstance(item, Item) else None
 
 
-def facet_word(name: str, value: object) -> str:
-    """What to type to find the runs that have this value."""
-    return "_".join(f"{name}={scalar(value)}".split()).replace("−", "-")
-
-
-def _matches(run: Item, words: list[str], verdicts: Verdicts) -> bool:
-    standing = verdicts.standing_of(run.key)
-    text = f"{run.key} {run.label} {run.status} {'kept' * run.kept}"
-    if standing:
-        text += f" {standing.mark or ''} {standing.note}"
-    if not isinstance(run, Run):
-        text += f" {' '.join(map(str, run.tuning.values()))}"
-    text = text.casefold()
-    return all(word in text or ("=" in word and _has_facet(run, word)) for word in words)
-
-
-def _has_facet(run: Item, word: str) -> bool:
-    return any(word == facet_word(name, value).casefold() for name, value in run.facets.items())
-
-
 def facets_in(catalog: Catalog) -> dict[str, list[str]]:
     """For each thing that tells runs apart, the words for its values. Only the newest runs are looked at."""
     words: dict[str, set[str]] = defaultdict(set)
@@ -84,12 +62,11 @@ def _paged(key: str, title: str, count: int, items: list[Row], pages: Mapping[st
     return Group(key, title, count, (*items[:shown], *more))
 
 
-def outline(catalog: Catalog, verdicts: Verdicts, query: str, pages: Mapping[str, int]) -> Group:
+def outline(catalog: Catalog, wanted: RunFilter, pages: Mapping[str, int]) -> Group:
     """Newest first at every level. Problems come first, and the filter does not hide them."""
-    words = query.casefold().split()
     found = []
     for runs in catalog.scenarios.values():
-        if matching := [run for run in runs if _matches(run, words, verdicts)] if words else runs:
+        if matching := list(filter(wanted, runs)) if wanted.words else runs:
             found.append(matching)
     games: dict[str, list[Group]] = defaultdict(list)
     for matching in sorted(found, key=lambda each: age(each[-1]), reverse=True):

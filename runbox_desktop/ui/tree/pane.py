@@ -1,11 +1,13 @@
 """The pane of runs: the filter, the tree, and what clicks in it mean."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
 from runbox_desktop.core.item import Item
+from runbox_desktop.core.run_filter import RunFilter
 from runbox_desktop.core.text import count_of
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.synced_player import A, B
@@ -114,10 +116,14 @@ class TreePane(Panel):
             self._stale = True
             return
         session, query, pages = self._session, self.filter.text(), dict(self._pages)
-        catalog, verdicts = session.catalog, session.verdicts
+        catalog, verdicts, measurer = session.catalog, session.verdicts, session.project_file.measurer
 
-        def work(_: Job) -> Group:
-            return outline(catalog, verdicts, query, pages)
+        def work(job: Job) -> Group:
+            def measures(run: Item, wanted: Callable[[str], bool]) -> dict[str, float | None]:
+                job.check_cancelled()
+                return measurer.named(run, wanted)
+
+            return outline(catalog, RunFilter(query, verdicts, measures), pages)
 
         self._working, self._stale = True, False
         self._jobs.start(work, partial(self._on_outline, session.project), lambda _: setattr(self, "_working", False))

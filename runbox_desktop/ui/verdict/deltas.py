@@ -1,40 +1,75 @@
-"""B − A, beside the bay."""
+"""B − A, beside the timeline."""
 
-from runbox_desktop.core.comparison import cautions
+from PySide6.QtCore import Signal
+
+from runbox_desktop.core.comparison import Comparison, cautions
 from runbox_desktop.core.matching import aligned_divergence
 from runbox_desktop.core.run import Run
-from runbox_desktop.core.text import NONE
-from runbox_desktop.presentation.descriptions import ChangeRow
+from runbox_desktop.core.text import NONE, count_of, some_of
+from runbox_desktop.core.tracks import TrackDivergence
+from runbox_desktop.presentation.descriptions import ChangeRow, Changes
+from runbox_desktop.presentation.numbers import SLOT_NAMES
 from runbox_desktop.presentation.wording import events_word, sameness_text, what_differs
 from runbox_desktop.sources.table import changes_of
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.page import Cell, Page, paragraph, table
 from runbox_desktop.ui.state.slots import Slots
+from runbox_desktop.ui.state.tracking import Tracking
 
 _MOST_ROWS = 200
 _WIDEST_VALUE = 9
 
 
 class Deltas(Page):
-    def __init__(self, slots: Slots) -> None:
+    measure_chosen = Signal(str)
+    action_asked = Signal(str)
+
+    def __init__(self, slots: Slots, tracking: Tracking) -> None:
         super().__init__("B minus A")
-        self._slots = slots
+        self._slots, self._tracking = slots, tracking
+        self._unfolded = False
+        self._measures: list[str] = []
         self.setFont(theme.font(0.94))
-        slots.changed.connect(self.refresh)
-        slots.player.loaded.connect(self.refresh)
-        self.followed.connect(lambda tick: slots.player.go(int(tick)))
+        self.document().setDocumentMargin(9)
+        for signal in (slots.changed, slots.player.loaded, tracking.changed):
+            signal.connect(self.refresh)
+        self.followed.connect(self._follow)
         self.refresh()
 
+    def _follow(self, link: str) -> None:
+        kind, _, rest = link.partition("-")
+        if kind == "fold":
+            self._unfolded = not self._unfolded
+            self.refresh()
+        elif kind == "measure":
+            self.measure_chosen.emit(self._measures[int(rest)])
+        elif kind == "do":
+            self.action_asked.emit(rest)
+        else:
+            self._slots.player.go(int(link))
+
     def compose(self) -> str:
-        page = paragraph(Cell("B − A", "dim", bold=True), above=0)
-        comparison = self._slots.comparison
+        comparison = self._tracking.comparison
         if comparison is None:
-            return page + paragraph(Cell("Load a run in each slot to see what changed.", "dim"))
-        a, b, offset = comparison.a, comparison.b, self._slots.player.offsets[1]
+            return paragraph(Cell("Load a run in each slot to see what changed.", "dim"), above=0)
         changes = changes_of(comparison)
-        if headline := changes.headline:
-            page += paragraph(Cell(headline[0], bold=True, size="xx-large"), Cell(headline[1], "dim"), above=2)
-        if found := aligned_divergence(comparison, offset):
+        self._measures = [each.name for each in comparison.measures if any(side and side.rule for side in each[1:])]
+        headline = changes.headline
+        page = (
+            paragraph(Cell(headline[0], bold=True, size="x-large"), Cell(headline[1], "dim"), above=0)
+            if headline
+            else ""
+        )
+        return page + self._cautions(comparison) + self._table(changes) + self._partings(comparison, changes)
+
+    def _partings(self, comparison: Comparison, changes: Changes) -> str:
+        a, b, tracking, page = comparison.a, comparison.b, self._tracking, ""
+        if parting := TrackDivergence.among(tracking.differences):
+            where, which = Cell(f"tick {parting.tick}", link="do-first-track"), f"({some_of(parting.tracks, 3)})"
+            page += paragraph(Cell("Tracks first differ at", "dim"), where, Cell(which, "dim"))
+        elif not tracking.reading and all(side and side.tracks.by_name for side in tracking.sides):
+            page += paragraph(Cell("No track differs.", "dim"))
+        if found := aligned_divergence(comparison, self._slots.player.offsets[1]):
             where = Cell(f"{a.unit} {found.tick}", link=str(found.tick))
             how = [Cell(f"({what})", "dim")] if (what := what_differs(found)) else []
             page += paragraph(Cell(f"{events_word(a).capitalize()} first differ at", "dim"), where, *how)
@@ -42,30 +77,43 @@ class Deltas(Page):
             page += paragraph(Cell(same, "dim"))
         if comparison.ignored_fields:
             page += paragraph(Cell(f"Not compared: {', '.join(comparison.ignored_fields)}.", "dim"))
-        for remark in changes.remarks:
-            page += paragraph(Cell(remark, "warn"))
+        return page + "".join(paragraph(Cell(remark, "warn")) for remark in changes.remarks)
+
+    def _cautions(self, comparison: Comparison) -> str:
+        a, b = comparison.a, comparison.b
         rates = {
             clip_player.run.key: clip_player.timebase.known_rate
             for clip_player in self._slots.player.clips
             if clip_player
         }
-        for caution in cautions(comparison, (rates.get(a.key), rates.get(b.key))) if isinstance(a, Run) else ():
-            page += paragraph(Cell(caution.message, "warn"))
+        found = cautions(comparison, (rates.get(a.key), rates.get(b.key))) if isinstance(a, Run) else []
+        texts = [each.message for each in found]
+        for name, side in zip(SLOT_NAMES, self._tracking.sides, strict=True):
+            texts += (f"{name}: {each.message}" for each in (side.warnings if side else ()))
+        return "".join(paragraph(Cell(text, "warn")) for text in texts)
+
+    def _table(self, changes: Changes) -> str:
         rows: list[tuple[Cell | str, ...]] = [("", Cell("A", "a", True), Cell("B", "b", True), Cell("B − A", "dim"))]
         for title, section in changes.sections.items():
-            if section and title not in ("", "Measures"):
+            shown = [row for row in section if self._unfolded or not row.quiet]
+            if shown and title not in ("", "Measures"):
                 rows.append((Cell(title, "dim", bold=True),))
-            rows += (row for change in section[:_MOST_ROWS] for row in _rows(change))
-            if len(section) > _MOST_ROWS:
-                rows.append((Cell(f"and {len(section) - _MOST_ROWS:,} more", "dim"),))
-        return page + table(rows, numeric=True)
+            for change in shown[:_MOST_ROWS]:
+                link = f"measure-{self._measures.index(change.measure)}" if change.measure in self._measures else None
+                rows += _rows(change, link)
+            if len(shown) > _MOST_ROWS:
+                rows.append((Cell(f"and {len(shown) - _MOST_ROWS:,} more", "dim"),))
+        if quiet := sum(row.quiet for section in changes.sections.values() for row in section):
+            text = f"{'Hide' if self._unfolded else 'Show'} {count_of(quiet, 'unchanged row')}"
+            rows.append((Cell(text, "dim", link="fold"),))
+        return table(rows, numeric=True)
 
 
-def _rows(row: ChangeRow) -> list[tuple[Cell | str, ...]]:
-    name, a, b, difference, changed = row
-    last = Cell(difference, "text" if changed else "dim", bold=changed)
+def _rows(row: ChangeRow, link: str | None) -> list[tuple[Cell | str, ...]]:
+    name, a, b, difference = row.cells
+    last = Cell(difference, "text" if row.changed else "dim", bold=row.changed)
     if max(map(len, row.cells[1:])) <= _WIDEST_VALUE:
-        return [(Cell(name if len(name) <= 24 else f"{name[:23]}…", "dim"), a, b, last)]
+        return [(Cell(name if len(name) <= 48 else f"{name[:47]}…", "dim", link=link, breaks=True), a, b, last)]
     # Side by side, such values would squeeze every row's name and push B − A out of sight.
-    lines = [Cell(name, "dim"), Cell(f"A  {a}", "a"), Cell(f"B  {b}", "b")]
+    lines = [Cell(name, "dim", link=link), Cell(f"A  {a}", "a"), Cell(f"B  {b}", "b")]
     return [(line,) for line in lines + [last._replace(text=f"B − A  {difference}")] * (difference != NONE)]

@@ -20,7 +20,9 @@ class NoteBox(QPlainTextEdit):
         self._filling = False
         self.setAccessibleName(name)
         self.setToolTip("Saved as you pause, or with Enter. Shift+Enter starts a new line.")
-        self.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 12)
+        self.setFixedHeight(self.fontMetrics().lineSpacing() + 13)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(60)
         self.setAcceptDrops(False)
         self.textChanged.connect(self._on_typed)
 

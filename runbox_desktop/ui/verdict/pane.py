@@ -1,10 +1,10 @@
-"""The verdict panel. It shows only what the store holds, and says "saved" only after the commit."""
+"""The verdict bar. It shows only what the store holds, and says "saved" only after the commit."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.item import Item
@@ -14,10 +14,8 @@ from runbox_desktop.presentation.numbers import SLOT_NAMES
 from runbox_desktop.services.judging import Judge, Occasion, why_no_choice
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.common.widgets import (
-    STRETCH,
     ElidedLabel,
     Panel,
-    SlotBadge,
     button,
     column,
     label,
@@ -70,32 +68,23 @@ class VerdictPane(Panel):
         self.buttons = {
             name: tool(actions[name]) for name in ("like-a", "reject-a", "like-b", "reject-b", "blind", "undo")
         }
-        self._labels = [ElidedLabel("title"), ElidedLabel("title")]
         self.status = label(role="dim", wrap=True)
-        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.status.setMinimumHeight(self.fontMetrics().lineSpacing() * 2)
         self._progress = ElidedLabel("title")
         self.leave = button("Leave", picking.leave, "small")
         self.resume = button("Resume", picking.resume_last, "small")
         self.discard = button("Discard", picking.discard, "small")
-        self._pick_row, self._marks = QWidget(), QWidget()
-        self._pick_row.setLayout(row(self._progress, self.leave, self.resume, self.discard, spacing=4))
-        self._marks.setLayout(column(self._slot_rows(A), self._slot_rows(B)))
-        self.setLayout(
-            column(
-                row(label("Verdict", "heading"), STRETCH, self.buttons["blind"], self.buttons["undo"], spacing=2),
-                self.question,
-                row(self.choices["a"], self.choices["b"]),
-                self.choices["tie"],
-                self.status,
-                self._pick_row,
-                self._marks,
-                margins=(11, 6, 11, 10),
-            )
-        )
+        self._pick_row = Panel(row(self._progress, self.leave, self.resume, self.discard, spacing=4))
+        self._marks = [self._marks_of(A), self._marks_of(B)]
+        choices = row(self._marks[A], 8, *self.choices.values(), 8, self._marks[B])
+        self.setLayout(column(self.question, choices, margins=(8, 5, 8, 2), spacing=5))
+        status = row(self.status, self.buttons["blind"], self.buttons["undo"], spacing=2)
+        status.setStretchFactor(self.status, 1)
+        self.standing = Panel(column(status, self._pick_row, margins=(11, 3, 8, 0), spacing=2))
+        """Whether the verdict was saved, and how far a pick has come."""
         for answer, choice in self.choices.items():
             choice.setCheckable(True)
-            choice.setMinimumHeight(34)
+            choice.setMinimumSize(112, 32)
             choice.setToolTip(actions[f"choose-{answer}"].toolTip())
             actions.bind({f"choose-{answer}": partial(self._choose, answer)})
         for slot, side in enumerate("ab"):
@@ -141,7 +130,8 @@ class VerdictPane(Panel):
             self._actions[f"choose-{each}"].setEnabled(choice.isEnabled())
         if blind and self.writing:
             self.note_finished.emit()
-        self._marks.setVisible(not (blind or self._questions.on_screen) or self.writing)
+        for marks in self._marks:
+            marks.setVisible(not (blind or self._questions.on_screen) or self.writing)
         self.question.decline.setEnabled(not self.guarded)
         for slot, run in enumerate(self._slots.pair):
             self._show_marks(slot, run)
@@ -158,7 +148,6 @@ class VerdictPane(Panel):
 
     def _show_marks(self, slot: int, run: Item | None) -> None:
         side, mark = "ab"[slot], self._session.verdicts.mark_of(run.key) if run else None
-        self._labels[slot].setText(run.label if run else "")
         self.notes[slot].show_run(run)
         for given, verb in _MARKS.items():
             action = self._actions[f"{verb}-{side}"]
@@ -192,16 +181,21 @@ class VerdictPane(Panel):
         judged = self._session.verdicts.answer_for(a, b) and not (self._picking.current or self._questions.on_screen)
         return "You have judged this pair." if judged else "Which feels better?", "dim"
 
-    def _slot_rows(self, slot: int) -> QLayout:
-        marks = (self.buttons[f"{verb}-{'ab'[slot]}"] for verb in _MARKS.values())
-        return column(row(SlotBadge(slot), 4, self._labels[slot], *marks, spacing=2), self.notes[slot], spacing=2)
+    def _marks_of(self, slot: int) -> QWidget:
+        parts = (self.notes[slot], *(self.buttons[f"{verb}-{'ab'[slot]}"] for verb in _MARKS.values()))
+        marks = Panel(row(*parts, spacing=2))
+        # The choices stay where they are when the marks are hidden.
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        policy.setRetainSizeWhenHidden(True)
+        marks.setSizePolicy(policy)
+        return marks
 
     def start_guard(self) -> None:
         self._guard.start(GUARD_MS)
         self.refresh()
 
     def _begin_note(self, slot: int) -> None:
-        if not self._marks.isHidden():
+        if not self._marks[slot].isHidden():
             self.notes[slot].setFocus()
         else:
             self._begin_reason()

@@ -1,4 +1,4 @@
-"""The question at the head of the verdict panel, with room for the operator's reason."""
+"""The question above the verdict buttons, with room for the operator's reason."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
@@ -8,7 +8,7 @@ from runbox_desktop.core.item import Item
 from runbox_desktop.playback.synced_player import B
 from runbox_desktop.services.open_request import Question
 from runbox_desktop.ui.common import theme
-from runbox_desktop.ui.common.widgets import STRETCH, button, column, label, row
+from runbox_desktop.ui.common.widgets import button, label, row
 from runbox_desktop.ui.state.question_queue import Asked, QuestionQueue
 from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.verdict.drafts import Drafts
@@ -33,15 +33,10 @@ class QuestionBox(QFrame):
         self.reason.setAccessibleName("Your reason")
         self.back = button("Show the Pair", questions.show_pair, "small")
         self.decline = button("Decline", questions.decline, "small")
-        self.setLayout(
-            column(
-                row(label("You are asked", "dim"), STRETCH, self.decline),
-                self.text,
-                self.reason,
-                self.back,
-                margins=(9, 7, 9, 9),
-            )
-        )
+        layout = row(self.text, self.reason, self.back, self.decline, margins=(10, 4, 5, 4), spacing=8)
+        for part, stretch in ((self.text, 3), (self.reason, 2)):
+            layout.setStretchFactor(part, stretch)
+        self.setLayout(layout)
         self.reason.returnPressed.connect(self.finished)
         self.decline.pressed.connect(self.finished)
         self.reason.installEventFilter(self)

@@ -15,7 +15,7 @@ _LONGEST_LABEL = 24
 
 
 class TickNoteBox(QFrame):
-    """It lies over the foot of its host, so that the pictures keep their size."""
+    """It lies over its host, so that the pictures keep their size."""
 
     finished = Signal()
 
@@ -28,8 +28,8 @@ class TickNoteBox(QFrame):
         self.run.setAccessibleName("Run")
         self.text = QLineEdit(placeholderText="What happens here?")
         self.text.setAccessibleName("Note at this tick")
-        self.ok = button("Save", self.save, "primary")
-        self.setLayout(row(self.run, self.text, self.ok, button("Cancel", self._close), margins=(6, 4, 6, 4)))
+        self.ok = button("Save", self.save, "small")
+        self.setLayout(row(self.run, self.text, self.ok, button("Cancel", self._close, "small"), margins=(4, 1, 4, 1)))
         self.hide()
         host.installEventFilter(self)
         self.run.activated.connect(lambda: self.text.setFocus())
@@ -69,8 +69,7 @@ class TickNoteBox(QFrame):
         return False
 
     def _place(self) -> None:
-        height = self.sizeHint().height()
-        self.setGeometry(4, self._host.height() - height - 2, self._host.width() - 8, height)
+        self.setGeometry(self._host.rect().adjusted(4, 0, -4, 0))
 
     def _close(self) -> None:
         self.text.clear()

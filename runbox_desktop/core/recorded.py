@@ -1,0 +1,77 @@
+"""What a run recorded beside its pictures, as it lies on the timeline."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runbox_desktop.core.findings import RunWarning
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.named_measures import Measures
+from runbox_desktop.core.sound import Samples, Soundtrack
+from runbox_desktop.core.track_format import View
+from runbox_desktop.core.tracks import NO_TRACKS, Tracks, Value, first_differences
+
+
+@dataclass(frozen=True, eq=False)
+class Recorded:
+    run: Item
+    rate: Fraction
+    """Ticks a second."""
+    tracks: Tracks = NO_TRACKS
+    measures: Measures = field(default_factory=dict)
+    sound: Soundtrack | None = None
+    view: View | None = None
+    warnings: tuple[RunWarning, ...] = ()
+    offset: int = 0
+    """The tick on the timeline at which its own tick 0 lies."""
+
+    @property
+    def end(self) -> int:
+        """The tick at which its last flag or state stops holding."""
+        return max(self.run.frames, self.tracks.last + 1)
+
+    @property
+    def points(self) -> list[str]:
+        """Those that a picture can show, which the camera is not."""
+        camera = self.view.camera if self.view else "camera"
+        return [point for point in self.tracks.points if point != camera]
+
+    def reaches(self, tick: int) -> bool:
+        return min(self.tracks.first, 0) <= tick <= max(self.run.frames, self.tracks.last)
+
+    def value(self, name: str, tick: int) -> Value | None:
+        track = self.tracks.by_name.get(name)
+        return track.at(tick) if track and self.reaches(tick) else None
+
+    def in_picture(self, places: NDArray[np.float64], tick: int) -> NDArray[np.float64] | None:
+        """Where places in the world are in its picture of this tick. None if its view or its camera is not known."""
+        if (view := self.view) is None:
+            return None
+        camera = self.tracks.pair_at(view.camera, tick) if view.camera else (0, 0)
+        if camera is None:
+            return None
+        return np.asarray((places - camera) * (view.scale, -view.scale if view.y_up else view.scale) + view.offset)
+
+
+Sides = Sequence[Recorded | None]
+"""Slot by slot."""
+
+
+def differences_of(sides: Sides, ignored: Sequence[str]) -> Mapping[str, int]:
+    """For each track that differs in a pair, the first tick on the timeline where it does."""
+    if len(sides) != 2 or (a := sides[0]) is None or (b := sides[1]) is None:
+        return {}
+    found = first_differences(a.tracks, b.tracks, b.offset - a.offset, ignored)
+    return {name: tick + a.offset for name, tick in found.items()}
+
+
+def heard(sides: Sides, first: int, length: int) -> Samples:
+    """One tick of the timeline. One run is on both channels; of two, the first is left and the second right."""
+    sounds = [side.sound.of_ticks(first - side.offset, 1, length) if side and side.sound else None for side in sides]
+    silence = np.zeros((length, 2), np.int16)
+    if len(sounds) == 1:
+        return silence if sounds[0] is None else sounds[0]
+    return np.column_stack([(silence if each is None else each).mean(axis=1) for each in sounds]).astype(np.int16)

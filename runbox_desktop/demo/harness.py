@@ -1,0 +1,102 @@
+"""The harness of the sample games: it plays one with a tuning, and records the run."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runbox_desktop.demo import catapult, catapult_art, platformer, platformer_art, sounds
+from runbox_desktop.demo.outcome import Event, Outcome
+from runbox_desktop.media.pixels import Pixels
+from runbox_desktop.record import Recorder
+
+SEED = 7
+
+
+class Played(NamedTuple):
+    game: str
+    scenario: str
+    frames: int
+    outcome: Outcome
+    picture: Callable[[int], Pixels] | None
+    tracks: Callable[[int], Mapping[str, object]]
+    sound: Callable[[Event], NDArray[np.float64] | None]
+    fields: dict[str, Any]
+    """What the Recorder is told of the game."""
+
+
+def jump(tuning: platformer.Tuning) -> Played:
+    run = platformer.play(tuning)
+
+    def tracks(tick: int) -> dict[str, object]:
+        hero, middle = run.states[tick], round(run.states[tick].y - 14, 2)
+        moving = "run" if hero.vx else "idle"
+        flying = "dead" if hero.died_at is not None else "rise" if hero.vy < 0 else "fall"
+        return {
+            "hero": {
+                "x": round(hero.x, 2),
+                "y": middle,
+                "vx": round(hero.vx, 2),
+                "vy": round(hero.vy, 2),
+                "w": 28,
+                "h": 32,
+            },
+            "input": platformer.buttons(tick),
+            "on_floor": hero.grounded,
+            "state": moving if hero.grounded else flying,
+        }
+
+    def sound(event: Event) -> NDArray[np.float64] | None:
+        speed = abs(run.states[event.frame - 1].vy)
+        return {
+            "jump": sounds.sweep(260, 1.4 * max(tuning.jump_speed, 100), 0.16, 0.2),
+            "land": sounds.sweep(130, 55, 0.14, min(speed / 1100, 0.7), 0.45),
+            "death": sounds.sweep(420, 60, 0.5, 0.3, 0.3),
+        }.get(event.name)
+
+    units = {"hero.x": "px", "hero.y": "px", "hero.vx": "px/s", "hero.vy": "px/s"}
+    fields = {"tick_rate": platformer.TICK_RATE, "tuning": asdict(tuning), "units": units}
+    picture = partial(platformer_art.picture, run)
+    return Played("dusk-hop", "pit-jump", platformer.TICKS, run.outcome, picture, tracks, sound, fields)
+
+
+def volley(tuning: catapult.Tuning, seed: int = SEED) -> Played:
+    thrown = catapult.play(tuning, seed)
+
+    def tracks(tick: int) -> dict[str, object]:
+        flights = enumerate(zip(catapult.LAUNCH_TICKS, thrown.flights, strict=True), 1)
+        return {
+            f"stone{number}": np.round(flight[tick - launch], 2)
+            for number, (launch, flight) in flights
+            if 0 <= tick - launch < len(flight)
+        }
+
+    def sound(event: Event) -> NDArray[np.float64] | None:
+        launch, impact = sounds.sweep(90, 320, 0.2, 0.25, 0.6), sounds.sweep(110, 45, 0.25, 0.5, 0.5)
+        return {"launch": launch, "impact": impact}.get(event.name)
+
+    fields = {"tick_rate": catapult.TICK_RATE, "tuning": asdict(tuning), "measure": catapult.MEASURE, "seed": seed}
+    picture = partial(catapult_art.picture, thrown)
+    return Played("catapult", "volley", catapult.TICKS, thrown.outcome, picture, tracks, sound, fields)
+
+
+def record(played: Played, **options: Any) -> None:
+    outcome = played.outcome
+    fields = {"claims": {"reach": round(outcome.reach, 2)}, "seed": SEED, "view": {}, **played.fields, **options}
+    with Recorder(played.game, played.scenario, **fields) as recorder:
+        for tick in range(played.frames):
+            for event in (each for each in outcome.events if each.frame == tick):
+                more = {} if event.stone is None else {"stone": event.stone}
+                recorder.event(event.name, x=round(event.x, 2), y=round(event.y, 2), **more)
+                if (sound := played.sound(event)) is not None:
+                    recorder.sound(sound, sounds.RATE)
+            recorder.track(played.tracks(tick))
+            if played.picture and recorder.wants_picture:
+                recorder.picture(played.picture(tick))
+            recorder.advance()
+        for check in outcome.checks:
+            recorder.check(check.name, check.ok, check.detail)
+        recorder.reason(outcome.reason)

@@ -1,0 +1,88 @@
+"""runbox.toml: what a project says of its games."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.text import excerpt
+from runbox_desktop.core.track_format import NamedMeasure, why_not_a_measure
+from runbox_desktop.recording import toml_file
+from runbox_desktop.system.files import write_text
+
+NAME = "runbox.toml"
+VERSION = 1
+
+
+class ProjectFile:
+    """A fault in one measure or one game spoils no other."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or Path()) / NAME
+        self.games: dict[str, dict[str, Any]] = {}
+        """As they are written."""
+        self.measures: dict[str, dict[str, NamedMeasure]] = {}
+        self.faults: list[str] = []
+        try:
+            text = toml_file.read_text(self.path) if folder else None
+            self.games = _games(toml_file.parse(text or "", self.path), self.path)
+        except Refusal as refusal:
+            self.faults.append(str(refusal))
+        for game, fields in self.games.items():
+            self._read_measures(game, fields.get("measures", {}))
+
+    def _read_measures(self, game: str, written: Any) -> None:
+        if not isinstance(written, dict):
+            self.faults.append(f"{self.path}: games.{game}.measures is {excerpt(written)}. Write a table.")
+            return
+        for name, fields in written.items():
+            try:
+                self.measures.setdefault(game, {})[name] = NamedMeasure.model_validate(fields)
+            except ValidationError as error:
+                self.faults.append(
+                    f"{self.path}: the measure “{name}” of {game} is left out. {why_not_a_measure(error)}"
+                )
+
+
+def _games(fields: dict[str, Any], path: Path) -> dict[str, dict[str, Any]]:
+    if (version := fields.get("version", VERSION)) not in (VERSION, str(VERSION)):
+        fix = "Upgrade Runbox Desktop." if isinstance(version, int) and version > VERSION else "Write version = 1."
+        raise Refusal(f"{path} has version {excerpt(version)}, and this release reads version {VERSION}. {fix}")
+    if other := next((key for key in fields if key not in ("version", "games")), None):
+        raise Refusal(f"{path}: {excerpt(other)} is not a key at its top. Put a game's keys under [games.NAME].")
+    games = fields.get("games", {})
+    if not isinstance(games, dict) or not all(isinstance(each, dict) for each in games.values()):
+        raise Refusal(f"{path}: each of its games must be a table. Begin one with [games.NAME].")
+    return games
+
+
+def present_text(folder: Path) -> str:
+    """To be edited. A project without the file gets a new one's first line."""
+    text = toml_file.read_text(folder / NAME) or f"version = {VERSION}\n"
+    _games(toml_file.parse(text, folder / NAME), folder / NAME)
+    return text
+
+
+def save(path: Path, text: str) -> None:
+    try:
+        write_text(Path(os.path.realpath(path)), text)
+    except OSError as error:
+        raise Refusal(f"{path} can't be written: {error.strerror}. Check the folder and its free space.") from error
+
+
+def set_measure(folder: Path, game: str, name: str, measure: NamedMeasure | None, replaces: str | None = None) -> None:
+    """None removes it."""
+
+    def edit(document: Any) -> None:
+        measures = toml_file.table_at(document, "games", game, "measures")
+        if not isinstance(measures, dict):
+            raise Refusal(f"{folder / NAME}: games.{game}.measures is not a table. Correct it first.")
+        for old in {replaces, name} - {name if measure else None}:
+            if old in measures:
+                del measures[old]
+        if measure:
+            measures[name] = toml_file.inline(measure.as_written)
+
+    save(folder / NAME, toml_file.edited(present_text(folder), folder / NAME, edit))

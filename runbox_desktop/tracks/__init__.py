@@ -1,0 +1,1 @@
+"""Reading a run's tracks file, through Arrow."""

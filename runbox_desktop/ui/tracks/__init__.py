@@ -1,0 +1,1 @@
+"""Lanes, paths and measures: what a run's tracks add to the window."""
