@@ -2,6 +2,7 @@
 
 import json
 import os
+import wave
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
@@ -12,6 +13,7 @@ import psutil
 import pytest
 
 from runbox_desktop.core.result_reader import read_result
+from runbox_desktop.media.sound import read_sound
 
 BITS = 14
 GREEN = (32, 192, 64)
@@ -161,3 +163,52 @@ def held(path):
         yield
     finally:
         _winapi.CloseHandle(handle)
+
+
+def jump_tracks(air=31, frames=112):
+    """The button goes down at 21, and the hero is in the air from 22. The camera follows it."""
+    lines = ["tick,hero.x,hero.y,hero.vy,camera.x,camera.y,input.jump,on_floor,pose"]
+    for tick in range(frames):
+        flown = tick - 22 if 22 <= tick < 22 + air else None
+        y, vy = (70, 0) if flown is None else (70 - min(flown, air - flown), -60 if flown < air // 2 else 60)
+        cells = (
+            100 + 2 * tick,
+            y,
+            vy,
+            16 + 2 * tick,
+            0,
+            21 <= tick < 41,
+            flown is None,
+            "run" if flown is None else "fly",
+        )
+        lines.append(",".join(map(str, (tick, *cells))))
+    return "\n".join(lines) + "\n"
+
+
+def write_tracked(project, key, clip=None, air=31, sound=None, **fields):
+    fields = {"view": {"camera": "camera"}, "units": {"hero.vy": "px/s", "hero.y": "px"}, "tick_rate": 60, **fields}
+    folder = project / ".harness-out" / key
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "tracks.csv").write_text(jump_tracks(air))
+    if sound is not None:
+        write_wav(folder / "clip.wav", sound)
+    return write_run(project, key, clip, events=jump(2 * air, 22, 22 + air), **fields)
+
+
+def write_wav(path, samples, rate=48_000):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes(np.asarray(samples, "<i2").tobytes())
+
+
+def beep(tick, frames=112):
+    """Silence at 60 ticks a second, but for a tone during one tick."""
+    samples = np.zeros(frames * 800)
+    samples[tick * 800 : (tick + 1) * 800] = np.sin(np.arange(800) / 5) * 20_000
+    return samples
+
+
+def loudest_ticks(path):
+    """Of the left channel and the right."""
+    samples = np.abs(read_sound(str(path), Fraction(0)).astype(int))
+    return samples[: len(samples) // 800 * 800].reshape(-1, 800, 2).sum(axis=1).argmax(axis=0).tolist()

@@ -16,6 +16,7 @@ _FAINT = 14
 _MOST_MOVING = 0.12
 _BACKGROUND_STRENGTH = 0.55
 _ROWS_AT_ONCE = 64
+_RARE = 0.0005
 
 Color = tuple[int, int, int]
 
@@ -70,12 +71,14 @@ def check_fixed(samples: Sequence[Exposure], behind: Pixels) -> None:
         )
 
 
-def _near(spots: Sequence[tuple[float, float, float]], shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    ys, xs = np.ogrid[: shape[0], : shape[1]]
-    near = np.zeros(shape[:2], bool)
+def _things(pixels: Pixels, spots: Sequence[tuple[float, float, float]]) -> NDArray[np.bool_]:
+    """What is near a spot, and of a colour that is rare elsewhere. A distant layer moves too, but is all around."""
+    ys, xs = np.ogrid[: pixels.shape[0], : pixels.shape[1]]
+    near = np.zeros(pixels.shape[:2], bool)
     for x, y, radius in spots:
         near |= (np.abs(xs - x) < radius) & (np.abs(ys - y) < radius)
-    return near
+    colors = (pixels >> 4) @ np.array((256, 16, 1))
+    return np.asarray(near & (np.bincount(colors[~near], minlength=4096)[colors] < near.size * _RARE))
 
 
 def strobe(sides: Sequence[tuple[Pixels, Sequence[Exposure], Color]]) -> Pixels:
@@ -90,8 +93,7 @@ def strobe(sides: Sequence[tuple[Pixels, Sequence[Exposure], Color]]) -> Pixels:
             pixels = exposure.picture()
             moving = _apart(pixels, behind[exposure.window(pixels)]) > _APART
             if exposure.spots is not None:
-                # A distant layer moves with the camera, and is no part of the thing.
-                moving &= _near(exposure.spots, pixels.shape)
+                moving &= _things(pixels, exposure.spots)
             # Some of the thing's own shading is kept, so that its pose can be seen.
             shade[exposure.window(pixels)][moving] = 0.6 + _grey(pixels[moving]) / 255 * 0.5
         lit = shade > 0

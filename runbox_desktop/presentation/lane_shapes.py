@@ -74,7 +74,10 @@ def _curves(lane: TrackLane, sides: Sides, area: LaneArea) -> Iterator[Shape]:
         (x, y), color = placed[0], SLOT_COLORS[slot]
         yield Line(placed, color, width) if len(placed) > 1 else Dot(x, y, 2, color)
     for value, y in {bottom: area.height - 8, top: 8}.items():
-        yield Label(3, y, area.width, (amount(float(value), decimals=2),), "dim", centered=False)
+        text = amount(float(value), decimals=2)
+        # A line through a number could be read as a sign or a digit.
+        yield Box(0, y - 6, 7 * len(text) + 4, 12, "panel", 0.85)
+        yield Label(2, y, area.width, (text,), "dim", centered=False)
 
 
 def _in_view(track: Track, side: Recorded, area: LaneArea) -> NDArray[np.float64]:

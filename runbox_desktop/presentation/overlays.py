@@ -64,10 +64,14 @@ def _trail(
     assert seen_by.view
     for piece in unbroken(places, _LONGEST_STEP):
         line = piece * at.scale + (at.left, at.top)
-        yield from [Line(line, color, 1.4, 0.7)] if ghost else [Line(line, "stage", 3.6, 0.45), Line(line, color, 2)]
+        # The dark edge keeps it apart from a sky or a ground of its own colour.
+        yield from (
+            Line(line, "stage", 3 if ghost else 4.6, 0.5 if ghost else 0.8),
+            Line(line, color, 1.3 if ghost else 2.4),
+        )
     if ticks[-1] == tick:
         x, y = places[-1] * at.scale + (at.left, at.top)
-        yield Dot(x, y, 4 if ghost else 3.5, color, filled=not ghost)
+        yield Dot(x, y, 5 if ghost else 4, color, filled=not ghost)
         if size := side.tracks.pair_at(point, tick, "wh"):
             width, height = (abs(each) * seen_by.view.scale * at.scale for each in size)
             yield Box(x - width / 2, y - height / 2, width, height, color, 0.5 if ghost else 1, filled=False)

@@ -80,7 +80,7 @@ def set_measure(folder: Path, game: str, name: str, measure: NamedMeasure | None
         if not isinstance(measures, dict):
             raise Refusal(f"{folder / NAME}: games.{game}.measures is not a table. Correct it first.")
         for old in {replaces, name} - {name if measure else None}:
-            if old in measures:
+            if old and old in measures:
                 del measures[old]
         if measure:
             measures[name] = toml_file.inline(measure.as_written)

@@ -92,7 +92,7 @@ def test_cancelling_leaves_no_file(clips, tmp_path, kind):
         "html": lambda: export_html(side, side, Verdicts(), out, cancel),
         "video": lambda: export_video(side, side, out, cancel),
         "png": lambda: export_png(side, side, 0, out, cancel),
-        "csv": lambda: export_csv(Catalog().changed({run.key: run}), Verdicts(), out, cancel),
+        "csv": lambda: export_csv(Catalog().changed({run.key: run}), Verdicts(), lambda _: {}, out, cancel),
     }
     with pytest.raises(KeyboardInterrupt):
         exports[kind]()

@@ -111,7 +111,7 @@ def check_each_tab(app):
         visited = [name for stop in stops for name, pane in panes.items() if pane.isAncestorOf(stop)]
         order = [name for name, _ in groupby(visited)]
         order = order[:-1] if order[-1] == order[0] else order
-        assert [name for name in order if name != "deltas"] == ["bay", "drawer", "verdict", "tree"], list(
+        assert [name for name in order if name != "deltas"] == ["bay", "verdict", "drawer", "tree"], list(
             map(described, stops)
         )
 

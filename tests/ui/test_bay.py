@@ -97,7 +97,9 @@ def test_a_rare_event_can_be_hit_among_thousands(launch, project):
 def test_deltas_follow_a_swap_and_an_eject(app):
     text = " ".join(app.deltas.split())
     assert "measured 100.0 126.0 +26.0 claimed 80.0 — —" in text
-    assert "Tuning gravity 900 700 −200 Events" in text
+    assert "Tuning gravity 900 700 −200 Show 3 unchanged rows" in text
+    app.window.deltas.followed.emit("fold")
+    assert "Events land 2 2 0" in " ".join(app.deltas.split())
     app.press("S")
     assert app.labels == ["b", "a"]
     assert "−26.0" in app.deltas

@@ -46,7 +46,7 @@ def test_exports_carry_the_doubt(launch, frozen, runbox, tmp_path):
     data = json.loads(re.search('id="data">(.*?)</script>', (tmp_path / "a.html").read_text("utf-8"))[1])
     assert [side["doubts"] for side in data["sides"]] == [[[0, []]], [[0, []], [31, ["The picture stands still"]]]]
     app = launch(tick=90)
-    assert flagged(pixels_of(Recording(app.player, app.canvas).picture()))
+    assert flagged(pixels_of(Recording(app.player, app.canvas, None, ()).picture()))
 
 
 @pytest.mark.parametrize(("choice", "other"), [("This run: stopped", True), ("Every such clip of g: by time", False)])
@@ -76,7 +76,7 @@ def test_clearing_the_cache_under_the_window_breaks_no_clip(launch, project, cli
     app.go(100)
     app.until(lambda: not app.window.bay.busy)
     assert (app.numbers(), [shot.fault for shot in app.player.showing.shots]) == ([100, 100], [None, None])
-    assert flagged(pixels_of(Recording(app.player, app.canvas).picture())) is False
+    assert flagged(pixels_of(Recording(app.player, app.canvas, None, ()).picture())) is False
 
 
 def test_f5_tries_a_clip_again(launch, project, clips, home):

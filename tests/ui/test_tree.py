@@ -8,6 +8,7 @@ from PySide6.QtTest import QAbstractItemModelTester
 from PySide6.QtWidgets import QPushButton
 
 from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.run_filter import RunFilter
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.services.project import Project
 from runbox_desktop.sources.recordings import scanner
@@ -125,7 +126,7 @@ def test_the_model_follows_any_sequence_of_catalogs(qtbot):
         catalog = catalog.changed(
             {key: run_of(key, minute=dice.randrange(50)) if dice.random() < 0.6 else None for key in keys}
         )
-        model.show(outline(catalog, Verdicts(), "", {}))
+        model.show(outline(catalog, RunFilter("", Verdicts(), None), {}))
         for runs in catalog.scenarios.values():
             assert [model.index_of(f"Item:{run.key}").row() for run in reversed(runs)] == list(range(len(runs)))
     assert tester.model() is model
@@ -134,7 +135,7 @@ def test_the_model_follows_any_sequence_of_catalogs(qtbot):
 def test_a_long_scenario_is_shown_a_page_at_a_time():
     catalog = Catalog().changed({f"g/s/{at}": run_of(f"g/s/{at}") for at in range(PAGE + 5)})
     for pages, count in (({}, PAGE + 1), ({"g/s": 2}, PAGE + 5)):
-        assert len(outline(catalog, Verdicts(), "", pages).children[0].children[0].children) == count
+        assert len(outline(catalog, RunFilter("", Verdicts(), None), pages).children[0].children[0].children) == count
 
 
 def test_a_stray_result_in_the_project_does_not_take_the_place_of_deleted_output(app, project):

@@ -64,7 +64,7 @@ def _draw_pills(painter: QPainter, pills: Pills, color: str, ink: str) -> None:
     font, left = theme.font(0.85, bold=True), pills.left
     for text in map(one_line, pills.texts):
         box = QRectF(left, pills.top, min(QFontMetricsF(font).horizontalAdvance(text), 160) + 12, 18)
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(QPen(QColor(ink), 1.5))
         painter.setBrush(QColor(color))
         painter.drawRoundedRect(box, 5, 5)
         draw_text(painter, box, text, ink, font, CENTER)

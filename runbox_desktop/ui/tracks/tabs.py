@@ -8,7 +8,7 @@ from runbox_desktop.core.tracks import TrackDivergence
 from runbox_desktop.presentation.lanes import TrackLane, lanes_on_offer
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.timeline import Timeline
-from runbox_desktop.ui.common.widgets import STRETCH, menu_button, row, tool
+from runbox_desktop.ui.common.widgets import STRETCH, button, menu_button, row
 from runbox_desktop.ui.sources.view import Context, SourceTabs
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.tracks.lane_chooser import LaneChooser
@@ -33,8 +33,7 @@ class TrackTabs(SourceTabs):
         self.chooser = LaneChooser(tracking, actions, timeline)
         self._has_points = False
         self._buttons = QWidget(timeline)
-        choose, measure = menu_button("Lanes", self.chooser), tool(actions["measure"])
-        measure.setText("Measure…")
+        choose, measure = menu_button("Lanes", self.chooser), button("Measure…", actions["measure"].trigger)
         for each in (choose, measure):
             each.setProperty("role", "corner")
         self._buttons.setLayout(row(choose, measure, STRETCH, spacing=4))
