@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, cast, get_args
 
+import numpy as np
+
 from runbox_desktop.core.comparison import MeasureChange
 from runbox_desktop.core.recorded import Recorded, Sides
 from runbox_desktop.core.tracks import Track, Value, is_input
@@ -11,6 +13,7 @@ from runbox_desktop.presentation.numbers import NEGLIGIBLE, amount
 
 LaneKind = Literal["track", "rate", "measure", "sound"]
 MOST_LANES = 24
+_MOST_WEIGHED = 12
 
 
 class TrackLane(NamedTuple):
@@ -119,6 +122,17 @@ def _telling(sides: Sides, differences: Mapping[str, int]) -> Iterator[TrackLane
     tracks = [track for track in tracks if not track.name.startswith(cameras)]
     inputs = sorted((each for each in tracks if is_input(each.name)), key=lambda each: -len(each.changes.ticks))
     numbers = [each for each in tracks if each.kind == "number" and not is_input(each.name)]
+    numbers = sorted(numbers[:_MOST_WEIGHED], key=lambda each: -_how_different(each.name, sides))
     others = [each for each in tracks if each.kind != "number" and not is_input(each.name)]
     yield from (TrackLane("track", each.name) for each in (*numbers[:2], *inputs[:1], *others[:1]))
     yield from (lane for lane in offered if lane.kind == "sound")
+
+
+def _how_different(name: str, sides: Sides) -> float:
+    """About how much of a lane's height lies between the two curves."""
+    curves = [(track, side.offset) for side in sides if side and (track := side.tracks.number(name))]
+    if len(curves) < 2 or not all(len(track.ticks) for track, _ in curves):
+        return 0
+    ticks = np.linspace(curves[0][0].ticks[0], curves[0][0].ticks[-1], 500) + curves[0][1]
+    values = np.array([np.interp(ticks - offset, track.ticks, track.values) for track, offset in curves])
+    return round(float(np.ptp(values, axis=0).max() / (np.ptp(values) or 1)), 1)

@@ -1,4 +1,4 @@
-"""A tracks file as columns of text, before any has a type."""
+"""A tracks file as columns, before any has a kind."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ from runbox_desktop.core.findings import Unreadable
 from runbox_desktop.core.track_format import MOST_TRACKS, MOST_VALUES
 
 Column = Any
-"""An Arrow array of text, with null for an empty cell."""
+"""An Arrow array of text or of floats, with null for an empty cell."""
 
 
 class Cells(NamedTuple):

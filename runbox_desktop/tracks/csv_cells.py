@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,10 +14,13 @@ from pyarrow import csv as arrow_csv
 
 from runbox_desktop.core.findings import Unreadable
 from runbox_desktop.core.text import count_of, excerpt
+from runbox_desktop.core.track_format import MOST_VALUES
 from runbox_desktop.tracks.cells import Cells, check_limits, tick_name
 
 _HEAD_CHARACTERS, _HEAD_ROWS = 1 << 17, 60
 _DELIMITERS = "\t;,"
+_PIECE = 1 << 18
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _NUMBER = re.compile(r"[-+−]?[\d.,]+")
 
 
@@ -64,10 +68,12 @@ def csv_cells(text: str) -> Cells:
         raise Unreadable(f"two columns are called {excerpt(twice[0])}.", "Rename one.")
     start = sum(map(len, islice(io.StringIO(head, newline=""), lines)))
     tick = tick_name(names)
-    rows = max(text.count("\n", start), text.count("\r", start))
-    tracks = sum(map(bool, names)) - (tick is not None)
-    # Counted both ways, as blank lines are no rows and a quoted delimiter is no cell.
-    check_limits(list(filter(None, names)), min(rows * tracks, text.count(delimiter, start) + rows))
+    rows = text.count("\n", start) or text.count("\r", start)
+    values = rows * (sum(map(bool, names)) - (tick is not None))
+    if values > MOST_VALUES:
+        # Blank lines are no rows.
+        values = min(values, text.count(delimiter, start) + rows)
+    check_limits(list(filter(None, names)), values)
     # Some writers end each row with a delimiter, and not the header, or the other way round.
     first = next((cells for _, cells in _records(head[start:], delimiter) if any(cells)), names)
     if not any(first[len(names) :]) and not any(names[len(first) :]):
@@ -81,7 +87,8 @@ def csv_cells(text: str) -> Cells:
     end = max(text.rfind("\n"), text.rfind("\r"), start - 1) + 1
     cut_off = _is_cut_off(text[end:], text[max(start, end - _HEAD_CHARACTERS) : end], delimiter, len(names))
     try:
-        table = _table(text[start : end if cut_off else None], delimiter, len(names), keeps_blanks)
+        numeric = [bool(_PLAIN.fullmatch(cell)) for cell in (first + [""] * len(names))[: len(names)]]
+        table = _table(text, range(start, end if cut_off else len(text)), delimiter, numeric, keeps_blanks)
     except pa.ArrowInvalid as error:
         odd = ((line, cells) for line, cells in body() if len(cells) != len(names) and any(cells))
         line, cells = next(odd, (0, []))
@@ -96,27 +103,35 @@ def csv_cells(text: str) -> Cells:
     return Cells(columns.pop(tick) if tick else None, columns, table.num_rows, line_of, cut_off, delimiter)
 
 
-def _table(body: str, delimiter: str, width: int, keeps_blanks: bool) -> pa.Table:
-    names = list(map(str, range(width)))
-    if not body or body.isspace():
+def _table(text: str, body: range, delimiter: str, numeric: list[bool], keeps_blanks: bool) -> pa.Table:
+    """`numeric` are the columns that begin with a plain number. If they all go on so, no text is made of them."""
+    names = list(map(str, range(len(numeric))))
+    if not re.compile(r"\S").search(text, body.start, body.stop):
         return pa.table({name: pa.array([], pa.string()) for name in names})
     # In Arrow's own memory: its threads would need Python's lock to let go of bytes, which ends badly at exit.
     with pa.BufferOutputStream() as copy:
-        copy.write(body.encode("utf-8", "replace"))
+        for start in body[::_PIECE]:
+            copy.write(text[start : min(start + _PIECE, body.stop)].encode("utf-8", "replace"))
         data = copy.getvalue()
-    return arrow_csv.read_csv(
-        pa.BufferReader(data),
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
-        arrow_csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values='"' in body,
-            ignore_empty_lines=not keeps_blanks,
-            invalid_row_handler=lambda row: "error" if row.text.strip(f" \t\x1a{delimiter}") else "skip",
-        ),
-        arrow_csv.ConvertOptions(
-            check_utf8=False, column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
-        ),
+    layout = arrow_csv.ParseOptions(
+        delimiter=delimiter,
+        newlines_in_values=text.find('"', body.start) >= 0,
+        ignore_empty_lines=not keeps_blanks,
+        invalid_row_handler=lambda row: "error" if row.text.strip(f" \t\x1a{delimiter}") else "skip",
     )
+
+    def read(numeric: list[bool]) -> pa.Table:
+        types = {name: pa.float64() if each else pa.string() for name, each in zip(names, numeric, strict=True)}
+        return arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 20),
+            layout,
+            arrow_csv.ConvertOptions(check_utf8=False, column_types=types, null_values=[""], strings_can_be_null=True),
+        )
+
+    with suppress(pa.ArrowInvalid):
+        return read(numeric)
+    return read([False] * len(names))
 
 
 def _is_cut_off(last: str, before: str, delimiter: str, width: int) -> bool:

@@ -25,6 +25,8 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape], colors: Colors) -> 
             case Line(points, _, width, alpha):
                 pen = QPen(theme.faded(color, alpha), width)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+                pen.setMiterLimit(1)
                 painter.setPen(pen)
                 painter.drawPolyline(_polygon(points))
             case Box(left, top, width, height, _, alpha, True):
