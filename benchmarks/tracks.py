@@ -103,14 +103,18 @@ def _report(_: Sequence[str]) -> None:
         print_row(case, *times, f"{ratio:.2f}×", "1.5×" if goal else "none", verdict(ratio <= 1.5) * goal)
     played = f"{found['played']:.2f}× real time, {min(found['painted'], 1):.0%} of ticks"
     print_row("Play, with both", played, "", "", "real time", verdict(found["played"] > 0.99))
-    for ticks, path in (
-        (_TICKS, clips.clip_of(root, "a").with_name("tracks.csv")),
-        (10 * _TICKS, root / "tenfold.csv"),
-    ):
-        ours, peer = (harness.measure("benchmarks.tracks", "read", reader, path) for reader in ("ours", "pandas"))
+    usual, tenfold = (
+        [harness.measure("benchmarks.tracks", "read", reader, path) for reader in ("ours", "pandas")]
+        for path in (clips.clip_of(root, "a").with_name("tracks.csv"), root / "tenfold.csv")
+    )
+    for ticks, (ours, peer) in ((_TICKS, usual), (10 * _TICKS, tenfold)):
         figures = (f"{each['seconds'] * 1000:.0f} ms, {each['memory']:.0f} MiB" for each in (ours, peer))
-        ratio = ours["seconds"] / peer["seconds"]
-        print_row(f"Reading 50 tracks of {ticks:,} ticks", *figures, f"{ratio:.2f}×", "2×", verdict(ratio <= 2))
+        ratio, goal = ours["seconds"] / peer["seconds"], ticks == _TICKS
+        row = f"Reading 50 tracks of {ticks:,} ticks", *figures, f"{ratio:.2f}×"
+        print_row(*row, "2×" if goal else "none", verdict(ratio <= 2) * goal)
+    seconds, memory = (tenfold[0][name] / usual[0][name] for name in ("seconds", "memory"))
+    growth = f"{seconds:.1f}× the time, {memory:.1f}× the memory"
+    print_row("Ten times the ticks", "", "", growth, "linear", verdict(max(seconds, memory) <= 11))
 
 
 if __name__ == "__main__":

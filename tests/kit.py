@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+import time
 import wave
 from contextlib import contextmanager
 from fractions import Fraction
@@ -212,3 +214,37 @@ def loudest_ticks(path):
     """Of the left channel and the right."""
     samples = np.abs(read_sound(str(path), Fraction(0)).astype(int))
     return samples[: len(samples) // 800 * 800].reshape(-1, 800, 2).sum(axis=1).argmax(axis=0).tolist()
+
+
+def write_game(project, record=(), more="", tuning=""):
+    """A runbox.toml for the harness in recording/game.py."""
+    command = json.dumps([sys.executable, str(Path(__file__).with_name("recording") / "game.py"), *record])
+    (project / "runbox.toml").write_text(
+        f"""version = 1
+
+[games.hop]  # the first game
+record = {command}
+play = {command}
+scenarios = ["gap", "ledge"]
+seed = 3
+{more}
+
+[games.hop.tuning]
+gravity = {{ default = 1200, min = 600, max = 2400, step = 10 }}  # px/s²
+speed = {{ default = 1.0, min = 0, max = 2 }}
+coyote = true
+fate = ""
+{tuning}
+""",
+        "utf-8",
+    )
+
+
+def all_end(pids):
+    """Whether the processes that this file lists are gone within a few seconds."""
+    until = time.monotonic() + 5
+    while any(is_running(int(pid)) for pid in pids.read_text().split()):
+        if time.monotonic() > until:
+            return False
+        time.sleep(0.02)
+    return True

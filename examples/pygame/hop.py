@@ -1,6 +1,7 @@
-"""A box hops a gap. Records one run of hop/gap, without a display, and prints its key."""
+"""A box hops a gap. Records one run, without a display, and prints its key; or with --play, lets you play."""
 
 import argparse
+import json
 import math
 import os
 import sys
@@ -11,17 +12,20 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import pygame
 
-from runbox_desktop.record import Recorder, RecordError
+from runbox_desktop.record import Recorder, RecordError, tuning
 
-TICK_RATE, TICKS, JUMP_TICK = 60, 150, 30
+TICK_RATE, TICKS = 60, 150
+JUMP_TICKS = {"gap": 30, "late": 33}
 WIDTH, HEIGHT, GROUND, SIDE = 480, 270, 230, 16
 GAP_LEFT, GAP_RIGHT = 125, 155
-RUN_SPEED, JUMP_SPEED = 150, 420
+RUN_SPEED = 150
+TUNING_FILE = Path(__file__).with_name("tuning.json")
 
 
 @dataclass
 class Hero:
     gravity: float
+    jump_speed: float
     x: float = 40
     y: float = GROUND
     fall_speed: float = 0
@@ -36,7 +40,7 @@ class Hero:
         if not self.airborne:
             if not jump:
                 return None
-            self.airborne, self.fall_speed = True, -JUMP_SPEED
+            self.airborne, self.fall_speed = True, -self.jump_speed
             return "jump"
         rising = self.fall_speed < 0
         self.fall_speed += self.gravity / TICK_RATE
@@ -55,14 +59,14 @@ def draw(screen: pygame.Surface, hero: Hero) -> None:
     pygame.draw.rect(screen, (255, 200, 60) if hero.alive else (220, 60, 60), box)
 
 
-def record(root: Path, label: str | None, gravity: float) -> str:
-    hero, screen = Hero(gravity), pygame.Surface((WIDTH, HEIGHT))
-    tuning = {"gravity": gravity, "jump_speed": JUMP_SPEED, "run_speed": RUN_SPEED}
-    claims = {"reach": RUN_SPEED * 2 * JUMP_SPEED / gravity}
-    with Recorder("hop", "gap", root=root, tick_rate=TICK_RATE, label=label, tuning=tuning, claims=claims) as run:
+def record(root: Path, label: str | None, values: dict[str, float]) -> str:
+    hero, screen = Hero(values["gravity"], values["jump_speed"]), pygame.Surface((WIDTH, HEIGHT))
+    claims = {"reach": RUN_SPEED * 2 * hero.jump_speed / hero.gravity}
+    with Recorder("hop", "gap", root=root, tick_rate=TICK_RATE, label=label, tuning=values, claims=claims) as run:
         while run.tick < TICKS:
-            if happened := hero.step(jump=run.tick == JUMP_TICK):
+            if happened := hero.step(jump=run.tick == JUMP_TICKS[run.scenario]):
                 run.event(happened, x=hero.x, y=hero.y)
+            run.track(hero=(hero.x, hero.y - SIDE / 2), on_floor=not hero.airborne)
             draw(screen, hero)
             run.picture(screen)
             run.advance()
@@ -70,16 +74,33 @@ def record(root: Path, label: str | None, gravity: float) -> str:
     return run.key
 
 
+def play(values: dict[str, float]) -> None:
+    """Space jumps."""
+    screen, clock = pygame.display.set_mode((WIDTH, HEIGHT), pygame.SCALED), pygame.Clock()
+    hero = Hero(values["gravity"], values["jump_speed"])
+    while not any(event.type == pygame.QUIT for event in pygame.event.get()):
+        if hero.x > WIDTH or not hero.alive:
+            hero = Hero(hero.gravity, hero.jump_speed)
+        hero.step(jump=pygame.key.get_pressed()[pygame.K_SPACE])
+        draw(screen, hero)
+        pygame.display.flip()
+        clock.tick(TICK_RATE)
+
+
 def main() -> None:
+    stored = json.loads(TUNING_FILE.read_bytes()) if TUNING_FILE.exists() else {}
+    values = tuning(**{"gravity": 1200, "jump_speed": 420, **stored})
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--root", type=Path, default=Path(), help="the project folder")
     parser.add_argument("--label")
-    parser.add_argument("--gravity", type=float, default=1200, help="pixels a second squared; 450 to 3000 pass")
+    parser.add_argument("--gravity", type=float, default=values["gravity"], help="pixels a second squared")
+    parser.add_argument("--play", action="store_true")
     arguments = parser.parse_args()
     if not 0 < arguments.gravity < math.inf:
         parser.error("--gravity must be above 0")
+    values["gravity"] = arguments.gravity
     try:
-        print(record(arguments.root, arguments.label, arguments.gravity))
+        play(values) if arguments.play else print(record(arguments.root, arguments.label, values))
     except RecordError as error:
         sys.exit(str(error))
 

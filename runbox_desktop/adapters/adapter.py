@@ -11,6 +11,7 @@ from runbox_desktop.adapters import limits
 from runbox_desktop.adapters.bridge import Bridge
 from runbox_desktop.adapters.protocol import Fault, Observation, observation_of, request_line, result_of
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.system.child import how_it_exited
 from runbox_desktop.system.documents import Json
 from runbox_desktop.system.environment import child_environment, outside_the_bundle
 from runbox_desktop.system.pipes import Pipes
@@ -94,8 +95,7 @@ class Adapter:
         code = self._process.returncode
         if code is None:
             return Fault("exit", "The adapter closed its stdout before it replied.")
-        how = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
-        return Fault("exit", f"The adapter {how} before it replied.")
+        return Fault("exit", f"The adapter {how_it_exited(code)} before it replied.")
 
 
 Launch = Callable[[], Adapter]

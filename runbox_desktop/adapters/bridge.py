@@ -1,16 +1,14 @@
 """bridge.json: how to start a game's adapter."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
-from runbox_desktop.system.programs import find_program
+from runbox_desktop.system.programs import find_program, installed_name
 from runbox_desktop.system.user_files import UserFile, WrongField, beside
 
-_PYTHONS = {"python": "python3", "python3": "python"}
 _Argument = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 
@@ -27,11 +25,9 @@ class Bridge(UserFile):
         """Read from its own file, it gets a whole path for `cwd` and a program that is installed."""
         if info.context is None:
             return self
-        program, cwd = self.command, beside(info.context, self.cwd)
+        program, cwd = installed_name(self.command), beside(info.context, self.cwd)
         if not os.path.isdir(cwd):
             raise WrongField(Bridge.model_fields["cwd"].description or "", "cwd")
-        if program in _PYTHONS and not _is_installed(program) and _is_installed(_PYTHONS[program]):
-            program = _PYTHONS[program]
         if find_program(program, cwd) is None:
             raise WrongField(
                 f"That is not a program on PATH, nor the path of an executable file from {cwd}. "
@@ -43,9 +39,3 @@ class Bridge(UserFile):
 
 def load_bridge(file: Path) -> Bridge:
     return Bridge.read(file, "Name the adapter's bridge.json, written as plain JSON.")
-
-
-def _is_installed(python: str) -> bool:
-    # Windows comes with a python3.exe that only opens its store.
-    found = find_program(python, Path.home())
-    return found is not None and not (sys.platform == "win32" and "WindowsApps" in found)

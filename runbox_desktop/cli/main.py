@@ -9,7 +9,21 @@ import sys
 from collections.abc import Sequence
 
 from runbox_desktop import __version__
-from runbox_desktop.cli import check, encode, export, games, kept, launch, ledger, runs, simulate, verdicts, window
+from runbox_desktop.cli import (
+    check,
+    encode,
+    export,
+    games,
+    kept,
+    launch,
+    ledger,
+    record,
+    runs,
+    simulate,
+    tune,
+    verdicts,
+    window,
+)
 from runbox_desktop.cli.output import complain
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.services.earlier_folders import adopt_earlier_folders
@@ -66,7 +80,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"runbox {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True, prog="runbox")
-    for module in (window, runs, verdicts, kept, games, check, encode, export, launch, ledger, simulate):
+    for module in (window, runs, record, tune, verdicts, kept, games, check, encode, export, launch, ledger, simulate):
         module.declare(commands)
     first = argv[0] if argv else "--"
     if first not in (*commands.choices, "-h", "--help", "--version"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from runbox_desktop.core.best import is_best
 from runbox_desktop.core.comparison import Comparison, cautions, measured_since
 from runbox_desktop.core.findings import Problem, RunWarning
 from runbox_desktop.core.item import Item
@@ -15,6 +16,7 @@ from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.timestamps import iso
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.presentation.descriptions import ChangeRow
+from runbox_desktop.services.recording import Batch
 from runbox_desktop.services.snapshot import ProjectSnapshot
 from runbox_desktop.sources.table import changes_of, facts_of
 
@@ -54,6 +56,7 @@ def run_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase | None =
         "note": snapshot.verdicts.note_of(run.key) or None,
         "kept": run.kept,
         "baseline": snapshot.verdicts.is_baseline(run),
+        "best": is_best(snapshot.verdicts, run),
         "tuning": run.tuning or {},
         "warnings": warning_reports(warnings),
     }
@@ -133,6 +136,14 @@ def _match_report(match: Match) -> Json:
     return {"name": match.name, "a": match.a, "b": match.b, "ticks": match.ticks, "dx": match.dx, "dy": match.dy}
 
 
+def batch_report(snapshot: ProjectSnapshot, batch: Batch) -> Json:
+    return {
+        "runs": [run_report(snapshot, run) for run in batch.runs],
+        "failures": [each._asdict() for each in batch.failures],
+        "remarks": batch.remarks,
+    }
+
+
 def problem_report(problem: Problem) -> Json:
     return {"path": problem.path, "message": problem.message, "code": problem.code}
 
@@ -163,6 +174,7 @@ def choice_report(choice: Verdict) -> Json:
         "blind": choice.blind,
         "question": choice.question,
         "pick": choice.pick,
+        "for_tuner": choice.only_informs,
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from runbox_desktop.cli import reports
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, offer_relink, snapshot_of
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
+from runbox_desktop.core.best import is_best
 from runbox_desktop.core.comparison import cautions, measured_since
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.item import Item
@@ -33,6 +34,7 @@ def declare(commands: Commands) -> None:
     add_command(commands, "drift", _drift, "list the runs that have both a claim and a measurement")
     preferred = add_command(commands, "preferred", _preferred, "list the runs that a person liked")
     preferred.add_argument("game", metavar="GAME", nargs="?", help="only this game's")
+    preferred.add_argument("--best", action="store_true", help="only those that have lost no choice since")
 
 
 def _print_runs(snapshot: ProjectSnapshot, runs: Sequence[Item], as_json: bool, if_none: str) -> None:
@@ -44,7 +46,7 @@ def _print_runs(snapshot: ProjectSnapshot, runs: Sequence[Item], as_json: bool, 
         return
 
     def row(run: Item) -> list[str]:
-        previous = snapshot.predecessors.get(run.key)
+        previous, best = snapshot.predecessors.get(run.key), is_best(snapshot.verdicts, run)
         return [
             run.key,
             run.label,
@@ -54,7 +56,7 @@ def _print_runs(snapshot: ProjectSnapshot, runs: Sequence[Item], as_json: bool, 
             amount(measured_since(previous, run), signed=True),
             amount(run.claimed),
             percent(run.drift_pct),
-            " ".join(filter(None, (snapshot.verdicts.mark_of(run.key), "(kept)" * run.kept))),
+            " ".join(filter(None, (snapshot.verdicts.mark_of(run.key), "(best)" * best, "(kept)" * run.kept))),
             " ".join(each.code for each in snapshot.warnings(run)),
         ]
 
@@ -105,6 +107,10 @@ def _preferred(arguments: Arguments) -> None:
     runs = [
         run for run in snapshot.catalog.newest_first() if run.key in liked and not snapshot.verdicts.warnings_for(run)
     ]
+    if arguments.best and runs:
+        runs = [run for run in runs if is_best(snapshot.verdicts, run)]
+        _print_runs(snapshot, runs, arguments.json, "Every run that was liked has lost a choice since.")
+        return
     gone = "The runs that were liked are gone or have changed. `runbox verdict list` shows them."
     _print_runs(snapshot, runs, arguments.json, gone if liked else "Nobody has liked a run yet.")
 

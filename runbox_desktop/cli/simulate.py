@@ -2,17 +2,14 @@
 
 import json
 import os
-import signal
-import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from runbox_desktop.cli.command import Arguments, Commands, add_command, answer
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.cli.reports import Json
+from runbox_desktop.cli.signals import cancelled_by_signals
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.services.project import Project
 
@@ -37,7 +34,7 @@ def _simulate(arguments: Arguments) -> int:
         raise Refusal("--resume takes no new config or label. Leave them out, or start a new batch without --resume.")
     if not arguments.resume and not arguments.config:
         raise Refusal("Give --config FILE to start a batch, or --resume STATE to finish one.")
-    with _cancelled_by_signals() as cancel:
+    with cancelled_by_signals() as cancel:
         if arguments.resume:
             folder = Path(os.path.abspath(arguments.resume))
             if folder.name == journal.NAME:
@@ -88,7 +85,7 @@ def _replay(arguments: Arguments) -> int:
     from runbox_desktop.adapters.bridge import load_bridge
     from runbox_desktop.sources.simulation.replay import replay
 
-    with _cancelled_by_signals() as cancel:
+    with cancelled_by_signals() as cancel:
         found = replay(arguments.trace, load_bridge(arguments.driver_config), cancel)
     if at := found.divergence:
         recorded, observed = (json.dumps(each, ensure_ascii=False) for each in (at.recorded, at.observed))
@@ -102,19 +99,3 @@ def _replay(arguments: Arguments) -> int:
         sentence = "The game failed at its start, so there is nothing to replay."
     answer(arguments, found._asdict() | {"divergence": at and at._asdict()}, sentence)
     return 0 if found.matched_prefix else 1
-
-
-@contextmanager
-def _cancelled_by_signals() -> Iterator[threading.Event]:
-    cancel, before = threading.Event(), {}
-    if threading.current_thread() is threading.main_thread():
-        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-            number = getattr(signal, name, None)
-            # nohup ignores SIGHUP so that the batch outlives its terminal.
-            if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
-                before[number] = signal.signal(number, lambda *_: cancel.set())
-    try:
-        yield cancel
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -22,6 +22,10 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--b", metavar="RUN", help="for slot B")
     parser.add_argument("--tick", metavar="N", type=int, help="the tick to show")
     add_command(commands, "demo", _demo, "open the window on the sample project", project=False, json=False)
+    sample = add_command(
+        commands, "sample-game", _sample_game, "the sample project's harness", project=False, json=False
+    )
+    sample.add_argument("game", metavar="GAME")
     ask = add_command(commands, "ask", _ask, "put two runs to a person, and wait for the answer")
     ask.add_argument("a", metavar="A", help=RUN_HELP)
     ask.add_argument("b", metavar="B", help=RUN_HELP)
@@ -73,3 +77,9 @@ def _open(arguments: Arguments) -> None:
 def _demo(arguments: Arguments) -> None:
     open_window: OpenWindow = arguments.open_window
     open_window(OpenRequest(sample=True))
+
+
+def _sample_game(arguments: Arguments) -> None:
+    from runbox_desktop.demo.harness import record_as_asked
+
+    record_as_asked(arguments.game)

@@ -1,7 +1,7 @@
 """The optional fields of result.json. A user's own field of the same name and another shape is not one of them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -51,3 +51,17 @@ def measures_in(unknown: Mapping[str, Any]) -> tuple[dict[str, NamedMeasure], li
 
 
 _ENDS = ("from", "to")
+
+
+class Commit(NamedTuple):
+    commit: str
+    dirty: bool
+
+    @property
+    def text(self) -> str:
+        return self.commit[:8] + ", with changes" * self.dirty
+
+
+def source_in(unknown: Mapping[str, Any]) -> Commit | None:
+    fields = _object(unknown, "source") or {}
+    return Commit(fields["commit"], fields.get("dirty") is True) if isinstance(fields.get("commit"), str) else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from runbox_desktop.core.extras import units_in, view_in
+from runbox_desktop.core.extras import Commit, source_in, units_in, view_in
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.measure import Measurement, MeasureRule
 from runbox_desktop.core.track_format import View
@@ -58,6 +58,10 @@ class Run(Item):
     @property
     def view(self) -> View | None:
         return view_in(self.unknown)
+
+    @property
+    def source(self) -> Commit | None:
+        return source_in(self.unknown)
 
     @property
     def units(self) -> Mapping[str, str]:

@@ -136,6 +136,27 @@ class Verdicts:
         keys = (key for origin in list(self._log.digests) for key in self._listed_keys(origin))
         return {key: standing for key in keys if (standing := self.standing_of(key))}
 
+    def tuned(self, group: tuple[str, str]) -> list[Verdict]:
+        """The starts and the choices of a scenario's tunings, oldest first."""
+        return list(self._on("tuned", "/".join(group)))
+
+    @property
+    def open_tuning(self) -> Verdict | None:
+        """The start of the latest, unless it has ended."""
+        start = self._last("kind", "tuning")
+        if not (start and start.tuned and start.tuned.over):
+            return None
+        later = self._on("tuned", start.runs[0].key.rpartition("/")[0], start=self._log.place_of[start.id])
+        return None if any(each.tuned and each.tuned.final for each in later) else start
+
+    def meetings(self, run: Judged) -> Iterator[Verdict]:
+        """A run's last choice with each of the runs that it met, newest first."""
+        seen = set()
+        for choice in self._on("in", run.identity, backwards=True):
+            if choice.about not in seen:
+                seen.add(choice.about)
+                yield choice
+
     def pick(self, start: str | None) -> Pick | None:
         found = [each for each in self._with_ids([start or ""]) if each.kind == "pick" and start not in self._undone]
         return Pick.of(found[0], self._on("in pick", start)) if found else None

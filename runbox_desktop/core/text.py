@@ -1,7 +1,7 @@
 """Values as they are quoted in a message."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -46,3 +46,7 @@ def excerpt(value: Any) -> str:
 
 def some_of(names: Sequence[str], most: int = 4) -> str:
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def tuning_words(tuning: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} {scalar(value)}" for name, value in tuning.items())

@@ -14,7 +14,7 @@ from runbox_desktop.core.scalars import whole_characters
 Mark = Literal["liked", "rejected"]
 Answer = Literal["a", "b", "tie"]
 VerdictSource = Literal["window", "command line", "import"]
-Kind = Literal["mark", "note", "tick note", "choice", "pick", "pin", "unpin", "undo"]
+Kind = Literal["mark", "note", "tick note", "choice", "pick", "tuning", "pin", "unpin", "undo"]
 
 Identity = tuple[str, str | None]
 """A run's key and digest."""
@@ -59,6 +59,21 @@ class Judged:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, config=_NO_OTHER_KEYS)
+class Tuned:
+    """What the tuner needs of the start of a tuning, or of a choice in one, after the runs are gone."""
+
+    tunings: tuple[dict[str, Any], ...]
+    """One for each run."""
+    commit: str | None = None
+    over: tuple[str, ...] = ()
+    """Of a start: the parameters."""
+    afresh: bool = False
+    """Of a start: earlier choices no longer count."""
+    final: bool = False
+    """It ends the tuning. Such a choice is between the suggestion and the start, and likes its winner."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, config=_NO_OTHER_KEYS)
 class Verdict:
     id: Name
     at: Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC))]
@@ -75,6 +90,7 @@ class Verdict:
     pick: str | None = None
     """The pick that a choice is part of."""
     undoes: str | None = None
+    tuned: Tuned | None = None
 
     @classmethod
     def new(cls, **fields: Any) -> Self:
@@ -86,6 +102,18 @@ class Verdict:
         for kind, name in (("choice", "answer"), ("undo", "undoes"), ("tick note", "tick")):
             if (self.kind == kind) != (getattr(self, name) is not None):
                 raise ValueError(f'every {kind}, and nothing else, has "{name}"')
+        if len(self.tuned.tunings) != len(self.runs) if self.tuned else self.kind == "tuning":
+            raise ValueError('"tuned" needs a tuning for each run')
+
+    @property
+    def format(self) -> int:
+        """The first version of the store and of an export that can hold it."""
+        return 2 if self.tuned else 1
+
+    @property
+    def only_informs(self) -> bool:
+        """It is an answer to the tuner, which likes nothing and beats nothing."""
+        return self.tuned is not None and not self.tuned.final
 
     @property
     def winner(self) -> Judged | None:
@@ -106,9 +134,14 @@ class Verdict:
             case "choice":
                 won = " over ".join(labels if self.answer == "a" else labels[::-1])
                 text = f"no difference between {labels[0]} and {labels[1]}" if self.answer == "tie" else won
-                return text + ", blind" * self.blind
+                return text + ", blind" * self.blind + ", for the tuner" * self.only_informs
             case "pick":
                 return f"pick the best of {len(labels)}" + ", blind" * self.blind
+            case "tuning":
+                if self.tuned and self.tuned.final:
+                    return f"end the tuning from {labels[0]}"
+                over = ", ".join(self.tuned.over if self.tuned else ())
+                return f"tune {over} from {labels[0]}" if over else "set the tuner's earlier answers aside"
             case "pin" | "unpin":
                 return f"{labels[0]} is {'the' if self.kind == 'pin' else 'no longer the'} baseline"
             case "undo":

@@ -47,6 +47,8 @@ class VerdictLog:
         kind, runs = verdict.kind, verdict.runs
         yield "kind", kind
         yield "source", verdict.source
+        if verdict.tuned:
+            yield "tuned", runs[0].key.rpartition("/")[0]
         if kind in ("pin", "unpin"):
             yield "pin", runs[0].key.rpartition("/")[0]
         elif kind == "tick note":
@@ -57,12 +59,13 @@ class VerdictLog:
                 yield "mark", runs[0].identity
             if kind == "note" or verdict.note is not None:
                 yield "note", runs[0].identity
-        elif kind == "choice":
+        elif kind == "choice" and not verdict.only_informs:
             yield from self._topics_of_choice(verdict)
 
     def _topics_of_choice(self, choice: Verdict) -> Iterator[Hashable]:
         yield "met", frozenset(run.key for run in choice.runs)
         yield ("pair", choice.about) if choice.pick is None else ("in pick", choice.pick)
+        yield from (("in", run.identity) for run in choice.runs)
         if winner := choice.winner:
             self.digests[winner.key][winner.digest] = None
             if choice.note:

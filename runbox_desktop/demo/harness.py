@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from runbox_desktop.core.errors import Refusal
 from runbox_desktop.demo import catapult, catapult_art, platformer, platformer_art, sounds
 from runbox_desktop.demo.outcome import Event, Outcome
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.record import Recorder
+from runbox_desktop.record._request import Request
 
 SEED = 7
 
@@ -28,8 +30,8 @@ class Played(NamedTuple):
     """What the Recorder is told of the game."""
 
 
-def jump(tuning: platformer.Tuning) -> Played:
-    run = platformer.play(tuning)
+def jump(tuning: platformer.Tuning, scenario: str = "pit-jump") -> Played:
+    run = platformer.play(tuning, scenario)
 
     def tracks(tick: int) -> dict[str, object]:
         hero, middle = run.states[tick], round(run.states[tick].y - 14, 2)
@@ -44,7 +46,7 @@ def jump(tuning: platformer.Tuning) -> Played:
                 "w": 28,
                 "h": 32,
             },
-            "input": platformer.buttons(tick),
+            "input": platformer.TAPES[scenario].buttons(tick),
             "on_floor": hero.grounded,
             "state": moving if hero.grounded else flying,
         }
@@ -60,7 +62,7 @@ def jump(tuning: platformer.Tuning) -> Played:
     units = {"hero.x": "px", "hero.y": "px", "hero.vx": "px/s", "hero.vy": "px/s"}
     fields = {"tick_rate": platformer.TICK_RATE, "tuning": asdict(tuning), "units": units}
     picture = partial(platformer_art.picture, run)
-    return Played("dusk-hop", "pit-jump", platformer.TICKS, run.outcome, picture, tracks, sound, fields)
+    return Played("dusk-hop", scenario, platformer.TICKS, run.outcome, picture, tracks, sound, fields)
 
 
 def volley(tuning: catapult.Tuning, seed: int = SEED) -> Played:
@@ -85,7 +87,8 @@ def volley(tuning: catapult.Tuning, seed: int = SEED) -> Played:
 
 def record(played: Played, **options: Any) -> None:
     outcome = played.outcome
-    fields = {"claims": {"reach": round(outcome.reach, 2)}, "seed": SEED, "view": {}, **played.fields, **options}
+    claims = None if outcome.reach is None else {"reach": round(outcome.reach, 2)}
+    fields = {"claims": claims, "seed": SEED, "view": {}, **played.fields, **options}
     with Recorder(played.game, played.scenario, **fields) as recorder:
         for tick in range(played.frames):
             for event in (each for each in outcome.events if each.frame == tick):
@@ -100,3 +103,18 @@ def record(played: Played, **options: Any) -> None:
         for check in outcome.checks:
             recorder.check(check.name, check.ok, check.detail)
         recorder.reason(outcome.reason)
+
+
+def record_as_asked(game: str) -> None:
+    """For `runbox record`, which says the rest in the environment."""
+    asked = Request.read()
+    if asked.folder is None or game not in ("dusk-hop", "catapult"):
+        raise Refusal("This is the sample project's harness. In that project, run `runbox record dusk-hop`.")
+    try:
+        if game == "catapult":
+            played = volley(catapult.Tuning(**asked.tuning), int(asked.seed or SEED))
+        else:
+            played = jump(platformer.Tuning(**asked.tuning), str(asked.scenario))
+    except (TypeError, KeyError, ValueError, ArithmeticError) as error:
+        raise Refusal(f"The sample game can't be played so: {error}. Keep to the ranges in runbox.toml.") from error
+    record(played)

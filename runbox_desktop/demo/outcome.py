@@ -23,5 +23,5 @@ class Check:
 class Outcome:
     events: list[Event]
     checks: list[Check]
-    reach: float
+    reach: float | None
     reason: str

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from runbox_desktop.demo.outcome import Check, Event, Outcome
 
@@ -24,9 +25,21 @@ class Ledge:
 
 LEDGES = (Ledge(-40, 208, GROUND_Y), Ledge(332, 680, GROUND_Y), Ledge(504, 680, 244))
 
-# The input tape: the ticks during which each button is down.
-_RUN_HELD = range(4, 166)
-_JUMP_HELD = (range(54, 112), range(133, 141))
+
+class Tape(NamedTuple):
+    """The ticks during which each button is down."""
+
+    run: range
+    jump: tuple[range, ...]
+
+    def buttons(self, tick: int) -> dict[str, bool]:
+        return {"right": tick in self.run, "jump": any(tick in ticks for ticks in self.jump)}
+
+
+TAPES = {
+    "pit-jump": Tape(range(4, 166), (range(54, 112), range(133, 141))),
+    "small-hops": Tape(range(4, 34), (range(10, 14), range(62, 70), range(116, 170))),
+}
 
 _ACCELERATION = 1500.0
 _HANG_SPEED = 50.0
@@ -66,26 +79,24 @@ class Playthrough:
     outcome: Outcome
 
 
-def buttons(tick: int) -> dict[str, bool]:
-    return {"right": tick in _RUN_HELD, "jump": any(tick in ticks for ticks in _JUMP_HELD)}
-
-
 def floor_under(x: float) -> float:
     return min((ledge.top for ledge in LEDGES if _overlaps(ledge, x)), default=math.inf)
 
 
-def play(tuning: Tuning) -> Playthrough:
-    states = [Hero()]
+def play(tuning: Tuning, scenario: str = "pit-jump") -> Playthrough:
+    states, tape = [Hero()], TAPES[scenario]
     events: list[Event] = []
     for tick in range(1, TICKS):
         before = states[-1]
-        hero, name = _step(before, tick, tuning)
+        hero, name = _step(before, tick, tuning, tape)
         states.append(hero)
         if name:
             # A jump is placed where the feet left the ground, not one tick into the air.
             where = before if name == "jump" else hero
             events.append(Event(tick, name, where.x, where.y))
     deaths = [event for event in events if event.name == "death"]
+    if scenario != "pit-jump":
+        return Playthrough(states, Outcome(events, [Check("stays alive", not deaths, "")], None, "input tape ran out"))
     short = FLAG_X - states[-1].x
     arrived = abs(short) < 40
     checks = [
@@ -96,11 +107,11 @@ def play(tuning: Tuning) -> Playthrough:
     return Playthrough(states, Outcome(events, checks, tuning.reach, reason))
 
 
-def _step(hero: Hero, tick: int, tuning: Tuning) -> tuple[Hero, str | None]:
+def _step(hero: Hero, tick: int, tuning: Tuning, tape: Tape) -> tuple[Hero, str | None]:
     if hero.died_at is not None:
         return (Hero(), "respawn") if tick - hero.died_at >= _RESPAWN_TICKS else (hero, None)
 
-    wanted = tuning.run_speed if tick in _RUN_HELD else 0.0
+    wanted = tuning.run_speed if tick in tape.run else 0.0
     most = _ACCELERATION / TICK_RATE
     vx = hero.vx + max(-most, min(most, wanted - hero.vx))
     x = hero.x + vx / TICK_RATE
@@ -108,8 +119,8 @@ def _step(hero: Hero, tick: int, tuning: Tuning) -> tuple[Hero, str | None]:
         if hero.y > ledge.top and _overlaps(ledge, x):
             x, vx = ledge.left - HALF_WIDTH, 0.0
 
-    jumps = hero.grounded and any(tick == held.start for held in _JUMP_HELD)
-    vy = -tuning.jump_speed if jumps else hero.vy + _gravity(hero.vy, tick, tuning) / TICK_RATE
+    jumps = hero.grounded and any(tick == held.start for held in tape.jump)
+    vy = -tuning.jump_speed if jumps else hero.vy + _gravity(hero.vy, tape.buttons(tick)["jump"], tuning) / TICK_RATE
     moved = Hero(x, hero.y + vy / TICK_RATE, vx, vy, grounded=False)
 
     if moved.y >= (floor := floor_under(x)):
@@ -121,8 +132,7 @@ def _step(hero: Hero, tick: int, tuning: Tuning) -> tuple[Hero, str | None]:
     return moved, "apex" if hero.vy < 0 <= vy else None
 
 
-def _gravity(vy: float, tick: int, tuning: Tuning) -> float:
-    held = any(tick in ticks for ticks in _JUMP_HELD)
+def _gravity(vy: float, held: bool, tuning: Tuning) -> float:
     if held and abs(vy) < _HANG_SPEED:
         return tuning.gravity * _HANG_GRAVITY
     if vy >= 0:

@@ -10,7 +10,7 @@ from runbox_desktop.demo.harness import Played, jump, record, volley
 from runbox_desktop.recording.project_file import NAME
 from runbox_desktop.system.folders import resource
 
-VERSION: int = 2
+VERSION: int = 3
 """Raise this when the output changes, so that a copy built earlier is not reused."""
 _FIRST_RUN_AT = datetime(2025, 3, 14, 9, 30, tzinfo=UTC)
 _BETWEEN_RUNS = timedelta(minutes=7, seconds=19)
@@ -35,6 +35,7 @@ def _runs() -> list[tuple[str, Played, int]]:
     return [
         ("stock", volley(catapult.Tuning()), 1),
         ("high lob", volley(catapult.Tuning(angle=47)), 1),
+        ("stock", jump(tuned(), "small-hops"), 1),
         ("sprint, no clip", jump(tuned(run_speed=208))._replace(picture=None), 1),
         ("heavy", jump(tuned(gravity=2200)), 1),
         ("snappy, stride 3", jump(tuned(jump_speed=660, gravity=1800, fall_multiplier=1.5)), 3),

@@ -288,7 +288,11 @@ class SyncedPlayer(QObject):
             if new.tick != old.tick or any(a and b and a.pixels is not b.pixels for a, b in pairs):
                 self.showing = new
                 self.shown.emit()
-        if self.transport.playing and not self._behind:
+        if any(each and each.opening for each in self.clips):
+            # Or play would be under way before one side has a picture.
+            self._clock.stop()
+            self.transport.hold(_now())
+        elif self.transport.playing and not self._behind:
             fast = self.transport.rate * self.transport.speed > _SLOWEST_PAINT_RATE
             self._clock.start(max(math.ceil(self.transport.wait(_now()) * 1000), _SHORTEST_WAIT_MS * fast))
         else:

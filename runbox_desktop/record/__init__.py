@@ -2,5 +2,6 @@
 
 from runbox_desktop.record._error import RecordError
 from runbox_desktop.record._recorder import Recorder
+from runbox_desktop.record._request import tuning
 
-__all__ = ["RecordError", "Recorder"]
+__all__ = ["RecordError", "Recorder", "tuning"]

@@ -19,6 +19,10 @@ from runbox_desktop.media.pixels import MOST_PIXELS, Pixels, why_too_large
 _NUMBERED = re.compile(r"(?!\.)(.*?)([0-9]+)([^0-9]*)\.(png|jpe?g)", re.IGNORECASE)
 
 
+def numbered_files(folder: Path) -> list[str]:
+    return list(filter(_NUMBERED.fullmatch, os.listdir(folder)))
+
+
 def _numbered(folder: Path) -> list[tuple[int, str]]:
     try:
         matches = [match for name in sorted(os.listdir(folder)) if (match := _NUMBERED.fullmatch(name))]

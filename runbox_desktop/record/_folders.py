@@ -1,27 +1,23 @@
 """Where a new run goes."""
 
 import os
-import re
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from runbox_desktop.core.names import FOLDER_NAME, is_folder_name
 from runbox_desktop.core.result_reader import OUTPUT_NAME, RESULT_NAME
 from runbox_desktop.record import _values
+from runbox_desktop.record._error import RecordError
 from runbox_desktop.system.files import sweep
 
-# Windows' rules hold everywhere, so that a harness runs on any machine. A leading dot would hide the folder.
-_UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE)
-_LONGEST_BYTES = 255
 
-
-def scenario_folder(root: Path, game: str, scenario: str) -> Path:
+def scenario_folder(root: Path, game: str | None, scenario: str | None) -> Path:
     for what, name in (("game", game), ("scenario", scenario)):
-        if _UNFIT.search(_values.name(what, name)) or len(name.encode()) > _LONGEST_BYTES:
-            expected = r'one folder name that Windows takes too: no <>:"/\|?*, no dot first, no dot or space last'
-            raise _values.wrong(what, name, expected)
+        if not is_folder_name(_values.name(what, name)):
+            raise _values.wrong(what, name, FOLDER_NAME)
     root = root.expanduser().absolute()
-    return (root if root.name == OUTPUT_NAME else root / OUTPUT_NAME) / game / scenario
+    return (root if root.name == OUTPUT_NAME else root / OUTPUT_NAME) / str(game) / str(scenario)
 
 
 def new_run_folder(scenario: Path, run_at: datetime) -> Path:
@@ -37,6 +33,16 @@ def new_run_folder(scenario: Path, run_at: datetime) -> Path:
             run_id = f"{first}-{next(attempts)}"
         else:
             return scenario / run_id
+
+
+def claimed(folder: Path) -> Path:
+    """The one that `runbox record` named."""
+    if (folder / RESULT_NAME).exists():
+        raise RecordError(
+            f"{folder} holds a run already. Under `runbox record`, record only the scenario that is asked for."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 def _sweep_killed_runs(scenario: Path) -> None:

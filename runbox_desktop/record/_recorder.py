@@ -20,8 +20,9 @@ from runbox_desktop.record import _values
 from runbox_desktop.record._capture import Capture
 from runbox_desktop.record._clip import clip_rate, writing
 from runbox_desktop.record._error import RecordError
-from runbox_desktop.record._folders import new_run_folder, scenario_folder
+from runbox_desktop.record._folders import claimed, new_run_folder, scenario_folder
 from runbox_desktop.record._pictures import Picture, pixels_of
+from runbox_desktop.record._request import Request
 from runbox_desktop.record._sound import SoundMix
 from runbox_desktop.record._tracks import TrackRows
 from runbox_desktop.system.files import write_text
@@ -40,13 +41,14 @@ class Recorder:
                 run.advance()
             run.check("alive", game.alive)
 
-    The run passes when every check is ok and the block ends without an exception.
+    The run passes when every check is ok and the block ends without an exception. Under `runbox record` it goes to
+    the folder that is asked for, and `scenario`, `seed` and `tuning` say what to play.
     """
 
     def __init__(
         self,
-        game: str,
-        scenario: str,
+        game: str | None = None,
+        scenario: str | None = None,
         *,
         tick_rate: float,
         root: str | os.PathLike[str] = ".",
@@ -65,7 +67,16 @@ class Recorder:
             raise _values.wrong("root", root, "the path of the project")
         if run_at is not None and (not isinstance(run_at, datetime) or run_at.utcoffset() is None):
             raise _values.wrong("run_at", run_at, "a datetime with a time zone")
-        self._scenario = scenario_folder(Path(root), game, scenario)
+        asked = Request.read()
+        self._asked_folder = asked.folder
+        if asked.folder:
+            self._scenario, scenario = asked.folder.parent, asked.scenario or asked.folder.parent.name
+            label, seed = asked.label if label is None else label, asked.seed if seed is None else seed
+            own: dict[str, Any] = _values.named("tuning", {} if tuning is None else tuning)
+            tuning = (asked.tuning | own) or None
+        else:
+            self._scenario = scenario_folder(Path(root), game, scenario)
+        self.scenario, self.seed, self.tuning = str(scenario), seed, dict(tuning) if isinstance(tuning, Mapping) else {}
         self._run_at = run_at
         self._stride = _values.whole("stride", stride, 1, MAX_TICK)
         tick_rate = _values.number("tick_rate", tick_rate, MIN_RATE, MAX_RATE)
@@ -209,7 +220,7 @@ class Recorder:
         run_at = (self._run_at or datetime.now(UTC)).astimezone(UTC)
         self._fields["run_at"] = iso(run_at)
         with writing(self._scenario):
-            self._folder = new_run_folder(self._scenario, run_at)
+            self._folder = claimed(self._asked_folder) if self._asked_folder else new_run_folder(self._scenario, run_at)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:

@@ -10,6 +10,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import excerpt
 from runbox_desktop.core.track_format import NamedMeasure, why_not_a_measure
 from runbox_desktop.recording import toml_file
+from runbox_desktop.recording.game import Game, unknown
 from runbox_desktop.system.files import write_text
 
 NAME = "runbox.toml"
@@ -30,8 +31,24 @@ class ProjectFile:
             self.games = _games(toml_file.parse(text or "", self.path), self.path)
         except Refusal as refusal:
             self.faults.append(str(refusal))
+        self._games: dict[str, Game | Refusal] = {}
         for game, fields in self.games.items():
             self._read_measures(game, fields.get("measures", {}))
+            try:
+                self._games[game] = Game.of(game, fields, self.path)
+            except Refusal as refusal:
+                self._games[game] = refusal
+                self.faults.append(str(refusal))
+
+    def game(self, name: str) -> Game:
+        found = self._games.get(name)
+        if isinstance(found, Game):
+            return found
+        if found or (self.faults and not self.games):
+            raise Refusal(str(found or self.faults[0]))
+        if not os.path.exists(self.path):
+            raise Refusal(f"There is no {self.path}, which says how a game is recorded. `runbox init` writes one.")
+        raise unknown("game", name, self.games, str(self.path))
 
     def _read_measures(self, game: str, written: Any) -> None:
         if not isinstance(written, dict):
@@ -67,6 +84,7 @@ def present_text(folder: Path) -> str:
 
 def save(path: Path, text: str) -> None:
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_text(Path(os.path.realpath(path)), text)
     except OSError as error:
         raise Refusal(f"{path} can't be written: {error.strerror}. Check the folder and its free space.") from error

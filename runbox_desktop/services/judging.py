@@ -11,7 +11,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.standing import Owners, Verdicts
-from runbox_desktop.core.verdict import Answer, Judged, Mark, Verdict, VerdictSource
+from runbox_desktop.core.verdict import Answer, Judged, Mark, Tuned, Verdict, VerdictSource
 from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import file_stamp
 from runbox_desktop.verdicts.store import Place, Store
@@ -32,6 +32,7 @@ class Occasion(NamedTuple):
     blind: bool = False
     pick: str | None = None
     question: str | None = None
+    tuned: Tuned | None = None
 
 
 UNPROMPTED = Occasion()

@@ -1,4 +1,4 @@
-"""Starting the real game. The command comes from the user, never from a file in the project, and meets no shell."""
+"""Starting the real game. Its command meets no shell."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.services.project import Project
+from runbox_desktop.system.child import Launch
 from runbox_desktop.system.environment import child_environment, outside_the_bundle
 from runbox_desktop.system.programs import find_program, refuse_shell_characters
 
@@ -22,7 +23,7 @@ _TAIL_BYTES = 600
 _OWN_CONSOLE = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
-def _words(template: str) -> list[str]:
+def words_of(template: str) -> list[str]:
     lexer = shlex.shlex(template, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if sys.platform == "win32":
@@ -48,8 +49,8 @@ def game_folder(project: Project, games: str | None, game: str) -> Path:
 def launch(
     project: Project, game: str, template: str | None, games: str | None, in_game: bool
 ) -> tuple[int, list[str]]:
-    """Returns the process id and the command, once the game has run for a moment or has ended well."""
-    if not (words := _words(template or "")):
+    """By the user's own command. Returns the process id and the command."""
+    if not (words := words_of(template or "")):
         raise Refusal(f'There is no launch command. Give one, such as --launch "{EXAMPLE}", and --save to keep it.')
     # A project of one game needs no folder of games.
     single = "{game}" not in " ".join(words) and not games and not (project.folder / DEFAULT_GAMES).is_dir()
@@ -62,13 +63,18 @@ def launch(
             f"The program “{command[0]}” was not found, or may not be run. Install it, or give its full path."
         )
     refuse_shell_characters(program, [str(folder)])
+    return start_game(game, Launch([program, *command[1:]], folder if in_game else project.folder, {})), command
+
+
+def start_game(game: str, launch: Launch) -> int:
+    """It outlives us. Returns its process id, once it has run for a moment or has ended well."""
     with tempfile.TemporaryFile() as output:
         try:
             with outside_the_bundle():
                 process = subprocess.Popen(
-                    [program, *command[1:]],
-                    cwd=folder if in_game else project.folder,
-                    env=child_environment(),
+                    launch.command,
+                    cwd=launch.folder,
+                    env=child_environment() | dict(launch.variables),
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
@@ -76,7 +82,7 @@ def launch(
                     creationflags=_OWN_CONSOLE,
                 )
         except OSError as error:
-            raise Refusal(f"{program} could not be started: {error.strerror}.") from error
+            raise Refusal(f"{launch.command[0]} could not be started: {error.strerror}.") from error
         try:
             if code := process.wait(_WATCH_SECONDS):
                 output.seek(max(output.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
@@ -86,4 +92,4 @@ def launch(
                 )
         except subprocess.TimeoutExpired:
             threading.Thread(target=process.wait, name="game", daemon=True).start()
-    return process.pid, command
+    return process.pid

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.result_reader import OUTPUT_NAME, RESULT_NAME
+from runbox_desktop.recording.project_file import NAME
 from runbox_desktop.sources.simulation.places import simulations_folder
 from runbox_desktop.verdicts.store import Store
 
@@ -37,7 +38,8 @@ class Project:
             folder = _nearest() or (_real(Path.cwd()) if out or or_here else None)
             if folder is None:
                 raise Refusal(
-                    f"There is no {OUTPUT_NAME} in {Path.cwd()} or above it. Name the project with --root PATH."
+                    f"There is no {OUTPUT_NAME} or {NAME} in {Path.cwd()} or above it. "
+                    "Name the project with --root PATH."
                 )
         else:
             # The name is looked at before links are followed, as the output is often a link to a larger disk.
@@ -134,7 +136,7 @@ def _known() -> set[str]:
 
 
 def _is_project(folder: Path) -> bool:
-    return os.path.isdir(folder / OUTPUT_NAME) or os.path.isdir(simulations_folder(folder))
+    return any(map(os.path.exists, (folder / OUTPUT_NAME, folder / NAME, simulations_folder(folder))))
 
 
 def _nearest() -> Path | None:

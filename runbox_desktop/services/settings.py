@@ -51,6 +51,8 @@ class GameFields(_Stored):
     points: list[str] | None = Field(None, exclude_if=_is_none)
     """Those that have a trail."""
     view: View | None = Field(None, exclude_if=_is_none)
+    agreed: dict[str, list[str]] = Field({}, exclude_if=_is_unset)
+    """The commands of runbox.toml that may be run, by what they are for."""
 
 
 class LastInUse(_Stored):

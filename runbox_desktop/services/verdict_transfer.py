@@ -27,10 +27,9 @@ def export_verdicts(project: Project, path: Path) -> int:
         if os.path.isfile(path) and os.path.isfile(guarded) and os.path.samefile(path, guarded):
             raise Refusal(f"{path} is the ledger or the verdict store itself. Name another file.")
     log = store.read(project.id)
+    file = ExportFile(version=max((each.format for each in log), default=1), verdicts=log)
     with output_file(path) as scratch:
-        scratch.write_text(
-            ExportFile(verdicts=log).model_dump_json(indent=1, exclude_none=True, ensure_ascii=True), "utf-8"
-        )
+        scratch.write_text(file.model_dump_json(indent=1, exclude_none=True, ensure_ascii=True), "utf-8")
     return len(log)
 
 
@@ -66,9 +65,9 @@ def _read(path: Path) -> list[Verdict]:
     version = number(content.get("version"))
     if version is not None and version > EXPORT_VERSION:
         raise _not_imported(path, f"it has version {version:g}, and this release reads {EXPORT_VERSION}. Upgrade.")
-    if version != EXPORT_VERSION:
+    if version not in range(1, EXPORT_VERSION + 1):
         raise _not_imported(
-            path, f'its "version" is {excerpt(content.get("version"))}, not {EXPORT_VERSION}. Export it again.'
+            path, f'its "version" is {excerpt(content.get("version"))}, not 1 or {EXPORT_VERSION}. Export it again.'
         )
     try:
         file = ExportFile.model_validate(content)

@@ -21,7 +21,7 @@ class Pipes:
         self._chunks: queue.Queue[bytes] = queue.Queue(_CHUNKS_HELD)
         self._closed = False
         streams = ((self._feed, process.stdin), (self._pump, process.stdout), (self._drain, process.stderr))
-        self._threads = [threading.Thread(target=work, args=(stream,), daemon=True) for work, stream in streams]
+        self._threads = [threading.Thread(target=work, args=(each,), daemon=True) for work, each in streams if each]
         for thread in self._threads:
             thread.start()
 

@@ -22,9 +22,11 @@ if sys.platform == "win32":
         def __init__(self) -> None:
             self._jobs: dict[subprocess.Popen[bytes], WindowsJob] = {}
 
-        def start(self, command: Sequence[str], cwd: Path, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
+        def start(
+            self, command: Sequence[str], cwd: Path, env: Mapping[str, str], stderr: int = PIPE
+        ) -> subprocess.Popen[bytes]:
             process = subprocess.Popen(
-                command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd, env=env, creationflags=CREATION_FLAGS
+                command, 0, stdin=PIPE, stdout=PIPE, stderr=stderr, cwd=cwd, env=env, creationflags=CREATION_FLAGS
             )
             try:
                 self._jobs[process] = WindowsJob(process.pid)
@@ -59,9 +61,11 @@ else:
                 start_new_session=True,
             )
 
-        def start(self, command: Sequence[str], cwd: Path, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
+        def start(
+            self, command: Sequence[str], cwd: Path, env: Mapping[str, str], stderr: int = PIPE
+        ) -> subprocess.Popen[bytes]:
             process = subprocess.Popen(
-                command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd, env=env, start_new_session=True
+                command, 0, stdin=PIPE, stdout=PIPE, stderr=stderr, cwd=cwd, env=env, start_new_session=True
             )
             self._tell_warden(process.pid, alive=True)
             return process

@@ -9,6 +9,26 @@ from pathlib import Path
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.system.environment import child_environment
 
+_PYTHONS = {"python": "python3", "python3": "python"}
+
+
+def installed_name(program: str) -> str:
+    """A project that says `python` or `python3` runs on a system that has only the other."""
+    if program in _PYTHONS and not _is_installed(program) and _is_installed(_PYTHONS[program]):
+        return _PYTHONS[program]
+    return program
+
+
+def _is_installed(python: str) -> bool:
+    # Windows comes with a python3.exe that only opens its store.
+    found = find_program(python, Path.home())
+    return found is not None and not (sys.platform == "win32" and "WindowsApps" in found)
+
+
+def own_command() -> list[str]:
+    """What starts this installation of runbox, which need not be on the PATH."""
+    return [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "runbox_desktop"]
+
 
 def find_program(program: str, folder: Path) -> str | None:
     """A name is looked for on the PATH, and a relative path from the folder."""

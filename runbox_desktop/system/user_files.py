@@ -1,4 +1,4 @@
-"""JSON files that people write by hand. A wrong field is named, with its value and its fix."""
+"""Files that people write by hand. A wrong field is named, with its value and its fix."""
 
 import difflib
 import os
@@ -47,7 +47,11 @@ class UserFile(BaseModel, strict=True, frozen=True, extra="forbid", defer_build=
 
     @classmethod
     def read(cls, path: Path, fix: str) -> Self:
-        value = read_object(path, fix)
+        return cls.checked(read_object(path, fix), path)
+
+    @classmethod
+    def checked(cls, value: Any, path: Path, *within: str) -> Self:
+        """`within` leads from the top of the file to this value."""
         try:
             return cls.model_validate(value, context=path)
         except ValidationError as error:
@@ -55,29 +59,30 @@ class UserFile(BaseModel, strict=True, frozen=True, extra="forbid", defer_build=
             first = min(
                 error.errors(), key=lambda each: (each["loc"] != ("version",), each["type"] != "extra_forbidden")
             )
-            raise Refusal(f"{path}: {_explain(cls, value, first)}") from error
+            raise Refusal(f"{path}: {_explain(cls, value, first, within)}") from error
 
 
-def _explain(model: type[BaseModel], value: Any, error: ErrorDetails) -> str:
+def _explain(model: type[BaseModel], value: Any, error: ErrorDetails, within: Sequence[str]) -> str:
     raised = error.get("ctx", {}).get("error")
     path: Sequence[str | int] = (*error["loc"], *(raised.below if isinstance(raised, WrongField) else ()))
     known, fix = list[str | int](), ""
     for part in path:
-        if isinstance(part, str) and part not in model.model_fields:
+        fields = {field.alias or name: field for name, field in model.model_fields.items()}
+        if isinstance(part, str) and part not in fields:
             if error["type"] != "extra_forbidden":
                 break
-            near = difflib.get_close_matches(part.lower(), model.model_fields, 1)
-            fix = f'Did you mean "{near[0]}"?' if near else f"The fields are {', '.join(model.model_fields)}."
-            return f"{field_path([*known, excerpt(part)])} is not a field. {fix}"
+            near = difflib.get_close_matches(part.lower(), fields, 1)
+            fix = f'Did you mean "{near[0]}"?' if near else f"The fields are {', '.join(fields)}."
+            return f"{field_path([*within, *known, excerpt(part)])} is not a field. {fix}"
         known.append(part)
         if isinstance(part, str):
-            field = model.model_fields[part]
+            field = fields[part]
             fix = field.description or fix
             model = next((each for each in get_args(field.annotation) if hasattr(each, "model_fields")), model)
     found = "missing"
     with suppress(LookupError):
         found = excerpt(reduce(getitem, known, value))
-    return f"{field_path(known)} is {found}. {raised if isinstance(raised, WrongField) else fix}"
+    return f"{field_path([*within, *known])} is {found}. {raised if isinstance(raised, WrongField) else fix}"
 
 
 def beside(file: Path, named: str) -> Path:

@@ -6,8 +6,9 @@ from typing import cast, get_args
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QWidget
 
+from runbox_desktop.core.item import Item
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.settings import Theme
@@ -30,12 +31,15 @@ from runbox_desktop.ui.dialogs.manual import show_manual
 from runbox_desktop.ui.dialogs.relink import Relinking
 from runbox_desktop.ui.drawer.tabs import Drawer
 from runbox_desktop.ui.frame import Frame, Panes
+from runbox_desktop.ui.sidebar import Sidebar
 from runbox_desktop.ui.sources.view import Context
 from runbox_desktop.ui.state.follow import Follow
+from runbox_desktop.ui.state.guided import Guided
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.opening import Opening
 from runbox_desktop.ui.state.picking import Picking
 from runbox_desktop.ui.state.question_queue import QuestionQueue
+from runbox_desktop.ui.state.recording import Recording
 from runbox_desktop.ui.state.selection import Selection
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
@@ -43,6 +47,10 @@ from runbox_desktop.ui.state.tracking import Tracking
 from runbox_desktop.ui.tracks.tabs import TrackTabs
 from runbox_desktop.ui.tree.outline import PROBLEMS, Group, scenario_of
 from runbox_desktop.ui.tree.pane import TreePane
+from runbox_desktop.ui.tune.actions import RecordActions
+from runbox_desktop.ui.tune.pages import BestPage, GridPage
+from runbox_desktop.ui.tune.pane import TunePane
+from runbox_desktop.ui.tune.taking_out import TuningActions
 from runbox_desktop.ui.verdict.deltas import Deltas
 from runbox_desktop.ui.verdict.leaving import may_leave
 from runbox_desktop.ui.verdict.pane import VerdictPane
@@ -71,16 +79,23 @@ class Window(QMainWindow):
         self.selection = Selection()
         self.picking = Picking(session, slots)
         self.questions = QuestionQueue(session, slots, self._occupied)
-        self.follow = Follow(session, slots, actions, lambda: self._occupied() or bool(self.questions.current))
+        self.recording = recording = Recording(session, self)
+        self.guided = Guided(session, slots, recording)
+        self.follow = Follow(session, slots, actions, self._asked_or_occupied, recording.made)
 
         self.bay = BayPane(session, slots, tracking, actions)
         self.tree = TreePane(session, slots, actions)
-        self.verdict = VerdictPane(session, slots, self.picking, self.questions, actions, self.bay.bar)
+        self.verdict = VerdictPane(session, slots, self.picking, self.guided, self.questions, actions, self.bay.bar)
         self.deltas = Deltas(slots, tracking)
         context = Context(session, slots, self.opening, actions, self, tracking)
         self.tracks = TrackTabs(context, self.bay.timeline, self.bay.canvas)
-        self.drawer = Drawer(context, self.picking, self.tracks)
-        upper = (self.tree, self.bay, self.verdict, self.bay.bar)
+        self.tune = TunePane(context, recording, self.guided, self._asked_or_occupied)
+        self.tunings = TuningActions(context, recording)
+        self.records = RecordActions(context, recording, self.guided, self.picking, self.tune.form)
+        self.sidebar = Sidebar(session, self.tree, self.tune)
+        self.best, self.grid = BestPage(context, self.tunings), GridPage(context, recording)
+        self.drawer = Drawer(context, self.picking, self.tracks, {"Best": self.best, "Scenarios": self.grid})
+        upper = (self.sidebar, self.bay, self.verdict, self.bay.bar)
         panes = Panes(*upper, self.bay.timeline, self.drawer, self.verdict.standing, self.deltas)
         self.frame = Frame(self, session, actions, panes)
 
@@ -88,7 +103,7 @@ class Window(QMainWindow):
         self.decisions = DecisionActions(session, slots, self.selection, self.picking, actions, self)
         self.exports = ExportActions(session, slots, tracking, self.bay, self.tracks.lanes, actions, self)
         Relinking(session, actions, self)
-        LaunchActions(session, actions, self._game, self)
+        LaunchActions(session, actions, self._game, self._play_tuned, self)
 
         self._pages = QStackedWidget(self)
         self._pages.addWidget(Welcome(session, self.opener))
@@ -109,6 +124,10 @@ class Window(QMainWindow):
         tree.selected.connect(self._on_selected)
         tree.filter.left.connect(canvas.setFocus)
         tree.run_clicked.connect(drawer.show_card)
+        tree.menu_made.connect(self._add_tuning_to)
+        self.records.pane_wanted.connect(self._show_tune)
+        self.recording.changed.connect(lambda: self._show_tune() if self.recording.fault else None)
+        self.tune.form.entered.connect(canvas.setFocus)
         tree.pin_asked.connect(self.decisions.toggle_pin)
         for selected in (tree.runs_selected, drawer.history.selected):
             selected.connect(partial(setattr, self.selection, "items"))
@@ -162,7 +181,23 @@ class Window(QMainWindow):
 
     def _begin_filter(self) -> None:
         self.frame.reveal_tree()
+        self.sidebar.setCurrentWidget(self.tree)
         self.tree.filter.begin()
+
+    def _show_tune(self) -> None:
+        if self.session.project and not self.session.project.is_ledger:
+            self.frame.reveal_tree()
+            self.sidebar.setCurrentWidget(self.tune)
+
+    def _add_tuning_to(self, menu: QMenu, run: Item) -> None:
+        menu.addSeparator()
+        if self.recording.recorder_of(run.game):
+            menu.addAction("Tune from This Run", partial(self.records.tune_from, run))
+        self.tunings.add_to(menu, run)
+
+    def _play_tuned(self, game: str) -> bool:
+        run = self.slots.foremost
+        return run is not None and run.game == game and self.tunings.play(run)
 
     def _show_tab(self, tab: QWidget) -> None:
         self.frame.reveal_drawer()
@@ -185,7 +220,12 @@ class Window(QMainWindow):
     def _occupied(self) -> bool:
         scrubbing = self.bay.canvas.dragging or self.bay.timeline.dragging
         writing = self.verdict.writing or self.verdict.question.reason.hasFocus() or self.verdict.tick_note.isVisible()
-        return scrubbing or writing or bool(self.picking.current or QApplication.activeModalWidget())
+        return (
+            scrubbing or writing or bool(self.picking.current or self.guided.tuner or QApplication.activeModalWidget())
+        )
+
+    def _asked_or_occupied(self) -> bool:
+        return self._occupied() or bool(self.questions.current)
 
     def _game(self) -> str | None:
         if isinstance(group := self.tree.current, Group) and group.key != PROBLEMS:

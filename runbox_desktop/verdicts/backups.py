@@ -43,7 +43,8 @@ def _add_new_rows(db: sqlite3.Connection, copy: sqlite3.Connection) -> bool:
         copy.execute("BEGIN IMMEDIATE")
         last = copy.execute(f"{ROWS} ORDER BY seq DESC LIMIT {_ROWS_COMPARED}").fetchall()[::-1]
         rows = db.execute(f"{ROWS} WHERE seq >= ? ORDER BY seq", (last[0][0] if last else 0,)).fetchall()
-        if rows[: len(last)] != last:
+        versions = {each.execute("PRAGMA user_version").fetchone() for each in (db, copy)}
+        if rows[: len(last)] != last or len(versions) > 1:
             return False
         copy.executemany("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?)", rows[len(last) :])
     return True

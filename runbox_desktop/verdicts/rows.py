@@ -6,7 +6,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from runbox_desktop.core.verdict import Verdict
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
+"""The newest. A file has the lowest that its verdicts need, so that an earlier release can read it if it could."""
 
 _VERDICT = TypeAdapter(Verdict)
 read_row = _VERDICT.validate_json
@@ -14,7 +15,7 @@ read_row = _VERDICT.validate_json
 
 class ExportFile(BaseModel, defer_build=True):
     format: Literal["runbox-verdicts"] = "runbox-verdicts"
-    version: int = EXPORT_VERSION
+    version: int
     verdicts: list[Verdict]
 
 

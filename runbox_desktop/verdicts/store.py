@@ -21,7 +21,8 @@ from runbox_desktop.system.sharing import patiently
 from runbox_desktop.verdicts.backups import ROWS, back_up, backups_of
 from runbox_desktop.verdicts.rows import read_row, row_of
 
-VERSION = 1
+VERSION = 2
+"""A store stays at 1 until it is given a verdict that needs more, so that an earlier release can still use it."""
 _SCHEMA = """
 CREATE TABLE verdicts (
     seq INTEGER PRIMARY KEY,
@@ -48,9 +49,14 @@ class Reading(NamedTuple):
 def _create(db: sqlite3.Connection, *, fresh: bool) -> None:
     if fresh:
         db.execute(_SCHEMA)
-        db.execute(f"PRAGMA user_version = {VERSION}")
+        db.execute("PRAGMA user_version = 1")
     # It only saves time, so a store is of the same format with it or without.
     db.execute("CREATE INDEX IF NOT EXISTS verdicts_by_time ON verdicts (project, at)")
+
+
+def _make_room_for(db: sqlite3.Connection, verdict: Verdict) -> None:
+    if verdict.format > 1 and verdict.format > db.execute("PRAGMA user_version").fetchone()[0]:
+        db.execute(f"PRAGMA user_version = {verdict.format}")
 
 
 class DamagedStore(Refusal):
@@ -102,6 +108,7 @@ class Store:
             _create(db, fresh=self._version(db) == 0)
             added = 0
             for verdict in verdicts:
+                _make_room_for(db, verdict)
                 if not keep_times:
                     verdict = self._after_the_last(db, project, verdict)
                 at = verdict.at.astimezone(UTC).isoformat(timespec="microseconds")
@@ -133,6 +140,8 @@ class Store:
                 with closing(sqlite3.connect(scratch)) as db, db:
                     _create(db, fresh=True)
                     db.executemany(_INSERT, (row[1:] for row in sorted(rows.values())))
+                    for row in rows.values():
+                        _make_room_for(db, read_row(row[-1]))
                 for unsound in set(self.backups()) - {store.path for store in sound}:
                     unsound.replace(unsound.with_name(f"damaged-{unsound.name}"))
                 for suffix in ("-journal", ""):

@@ -16,7 +16,7 @@ from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import WALL_SIZES, Slots
 
 _MOST_OFFERED = 500
-_TICKED_IN_A_PICK = 8
+_TICKED_IN_A_PICK = 12
 
 
 class DecisionActions(QObject):
@@ -56,7 +56,7 @@ class DecisionActions(QObject):
         if self._slots.blind:
             self._slots.unblind()
         elif a and b:
-            self._slots.offer(a, b, blind=True)
+            self._slots.offer(a, b, blind=True, playing=False)
 
     def _offer(self, title: str, allowed: range, usual: int, *, judged: bool) -> tuple[list[Item], set[str]] | None:
         loaded = self._slots.foremost

@@ -40,9 +40,18 @@ class LaunchDialog(Dialog):
 
 
 class LaunchActions(QObject):
-    def __init__(self, session: Session, actions: Actions, game: Callable[[], str | None], window: QWidget) -> None:
+    def __init__(
+        self,
+        session: Session,
+        actions: Actions,
+        game: Callable[[], str | None],
+        tuned: Callable[[str], bool],
+        window: QWidget,
+    ) -> None:
+        """`tuned` starts a game by its runbox.toml, if it can."""
         super().__init__(window)
         self._session, self._game, self._window = session, game, window
+        self._tuned = tuned
         self._jobs = Jobs("launch", 1, self)
         actions.bind({"launch": lambda: self._play(ask=True), "launch-command": self._ask})
 
@@ -64,7 +73,7 @@ class LaunchActions(QObject):
                 lambda _: session.notices.tell(Notice(f"Started “{game}”.", topic="launch")),
                 lambda refusal: session.notices.tell(Notice(str(refusal), error=True, topic="launch", offer=change)),
             )
-        elif ask:
+        elif ask and not self._tuned(game):
             dialog = LaunchDialog(session, project, self._window)
             dialog.accepted.connect(lambda: self._play(ask=False))
             dialog.open()

@@ -60,6 +60,20 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("quit", "Quit", "Ctrl+Q"),
     ),
     "&Game": (
+        Spec("tune", "Tune", "Ctrl+E"),
+        Spec("record", "Record", "F9"),
+        Spec("sweep", "Sweep: Record a Range of Values…", "Shift+F9"),
+        Spec("guide", "Guided Tuning: Only Say Which Feels Better…", "Ctrl+U"),
+        Spec("set-up", "Set Up Recording…"),
+        LINE,
+        *(
+            Submenu(name, text, tuple(Spec(f"{name}-{side.lower()}", f"{side}'s{dots}") for side in "AB"))
+            for name, text, dots in (
+                ("copy-tuning", "Copy Tuning", ""),
+                ("apply", "Apply Tuning", "…"),
+                ("play-tuning", "Play with Tuning", ""),
+            )
+        ),
         Spec("launch", "Play the Game", "F6", "gamepad"),
         Spec("launch-command", "Launch Command…"),
         LINE,
@@ -73,6 +87,7 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("history", "History", "Ctrl+Y"),
         Spec("check", "Check", "F7"),
         Spec("wall", "Wall…", "Ctrl+G"),
+        Spec("next-scenario", "Same Pair, Next Scenario", "Ctrl+N"),
         LINE,
         Spec("pin", "Pin or Unpin the Baseline", "Ctrl+B"),
         Spec("follow", "Follow: New Runs Land in B", "Ctrl+L", "follow", toggle=True),
@@ -220,7 +235,7 @@ def specs_in(items: Iterable[Spec | Submenu | None]) -> Iterator[Spec]:
 REVEALING = frozenset(
     {
         *("pin", "wall", "pick", "load-a", "load-b", "eject-a", "eject-b", "filter", "game", "kept"),
-        *("history", "log", "check", "export-csv"),
+        *("history", "log", "check", "export-csv", "tune", "record", "sweep", "guide", "set-up", "next-scenario"),
     }
 )
 """Those that could tell which run is which. They are off during a blind choice."""

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 
+from runbox_desktop.core.best import is_best
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.result_reader import OUTPUT_NAME
 from runbox_desktop.playback.speaker import Speaker
@@ -103,7 +104,11 @@ class BayPane(Panel):
         if self._slots.blind:
             return Caption("", badge=slot)
         listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.is_baseline(run)
-        details = ["baseline"] * pinned + ["kept"] * bool(listed and listed.kept)
+        details = (
+            ["best"] * is_best(self._session.verdicts, run)
+            + ["baseline"] * pinned
+            + ["kept"] * bool(listed and listed.kept)
+        )
         details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
         alarms = [run.status] * run.alarming + ["deleted"] * (
             self._session.is_scanned and listed is None and run.parent is None
@@ -126,6 +131,8 @@ class BayPane(Panel):
             if_empty = ""
         elif session.is_scanned and session.project.is_ledger:
             if_empty = "The ledger has no entries yet. They appear as they are written."
+        elif session.is_scanned and session.project_file.file.games:
+            if_empty = "There are no runs yet. Record the first in the Tune pane."
         elif session.is_scanned:
             output = session.project.out or session.project.folder / OUTPUT_NAME
             if_empty = (

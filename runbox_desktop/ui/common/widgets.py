@@ -2,16 +2,19 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFontDatabase, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -23,6 +26,7 @@ from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.painting import draw_text, one_line
 
 STRETCH = None
+W = TypeVar("W", bound=QWidget)
 
 Part = QWidget | QLayout | int | None
 """A number is a gap, and STRETCH takes the spare room."""
@@ -153,3 +157,27 @@ def chip(name: str, clicked: Callable[[], object]) -> QToolButton:
 def is_typing(event: QKeyEvent) -> bool:
     command = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
     return bool(event.text()) and event.text().isprintable() and not event.modifiers() & command
+
+
+def code_view(name: str, text: str = "") -> QPlainTextEdit:
+    """A program's or a file's own words, to be read and copied."""
+    view = QPlainTextEdit(text, readOnly=True)
+    view.setProperty("role", "code")
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setPointSizeF(theme.font(0.92).pointSizeF())
+    view.setFont(font)
+    view.setAccessibleName(name)
+    return view
+
+
+def by_tab_only(widget: W) -> W:
+    """A click on it leaves the keyboard with the pictures."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def scroller(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(Panel(layout))
+    return area

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QLayout,
+    QScrollArea,
     QWidget,
 )
 
-from runbox_desktop.ui.common.widgets import Part, column
+from runbox_desktop.ui.common.widgets import Part, column, scroller
 
 
 class Dialog(QDialog):
@@ -46,3 +48,10 @@ def ask_where_to_save(parent: QWidget, title: str, usual: Path, kind: str) -> Pa
     # Not every system's dialog adds the suffix, and that name was not asked about if it exists.
     whole = Path(chosen + usual.suffix)
     return Path(chosen) if Path(chosen).suffix or whole.exists() else whole
+
+
+def scrolled(layout: QLayout) -> QScrollArea:
+    """For a list that may be longer than the screen."""
+    area = scroller(layout)
+    area.setFixedHeight(min(layout.sizeHint().height() + 2, 340))
+    return area

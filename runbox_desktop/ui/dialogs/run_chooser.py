@@ -44,7 +44,16 @@ class RunChooser(Dialog):
         self._count = label(role="dim")
         self.list.clicked.connect(self._toggle)
         self.list.installEventFilter(self)
-        self.fill(self.list, row(self._count, STRETCH, button("None", self._clear)), self.blind)
+        self.fill(
+            self.list,
+            row(
+                self._count,
+                STRETCH,
+                button("All", lambda: self._tick_all(_ON)),
+                button("None", lambda: self._tick_all(_OFF)),
+            ),
+            self.blind,
+        )
         self.ok.setText(title)
         self.resize(640, 380)
         self._refresh()
@@ -68,9 +77,9 @@ class RunChooser(Dialog):
             item.setCheckState(_OFF if item.checkState() == _ON else _ON)
             self._refresh()
 
-    def _clear(self) -> None:
+    def _tick_all(self, state: Qt.CheckState) -> None:
         for at in range(self.list.count()):
-            self.list.item(at).setCheckState(_OFF)
+            self.list.item(at).setCheckState(state)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -2,11 +2,11 @@
 
 import os
 
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from runbox_desktop.presentation.numbers import megabytes
 from runbox_desktop.system.sharing import open_shared
+from runbox_desktop.ui.common.widgets import code_view
 from runbox_desktop.ui.dialogs.base import show_sheet
 
 _MOST_BYTES = 2 << 20
@@ -20,8 +20,4 @@ def show_text_file(path: str, parent: QWidget) -> None:
             text = f"This is the first {megabytes(_MOST_BYTES)} of {megabytes(size)}. The whole is in {path}\n\n{text}"
     except OSError as error:
         text = f"{path} can't be read: {error.strerror}."
-    view = QPlainTextEdit(readOnly=True)
-    view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-    view.setAccessibleName(os.path.basename(path))
-    view.setPlainText(text)
-    show_sheet(os.path.basename(path), view, parent, (860, 600), margin=8)
+    show_sheet(os.path.basename(path), code_view(os.path.basename(path), text), parent, (860, 600), margin=8)

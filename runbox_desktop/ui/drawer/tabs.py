@@ -1,5 +1,8 @@
 """The tabs under the timeline, and which of them a selection brings forward."""
 
+from collections.abc import Mapping
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -7,6 +10,7 @@ from runbox_desktop.core.findings import Problem
 from runbox_desktop.ui.drawer.card import Card
 from runbox_desktop.ui.drawer.findings import Findings
 from runbox_desktop.ui.drawer.history import HistoryPane
+from runbox_desktop.ui.drawer.linked_page import LinkedPage
 from runbox_desktop.ui.drawer.log import LogPane
 from runbox_desktop.ui.drawer.matches import Matches
 from runbox_desktop.ui.drawer.standings import Standings
@@ -17,7 +21,7 @@ from runbox_desktop.ui.tree.outline import Group, scenario_of
 
 
 class Drawer(QTabWidget):
-    def __init__(self, context: Context, picking: Picking, tracks: SourceTabs) -> None:
+    def __init__(self, context: Context, picking: Picking, tracks: SourceTabs, more: Mapping[str, LinkedPage]) -> None:
         super().__init__(tabPosition=QTabWidget.TabPosition.South)
         session, slots, actions = context.session, context.slots, context.actions
         self._session, self._picking = session, picking
@@ -37,6 +41,10 @@ class Drawer(QTabWidget):
             for title, page in pages.items():
                 self.addTab(page, title)
         self.addTab(self.standings, "Standings")
+        for title, linked in more.items():
+            self.insertTab(self.indexOf(self.log), linked, title)
+            self.setTabVisible(self.indexOf(linked), False)
+            linked.relevance_changed.connect(partial(self._show_if_relevant, linked))
         # The bar takes the keyboard itself. Through a proxy it could not be given its place in the tab order.
         self.setFocusProxy(None)  # type: ignore[arg-type]
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -69,6 +77,11 @@ class Drawer(QTabWidget):
             self.setCurrentWidget(self.history)
         elif isinstance(item, Problem):
             self.setCurrentWidget(self.card)
+
+    def _show_if_relevant(self, page: LinkedPage) -> None:
+        if self.currentWidget() is page:
+            self.setCurrentWidget(self.card)
+        self.setTabVisible(self.indexOf(page), page.relevant)
 
     def _on_opened(self) -> None:
         self.show_item(None)

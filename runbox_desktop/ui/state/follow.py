@@ -1,7 +1,7 @@
 """Follow: each new run lands in B, but never under the operator's hands."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -17,10 +17,14 @@ _RETRY_MS = 200
 
 
 class Follow(QObject):
-    def __init__(self, session: Session, slots: Slots, actions: Actions, occupied: Callable[[], bool]) -> None:
+    def __init__(
+        self, session: Session, slots: Slots, actions: Actions, occupied: Callable[[], bool], ours: Container[str]
+    ) -> None:
+        """`ours` are the keys of the runs that the window recorded, which it shows in its own way."""
         super().__init__(slots)
         self.waiting: str | None = None
         self._session, self._slots, self._on, self._occupied = session, slots, actions["follow"], occupied
+        self._ours = ours
         self._known: Catalog | None = None
         self._tick, self._busy_at = slots.player.transport.tick, -SCRUB_REST_SECONDS
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
@@ -50,6 +54,7 @@ class Follow(QObject):
             for runs in changed
             for run in runs
             if not run.kept
+            and run.key not in self._ours
             and (run.passed or isinstance(run, Run))
             and (run.key not in before.runs or before.runs[run.key].digest != run.digest)
         ]

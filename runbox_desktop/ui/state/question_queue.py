@@ -112,7 +112,7 @@ class QuestionQueue(QObject):
             return
         asked = self._waiting[0]
         # Playing holds a question back only if it would take the pair away.
-        stays = self.holds(asked.question) and not asked.question.blind and self._slots.player.transport.playing
+        stays = self.holds(asked.question) and not asked.question.blind and self._slots.watching
         if not self._find(asked.question):
             if self._session.is_scanned and time.monotonic() - asked.since > _FIND_SECONDS:
                 self._end(
@@ -121,7 +121,7 @@ class QuestionQueue(QObject):
                         reason="The window does not list those runs: they have changed, or it has other output open."
                     ),
                 )
-        elif self._occupied() or self._slots.blind or (self._slots.player.transport.playing and not stays):
+        elif self._occupied() or self._slots.blind or (self._slots.watching and not stays):
             if not asked.announced:
                 asked.announced = True
                 self._session.notices.tell(

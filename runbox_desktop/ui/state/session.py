@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from runbox_desktop.core.best import current_best
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import GameSetting
@@ -69,6 +70,9 @@ class Session(QObject):
 
     def baseline_of(self, run: Item) -> Item | None:
         return self.catalog.runs.get(self.verdicts.baseline_for(run) or "")
+
+    def best_in(self, group: tuple[str, str]) -> Item | None:
+        return current_best(self.verdicts, self.catalog.scenarios.get(group, ()))
 
     def game_setting(self, game: str) -> GameSetting:
         return self.preferences.settings.game(self.project, game) if self.project else GameSetting()

@@ -39,10 +39,12 @@ class Slots(QObject):
         self.unmasked: tuple[Item | None, Item | None] = (None, None)
         """Only for giving a verdict on the pair. Nothing of it may be shown."""
         self._comparison: Comparison | None = None
+        self._autoplaying = False
         self._session = session
         session.opened.connect(lambda: self.set_pair(None, None))
         session.scanned.connect(self._on_scanned)
         session.retried.connect(self.player.retry)
+        self.player.moved.connect(self._on_moved)
         session.preferences.changed.connect(self._on_configured)
 
     @property
@@ -78,6 +80,11 @@ class Slots(QObject):
         """The run that the other panes are about when none is selected."""
         return self.b or self.a
 
+    @property
+    def watching(self) -> bool:
+        """The operator has pressed play."""
+        return self.player.transport.playing and not self._autoplaying
+
     def slots_of(self, key: str) -> list[int]:
         return [slot for slot, run in enumerate(self.pair) if run and run.key == key]
 
@@ -100,9 +107,15 @@ class Slots(QObject):
             )
 
     def land(self, run: Item) -> None:
-        """A new run goes in B, beside its baseline."""
+        """A new run goes in B, beside its baseline or the current best."""
         stays = self.a and self.a.comparison_group == run.comparison_group and self.a.key != run.key
-        self.set_pair(self._baseline(run) or (self.a if stays else self.partner(run)), run)
+        self.set_pair(self._champion(run) or (self.a if stays else self.partner(run)), run)
+        self.filled_unasked.emit()
+
+    def play_pair(self, a: Item | None, b: Item) -> None:
+        """With the tick and the loop as they were."""
+        self.set_pair(a, b)
+        self._autoplay()
         self.filled_unasked.emit()
 
     def put(self, slot: int, run: Item) -> None:
@@ -148,19 +161,21 @@ class Slots(QObject):
         a, b = (run if run and (not runs or any(run.key == each.key for each in runs)) else None for run in self.pair)
         self._replace(a, b, wall=runs)
 
-    def offer(self, a: Item, b: Item, *, blind: bool) -> None:
-        """Put up a pair for a choice, from its start."""
-        # Emptied first: pictures that changed sides in place, or did not, would give the shuffle away.
+    def offer(self, a: Item, b: Item | None, *, blind: bool, playing: bool = True) -> None:
+        """Put up a pair for a choice, from its start. With `playing`, it loops at once."""
         self.player.pause()
-        transport, same = (
-            self.player.transport,
-            any(run and run.comparison_group == a.comparison_group for run in self.player.runs),
-        )
+        transport = self.player.transport
+        same = any(run and run.comparison_group == a.comparison_group for run in self.player.runs)
         kind, loop = (self.alignment.kind, transport.loop_range) if same else (None, None)
-        self._replace(None, None, blind=blind)
+        if blind:
+            # Emptied first: pictures that changed sides in place, or did not, would give the shuffle away.
+            self._replace(None, None, blind=blind)
         self.alignment = Alignment(kind)
         self._replace(*((b, a) if blind and secrets.randbits(1) else (a, b)), blind=blind)
-        self.player.set_loop(transport.looping, loop)
+        self.player.set_loop(transport.looping or playing, loop)
+        self.player.go(transport.bounds[0] if playing else 0)
+        if playing:
+            self._autoplay()
         self.filled_unasked.emit()
 
     def unblind(self, *, forget: bool = False) -> None:
@@ -169,12 +184,20 @@ class Slots(QObject):
         a, b = (None, None) if forget else self.unmasked
         self._load_in_place(a, b, a_was_in=A)
 
-    def _baseline(self, run: Item) -> Item | None:
-        key = self._session.verdicts.baseline_for(run)
-        return self._session.catalog.runs.get(key) if key and key != run.key else None
+    def _autoplay(self) -> None:
+        self.player.play()
+        self._autoplaying = self.player.transport.playing
+
+    def _on_moved(self) -> None:
+        self._autoplaying &= self.player.transport.playing
+
+    def _champion(self, run: Item) -> Item | None:
+        """What it has to beat."""
+        found = (self._session.baseline_of(run), self._session.best_in(run.group))
+        return next((each for each in found if each and each.key != run.key), None)
 
     def partner(self, run: Item) -> Item | None:
-        return self._baseline(run) or self._session.catalog.passed_before(run)
+        return self._champion(run) or self._session.catalog.passed_before(run)
 
     def _replace(self, a: Item | None, b: Item | None, *, wall: Sequence[Item] = (), blind: bool = False) -> None:
         before = next(filter(None, self.player.runs), None)

@@ -42,6 +42,8 @@ class TreePane(Panel):
     run_clicked = Signal()
     pin_asked = Signal(object)
     runs_selected = Signal(list)
+    menu_made = Signal(QMenu, object)
+    """A run's menu, for others to add to."""
 
     def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
         super().__init__()
@@ -224,6 +226,8 @@ class TreePane(Panel):
     def menu_for(self, item: Row | None) -> QMenu:
         menu = row_menu(item, self._session, self._slots, self._actions, self.pin_asked.emit, self.window())
         menu.setParent(self, menu.windowFlags())
+        if isinstance(item, Item):
+            self.menu_made.emit(menu, item)
         return menu
 
     def _on_menu(self, point: QPoint) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from runbox_desktop.core.best import is_best
 from runbox_desktop.core.comparison import measure_cautions, measured_since
 from runbox_desktop.core.findings import Problem, RunWarning
 from runbox_desktop.core.item import Item
@@ -76,6 +77,10 @@ class Rows(QStyledItemDelegate):
         if difference := self.numbers(item)[1]:
             baseline = self._session.baseline_of(item)
             lines[-1] += f", {difference} on {f'the baseline, “{baseline.label}”' if baseline else 'the run before'}"
+        if self._session.verdicts.mark_of(item.key) == "liked":
+            lines.append(
+                "Liked, and unbeaten since." if is_best(self._session.verdicts, item) else "Liked, but outdone since."
+            )
         lines += [each.message for each in self._warnings(item)]
         return "\n".join(filter(None, [*lines, self._session.verdicts.note_of(item.key)]))
 
@@ -149,9 +154,10 @@ class Rows(QStyledItemDelegate):
             if active or slot in loaded:
                 draw_badge(painter, badge_box(row, slot), slot, filled=slot in loaded)
                 upper.setRight(badge_box(row, slot).left() - 4)
-        mark = verdicts.mark_of(run.key)
+        mark, best = verdicts.mark_of(run.key), is_best(verdicts, run)
         for name, color, present in (
-            (mark or "", colors.like if mark == "liked" else colors.dim, mark is not None),
+            ("star", colors.like, best),
+            ("like" if mark == "liked" else "rejected", colors.dim, mark is not None and not best),
             ("pin", colors.a, verdicts.is_baseline(run)),
             ("note", colors.dim, bool(verdicts.note_of(run.key))),
             ("warning", colors.warn, bool(self._warnings(run))),

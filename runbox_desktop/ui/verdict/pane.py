@@ -24,6 +24,7 @@ from runbox_desktop.ui.common.widgets import (
     tip,
     tool,
 )
+from runbox_desktop.ui.state.guided import Guided
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.picking import Picking
 from runbox_desktop.ui.state.question_queue import QuestionQueue
@@ -46,14 +47,21 @@ class VerdictPane(Panel):
     note_finished = Signal()
 
     def __init__(
-        self, session: Session, slots: Slots, picking: Picking, questions: QuestionQueue, actions: Actions, bay: QWidget
+        self,
+        session: Session,
+        slots: Slots,
+        picking: Picking,
+        guided: Guided,
+        questions: QuestionQueue,
+        actions: Actions,
+        bay: QWidget,
     ) -> None:
         super().__init__()
         self._session, self._slots, self._picking, self._actions = session, slots, picking, actions
         self._outcome: tuple[str, str] | None = None
         self._pair: object = None
         self._choosing = False
-        self._questions = questions
+        self._questions, self._guided = questions, guided
         self.drafts = Drafts(session, self)
         self.tick_note = TickNoteBox(slots, self.drafts, bay)
         self.tick_note.finished.connect(self.note_finished)
@@ -95,7 +103,14 @@ class VerdictPane(Panel):
         self.drafts.saved.connect(partial(self._saved, "Saved"))
         self.drafts.refused.connect(self._refused)
         slots.filled_unasked.connect(self.start_guard)
-        for signal in (slots.changed, session.judged, picking.changed, questions.changed, self._guard.timeout):
+        for signal in (
+            slots.changed,
+            session.judged,
+            picking.changed,
+            guided.changed,
+            questions.changed,
+            self._guard.timeout,
+        ):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -112,6 +127,10 @@ class VerdictPane(Panel):
     def guarded(self) -> bool:
         return self._guard.isActive() or self._choosing
 
+    @property
+    def _is_asked(self) -> bool:
+        return bool(self._picking.current or self._guided.tuner or self._questions.on_screen)
+
     def refresh(self) -> None:
         verdicts, (a, b), blind = self._session.verdicts, self._slots.unmasked, self._slots.blind
         pair = [run and (run.key, run.digest) for run in (a, b)]
@@ -119,11 +138,7 @@ class VerdictPane(Panel):
             self._outcome = None
         self._pair = pair
         # An earlier answer would steer this one.
-        answer = (
-            verdicts.answer_for(a, b)
-            if a and b and not (blind or self._picking.current or self._questions.on_screen)
-            else None
-        )
+        answer = verdicts.answer_for(a, b) if a and b and not (blind or self._is_asked) else None
         for each, choice in self.choices.items():
             choice.setEnabled(a is not None and b is not None and why_no_choice(a, b) is None and not self.guarded)
             choice.setChecked(each == answer)
@@ -174,11 +189,13 @@ class VerdictPane(Panel):
                 return run.why_unjudgeable, "warn"
             if run and self._session.verdicts.warnings_for(run):
                 return f"{name} has changed since it was judged.", "warn"
+        if self._guided.waiting:
+            return "The next run is being recorded.", "dim"
         if a is None or b is None:
             return "Load a run in each slot to choose between them.", "dim"
         if reason := why_no_choice(a, b):
             return reason, "warn"
-        judged = self._session.verdicts.answer_for(a, b) and not (self._picking.current or self._questions.on_screen)
+        judged = self._session.verdicts.answer_for(a, b) and not self._is_asked
         return "You have judged this pair." if judged else "Which feels better?", "dim"
 
     def _marks_of(self, slot: int) -> QWidget:
@@ -221,6 +238,7 @@ class VerdictPane(Panel):
         # A reason that was begun for a question that has since ended is still for this choice.
         question = asked.question if asked else self.question.lapsed_for(a, b)
         note = self.question.reason.text().strip() if question else None
+        tuned = self._guided.tuned_for(a, b) if a and b else None
 
         def saved(choice: Verdict) -> None:
             if question:
@@ -228,16 +246,16 @@ class VerdictPane(Panel):
                 self.note_finished.emit()
             if asked:
                 self._questions.answer(asked, choice)
-            if blind or pick or asked:
+            if blind or pick or asked or tuned:
                 self.start_guard()
-            if blind and not pick:
+            if blind and not pick and self._slots.blind:
                 self._slots.unblind()
             self._saved("Saved", choice)
 
         if a and b:
-            occasion = Occasion(blind, pick.start.id if pick else None, question.text if question else None)
+            occasion = Occasion(blind, pick.start.id if pick else None, question.text if question else None, tuned)
             # With any of these, the second half of a double click would be a choice of its own.
-            self._choosing = bool(blind or pick or question)
+            self._choosing = bool(blind or pick or question or tuned)
             self._act(lambda judge: judge.choose(a, b, answer, note, occasion), saved)
 
     def _mark(self, slot: int, mark: Mark) -> None:

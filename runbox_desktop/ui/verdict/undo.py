@@ -35,6 +35,10 @@ class UndoHistory:
 
     def _in_hand(self, verdict: Verdict) -> bool:
         pick = self._picking.current
+        if verdict.only_informs:
+            return any(
+                run and run.key.startswith(verdict.runs[0].key.rpartition("/")[0]) for run in self._slots.unmasked
+            )
         loaded = {run.key for run in self._slots.unmasked if run}
         return verdict.pick == pick.start.id if pick else all(run.key in loaded for run in verdict.runs)
 

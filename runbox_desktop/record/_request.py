@@ -1,0 +1,37 @@
+"""What `runbox record` asks of a harness, through its environment."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from runbox_desktop.core.scalars import unquote
+from runbox_desktop.record._error import RecordError
+
+
+class Request(NamedTuple):
+    """Without the variables, it is empty."""
+
+    folder: Path | None
+    scenario: str | None
+    seed: int | str | None
+    label: str | None
+    tuning: dict[str, Any]
+
+    @classmethod
+    def read(cls) -> "Request":
+        folder, scenario, seed, label, text = (
+            os.environ.get(f"RUNBOX_{name}") or None for name in ("RUN_DIR", "SCENARIO", "SEED", "LABEL", "TUNING")
+        )
+        try:
+            tuning = json.loads(text or "{}")
+        except ValueError:
+            tuning = None
+        if not isinstance(tuning, dict):
+            raise RecordError("RUNBOX_TUNING is not a JSON object. Correct it, or unset it.")
+        return cls(Path(folder).absolute() if folder else None, scenario, unquote(seed), label, tuning)
+
+
+def tuning(**defaults: Any) -> dict[str, Any]:
+    """These values, with those in their place that runbox asks for. It serves a recording and the real game alike."""
+    return defaults | Request.read().tuning

@@ -1,0 +1,61 @@
+"""One game of runbox.toml."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.names import FOLDER_NAME, is_folder_name
+from runbox_desktop.core.text import excerpt, some_of
+from runbox_desktop.recording.parameter import Parameter
+from runbox_desktop.recording.placeholders import BUILT_IN, why_unfillable
+from runbox_desktop.system.user_files import UserFile
+
+_Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+_A_COMMAND = 'Write a list with each argument in quotes, such as ["python", "hop.py", "--gravity", "{gravity}"].'
+
+
+class Game(UserFile):
+    record: list[_Text] | None = Field(None, min_length=1, description=_A_COMMAND)
+    play: list[_Text] | None = Field(None, min_length=1, description=_A_COMMAND)
+    scenarios: list[str] = Field([], description='Write a list of names, such as ["gap", "ledge"].')
+    seed: int | _Text | None = Field(None, description="Write a whole number.")
+    timeout: float = Field(120, gt=0, le=1e6, description="Write the seconds that one run may take, such as 120.")
+    tuning_file: _Text | None = Field(None, min_length=1, description='Write a path, such as "tuning.json".')
+    tuning: dict[str, Parameter] = Field({}, description="Write a table, with a line for each parameter.")
+    measures: Any = None
+
+    @classmethod
+    def of(cls, name: str, written: dict[str, Any], path: Path) -> Self:
+        where = ("games", name)
+        if isinstance(tuning := written.get("tuning"), dict):
+            parameters = {
+                key: Parameter.checked(
+                    each if isinstance(each, dict) else {"default": each}, path, *where, "tuning", key
+                )
+                for key, each in tuning.items()
+            }
+            written = written | {"tuning": parameters}
+        game = cls.checked(written, path, *where)
+        for each in (name, *game.scenarios) if game.record else ():
+            if not is_folder_name(each):
+                raise Refusal(f"{path}: {excerpt(each)} can't name a game or a scenario. Write {FOLDER_NAME}.")
+        for each in game.tuning:
+            if each in BUILT_IN or not each or not set(each).isdisjoint("{}=\0"):
+                raise Refusal(f"{path}: a parameter of {name} can't be called {excerpt(each)}. Rename it.")
+        for key, command in (("record", game.record), ("play", game.play)):
+            if command and (reason := why_unfillable(command, game.tuning)):
+                raise Refusal(f"{path}: in games.{name}.{key}, {reason}")
+        return game
+
+
+def unknown(kind: str, name: str, known: Iterable[str], where: str) -> Refusal:
+    names = list(known)
+    near = difflib.get_close_matches(name, names, 1)
+    fix = (
+        f"Did you mean {near[0]}?" if near else f"It has: {some_of(names, 12)}." if names else "Add it to runbox.toml."
+    )
+    return Refusal(f"{where} has no {kind} “{name}”. {fix}")

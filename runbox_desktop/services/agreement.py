@@ -1,0 +1,24 @@
+"""Which of a project's commands the person has agreed to run. Opening a project never runs one."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.services import settings
+from runbox_desktop.services.project import Project
+from runbox_desktop.services.settings import Settings
+
+
+def has_agreed(stored: Settings, project: Project, game: str, purpose: str, command: Sequence[str]) -> bool:
+    return stored.game_fields(project, game).agreed.get(purpose) == list(command)
+
+
+def agree(stored: Settings, project: Project, game: str, purpose: str, command: Sequence[str]) -> None:
+    stored.own_game(project, game).agreed[purpose] = list(command)
+
+
+def agree_by_typing(project: Project, game: str, purpose: str, command: Sequence[str]) -> None:
+    """To type the command that runs it is to agree. It runs even if that can't be stored."""
+    with suppress(Refusal):
+        if not has_agreed(settings.load(), project, game, purpose, command):
+            settings.change(lambda stored: agree(stored, project, game, purpose, command))

@@ -1,0 +1,208 @@
+"""Guided tuning: which pair to judge next, and where the person's taste seems to lie. Verdicts are its state."""
+
+import math
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from runbox_desktop.core.catalog import Catalog, age
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.extras import Commit
+from runbox_desktop.core.item import Item
+from runbox_desktop.core.run import Run
+from runbox_desktop.core.scalars import is_about, number
+from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.taste import Floats, Point, Preference, Taste, next_pair
+from runbox_desktop.core.verdict import Tuned, Verdict
+from runbox_desktop.recording.harness import Harness
+from runbox_desktop.recording.parameter import Tuning, Value
+from runbox_desktop.recording.takes import Start, Take, parameter_of
+
+MOST_PARAMETERS = 4
+MOST_FAILURES = 8
+"""In a row, before the tuner gives up."""
+_MOST_CHOICES = 200
+_PLACES = 21
+
+
+class Subject(NamedTuple):
+    """What is being tuned."""
+
+    harness: Harness
+    scenario: str
+    over: tuple[str, ...]
+    start: Start
+    source: Commit | None
+
+    def check(self) -> None:
+        self.harness.check_scenario(self.scenario)
+        if not 0 < len(set(self.over)) == len(self.over) <= MOST_PARAMETERS:
+            raise Refusal(f"The tuner takes 1 to {MOST_PARAMETERS} parameters, each once.")
+        for name in self.over:
+            if parameter_of(self.harness.game, name).range is None:
+                raise Refusal(f"The tuner takes numbers with a range. Give {name} a min and a max in runbox.toml.")
+
+
+class Leaning(NamedTuple):
+    """Where the best value of one parameter may lie, with the others as suggested."""
+
+    name: str
+    values: list[Value]
+    chances: list[float]
+    likely: tuple[Value, Value]
+    """Four times in five, by the model."""
+    tried: list[Value]
+
+
+class Tuner:
+    def __init__(self, subject: Subject, catalog: Catalog, verdicts: Verdicts, crashed: Sequence[Tuning] = ()) -> None:
+        """`crashed` are the tunings that gave no run at all."""
+        self.subject = subject
+        self._parameters = {name: subject.harness.game.tuning[name] for name in subject.over}
+        self._fixed = {name: value for name, value in subject.start.tuning.items() if name not in subject.over}
+        group = subject.harness.name, subject.scenario
+        self.choices: list[Verdict] = []
+        self._fresh: datetime | None = None
+        for each in verdicts.tuned(group):
+            if each.tuned and each.tuned.afresh:
+                self.choices, self._fresh = [], each.at
+            elif each.kind == "choice" and each.tuned and all(map(self._belongs, each.tuned.tunings)):
+                self.choices.append(each)
+        self._made = list(map(self._preference, self.choices[-_MOST_CHOICES:]))
+        runs = [
+            run
+            for run in catalog.scenarios.get(group, ())
+            if isinstance(run, Run) and self._belongs(run.tuning) and is_about_seed(run, subject.start.seed)
+        ]
+        self._any_run = {self._point(run.tuning): run for run in runs if run.passed}
+        commit = subject.source and subject.source.commit
+        self._runs = {self._point(run.tuning): run for run in runs if self.is_current(run)}
+        self._failed = [point for point, run in self._runs.items() if not run.passed] + list(map(self._point, crashed))
+        self.is_stale = any(each.tuned and each.tuned.commit != commit for each in self.choices)
+
+    def pair(self, *, ahead: bool = False) -> tuple[Tuning, Tuning]:
+        start = self._point(self.subject.start.tuning)
+        holder, challenger = next_pair(self._made, start, self._failed, self._snap, ahead=ahead)
+        if holder in self._failed and challenger:
+            holder, challenger = next_pair((), self._substitute(start), self._failed, self._snap)
+        if challenger is None or holder in self._failed:
+            raise Refusal("No two values in the range give a run that passes. Widen the range, or mend the harness.")
+        return self._tuning(holder), self._tuning(challenger)
+
+    def challenger_after(self, a: Tuning, b: Tuning) -> Tuning | None:
+        """What `pair` will ask for with `ahead`, whichever way the open pair is judged."""
+        made = [*self._made, Preference(self._point(a), self._point(b), tie=True)]
+        _, point = next_pair(made, self._point(self.subject.start.tuning), self._failed, self._snap, ahead=True)
+        return self._tuning(point) if point else None
+
+    def final_pair(self) -> tuple[Tuning, Tuning] | None:
+        """The start and the suggestion, or the favourite if that fails or can't be trusted. None if they are one."""
+        start, end, favourite = self.subject.start.tuning, self.suggested, self.favourite
+        if end is None or self.has_failed(end) or self.is_mixed:
+            end = self._tuning(self._point(favourite.tuning)) if favourite else start
+        if self.has_failed(start) or self.has_failed(end):
+            raise Refusal("One of the last two runs fails as the game is now. Start a new tuning from one that passes.")
+        return None if self._point(end) == self._point(start) else (start, end)
+
+    def is_current(self, run: Run) -> bool:
+        """A run of other code would be judged for what the code did."""
+        source = self.subject.source
+        same_code = (run.source and run.source.commit) == (source and source.commit)
+        return same_code and (self._fresh is None or run.run_at >= self._fresh)
+
+    def run_with(self, tuning: Tuning) -> Run | None:
+        run = self._runs.get(self._point(tuning))
+        return run if run and run.passed else None
+
+    def has_failed(self, tuning: Tuning) -> bool:
+        return self._point(tuning) in self._failed
+
+    def take(self, tuning: Tuning) -> Take:
+        return self.subject.start.take(self.subject.scenario, {name: tuning[name] for name in self.subject.over})
+
+    @cached_property
+    def _taste(self) -> Taste:
+        losses = [Preference(self._made[-1].winner, each) for each in self._failed] if self._made else []
+        return Taste([*self._made, *losses], len(self._parameters))
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        return Taste(self._made, len(self._parameters)).is_mixed
+
+    @cached_property
+    def suggested(self) -> Tuning | None:
+        """An estimate. None until there is a choice."""
+        return self._tuning(self._taste.suggestion(self._snap)) if self._made else None
+
+    @property
+    def favourite(self) -> Run | None:
+        """The recorded run that the choices favour most."""
+        runs = self._any_run | {point: run for point, run in self._runs.items() if run.passed}
+        judged = [point for each in self._made for point in each[:2] if point in runs]
+        return runs[self._taste.favourite(judged)] if judged else None
+
+    @property
+    def remarks(self) -> list[str]:
+        stale = "The commit has changed since some of these choices were made, so they may not hold any more."
+        mixed = "The answers are too mixed to suggest anything yet. The differences may be too small to feel."
+        return [stale] * self.is_stale + [mixed] * self.is_mixed
+
+    def leanings(self) -> list[Leaning]:
+        through, found = self._point(self.suggested or self.subject.start.tuning), []
+        for axis, (name, parameter) in enumerate(self._parameters.items()):
+            values = list(dict.fromkeys(map(parameter.at, np.linspace(0, 1, _PLACES).tolist())))
+            chances = self._taste.chances(through, axis, np.array(list(map(parameter.share_of, values))))
+            low, high = (values[at] for at in np.searchsorted(chances.cumsum(), (0.1, 0.9)))
+            tried = {each[name] for choice in self.choices if choice.tuned for each in choice.tuned.tunings}
+            found.append(Leaning(name, values, chances.tolist(), (low, high), sorted(map(float, tried))))
+        return found
+
+    def _substitute(self, start: Point) -> Point:
+        """For a start that fails: the nearest run that passed, or else a point that is far from all that failed."""
+        if passed := [point for point, run in self._runs.items() if run.passed]:
+            return min(passed, key=lambda point: math.dist(point, start))
+        points = self._snap(np.random.default_rng(0).random((200, len(start))))
+        return max(map(tuple, points.tolist()), key=lambda each: min(math.dist(each, bad) for bad in self._failed))
+
+    def _belongs(self, tuning: Mapping[str, Any]) -> bool:
+        numbers = all(number(tuning.get(name)) is not None for name in self._parameters)
+        return numbers and all(is_about(tuning.get(name), value) for name, value in self._fixed.items())
+
+    def _preference(self, choice: Verdict) -> Preference:
+        assert choice.tuned
+        a, b = map(self._point, choice.tuned.tunings)
+        return Preference(b, a) if choice.answer == "b" else Preference(a, b, choice.answer == "tie")
+
+    def _point(self, tuning: Mapping[str, Any]) -> Point:
+        # Rounded, as a value may have been through 32-bit floats.
+        return tuple(round(each.share_of(number(tuning[name])), 5) for name, each in self._parameters.items())
+
+    def _tuning(self, point: Point) -> Tuning:
+        """A value that is known is kept as it is, though it lies between two steps or outside the range."""
+        known = [self.subject.start.tuning, *(each for c in self.choices if c.tuned for each in c.tuned.tunings)]
+        found = next((each for each in known if self._point(each) == point), None)
+        values = {
+            name: each.value_of(name, found[name]) if found else each.at(share)
+            for (name, each), share in zip(self._parameters.items(), point, strict=True)
+        }
+        return self.subject.start.tuning | values
+
+    def _snap(self, points: Floats) -> Floats:
+        steps = np.array(
+            [each.share_of(each.range[0] + each.interval) for each in self._parameters.values() if each.range]
+        )
+        return np.asarray((np.minimum((points.clip(0) / steps).round(), np.floor(1 / steps + 1e-9)) * steps).round(5))
+
+
+def is_about_seed(run: Run, seed: Any) -> bool:
+    return seed is None or is_about(run.seed, seed)
+
+
+def tuned(runs: Sequence[Item], **fields: Any) -> Tuned:
+    """For a verdict about these runs. The commit is that of the newest."""
+    newest = max(runs, key=age)
+    source = newest.source if isinstance(newest, Run) else None
+    return Tuned(tunings=tuple(dict(run.tuning) for run in runs), commit=source and source.commit, **fields)

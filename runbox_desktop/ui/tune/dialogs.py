@@ -1,0 +1,141 @@
+"""What the Tune pane asks before it acts."""
+
+import html
+from functools import partial
+
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QRadioButton, QWidget
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.text import count_of, scalar
+from runbox_desktop.recording.edits import Edits
+from runbox_desktop.recording.harness import Harness, Purpose
+from runbox_desktop.recording.parameter import Parameter, Tuning, as_text
+from runbox_desktop.recording.takes import Start, Take, check_count, read_sweep
+from runbox_desktop.recording.tuning_text import command_line
+from runbox_desktop.services.tuner import MOST_PARAMETERS
+from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.common.widgets import code_view, column, label, menu_text, set_role
+from runbox_desktop.ui.dialogs.base import Dialog, scrolled
+from runbox_desktop.ui.state.slots import WALL_SIZES
+
+
+class AgreementDialog(Dialog):
+    def __init__(self, harness: Harness, purpose: Purpose, parent: QWidget) -> None:
+        super().__init__(f"{purpose.capitalize()} {harness.name}", parent)
+        self.command = code_view("The command", command_line(harness.needed_command(purpose)))
+        self.command.setFixedHeight(self.command.fontMetrics().lineSpacing() * 5)
+        about = f"It runs with your rights, in {harness.folder}. You are asked again only if it changes."
+        self.fill(
+            label(f"The project's runbox.toml asks to run this to {purpose} the game:"),
+            self.command,
+            label(about, "dim", wrap=True),
+        )
+        self.ok.setText("Run It")
+        self.ok.setAutoDefault(False)
+        self.setMinimumWidth(560)
+
+
+class ChangeDialog(Dialog):
+    """Shows a change to the project's files before it is made."""
+
+    def __init__(self, title: str, edits: Edits, parent: QWidget) -> None:
+        super().__init__(title, parent)
+        self.view = code_view("The change")
+        for edit in edits.edits:
+            for line in (str(edit.path), *(each for each in edit.lines if not each.startswith("@@"))):
+                color = getattr(theme.colors(), {"+": "good", "-": "bad", " ": "dim"}.get(line[0], "text"))
+                self.view.appendHtml(f"<span style='white-space:pre;color:{color}'>{html.escape(line)}</span>")
+        self.view.moveCursor(QTextCursor.MoveOperation.Start)
+        self.remarks = label(
+            " ".join(edits.remarks) or "The game has these values already." * (not edits.edits), wrap=True
+        )
+        self.fill(self.view, self.remarks)
+        self.view.setVisible(bool(edits.edits))
+        self.remarks.setVisible(bool(self.remarks.text()))
+        self.ok.setText("Apply")
+        self.ok.setEnabled(bool(edits.edits))
+        self.setMinimumWidth(680)
+
+
+def _usual_values(parameter: Parameter, value: object) -> str:
+    if parameter.choices or isinstance(value, bool):
+        return ",".join(map(as_text, parameter.choices or (False, True)))
+    return "..".join(map(as_text, parameter.range)) + ":5" if parameter.range else as_text(value)
+
+
+class SweepDialog(Dialog):
+    def __init__(self, harness: Harness, scenario: str, start: Start, values: Tuning, parent: QWidget) -> None:
+        """`values` hold for the parameters that are not swept."""
+        super().__init__("Sweep", parent)
+        self.takes: list[Take] = []
+        self._harness, self._scenario, self._start, self._values = harness, scenario, start, values
+        self.rows: dict[str, tuple[QCheckBox, QLineEdit]] = {}
+        form = QFormLayout()
+        for name, parameter in harness.game.tuning.items():
+            check, field = self.rows[name] = (
+                QCheckBox(menu_text(name)),
+                QLineEdit(_usual_values(parameter, values[name])),
+            )
+            field.setAccessibleName(f"Values of {name}")
+            field.textEdited.connect(partial(lambda check, _: check.setChecked(True), check))
+            field.textChanged.connect(self._refresh)
+            check.toggled.connect(self._refresh)
+            form.addRow(check, field)
+        self.everywhere = QCheckBox("In every scenario")
+        self.everywhere.toggled.connect(self._refresh)
+        self.wall, self.pick = QRadioButton("Then show them side by side"), QRadioButton("Then pick the best")
+        self.count = label(wrap=True)
+        hint = label("Write values as 900,1200,1500, or five from 600 to 1800 as 600..1800:5.", "dim", wrap=True)
+        self.fill(scrolled(form), hint, column(self.everywhere, self.wall, self.pick), self.count)
+        self.everywhere.setVisible(len(harness.scenarios()) > 1)
+        self.wall.setChecked(True)
+        self.ok.setText("Record")
+        self.setMinimumWidth(520)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        asked = [f"{name}={field.text()}" for name, (check, field) in self.rows.items() if check.isChecked()]
+        scenarios = dict.fromkeys([self._scenario, *self._harness.scenarios() * self.everywhere.isChecked()])
+        try:
+            points = read_sweep(self._harness.game, asked) if asked else []
+            check_count(len(points) * len(scenarios))
+            text, role = count_of(len(points) * len(scenarios), "run") if asked else "Tick what to sweep.", "dim"
+        except Refusal as refusal:
+            points, text, role = [], str(refusal), "bad"
+        self.takes = [self._start.swept(scenario, self._values, point) for scenario in scenarios for point in points]
+        self.count.setText(text)
+        set_role(self.count, role)
+        self.ok.setEnabled(len(points) > 1)
+        self.wall.setEnabled(len(points) <= WALL_SIZES[-1])
+        self.pick.setChecked(self.pick.isChecked() or not self.wall.isEnabled())
+
+
+class GuideDialog(Dialog):
+    def __init__(self, harness: Harness, start: Start, has_answers: bool, parent: QWidget) -> None:
+        super().__init__("Guided Tuning", parent)
+        self.checks: dict[str, QCheckBox] = {}
+        form = QFormLayout()
+        for name, parameter in harness.game.tuning.items():
+            if parameter.range:
+                self.checks[name] = QCheckBox(menu_text(name))
+                self.checks[name].toggled.connect(self._refresh)
+                form.addRow(self.checks[name], label(" to ".join(map(scalar, parameter.range)), "dim"))
+        self.afresh = QCheckBox("Set my earlier answers in this scenario aside")
+        about = (
+            f"Tick 1 to {MOST_PARAMETERS} values. You are shown pairs, starting from “{start.label}”, and only "
+            "say which feels better. Fewer values take fewer answers."
+            if self.checks
+            else "The tuner takes numbers with a range. Give some a min and a max in runbox.toml."
+        )
+        self.fill(label(about, wrap=True), scrolled(form), self.afresh)
+        self.afresh.setVisible(has_answers)
+        self.ok.setText("Start")
+        self._refresh()
+
+    @property
+    def over(self) -> tuple[str, ...]:
+        return tuple(name for name, check in self.checks.items() if check.isChecked())
+
+    def _refresh(self) -> None:
+        self.ok.setEnabled(0 < len(self.over) <= MOST_PARAMETERS)
