@@ -38,7 +38,7 @@ class Tape(NamedTuple):
 
 TAPES = {
     "pit-jump": Tape(range(4, 166), (range(54, 112), range(133, 141))),
-    "small-hops": Tape(range(4, 34), (range(10, 14), range(62, 70), range(116, 170))),
+    "small-hops": Tape(range(4, 48), (range(10, 14), range(62, 70), range(116, 170))),
 }
 
 _ACCELERATION = 1500.0

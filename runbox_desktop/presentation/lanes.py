@@ -122,7 +122,8 @@ def _telling(sides: Sides, differences: Mapping[str, int]) -> Iterator[TrackLane
     tracks = [track for track in tracks if not track.name.startswith(cameras)]
     inputs = sorted((each for each in tracks if is_input(each.name)), key=lambda each: -len(each.changes.ticks))
     numbers = [each for each in tracks if each.kind == "number" and not is_input(each.name)]
-    numbers = sorted(numbers[:_MOST_WEIGHED], key=lambda each: -_how_different(each.name, sides))
+    most = sorted((each.name for each in numbers[:_MOST_WEIGHED]), key=lambda name: -_how_different(name, sides))[:2]
+    numbers = [each for name in sorted(most) for each in numbers if each.name == name]
     others = [each for each in tracks if each.kind != "number" and not is_input(each.name)]
     yield from (TrackLane("track", each.name) for each in (*numbers[:2], *inputs[:1], *others[:1]))
     yield from (lane for lane in offered if lane.kind == "sound")

@@ -25,7 +25,7 @@ MOST_PARAMETERS = 4
 MOST_FAILURES = 8
 """In a row, before the tuner gives up."""
 _MOST_CHOICES = 200
-_PLACES = 21
+_MOST_PLACES = 30
 
 
 class Subject(NamedTuple):
@@ -153,7 +153,8 @@ class Tuner:
     def leanings(self) -> list[Leaning]:
         through, found = self._point(self.suggested or self.subject.start.tuning), []
         for axis, (name, parameter) in enumerate(self._parameters.items()):
-            values = list(dict.fromkeys(map(parameter.at, np.linspace(0, 1, _PLACES).tolist())))
+            apart = self._steps[axis] * math.ceil(1 / self._steps[axis] / _MOST_PLACES)
+            values = list(map(parameter.at, np.arange(0, 1 + 1e-9, apart).tolist()))
             chances = self._taste.chances(through, axis, np.array(list(map(parameter.share_of, values))))
             low, high = (values[at] for at in np.searchsorted(chances.cumsum(), (0.1, 0.9)))
             tried = {each[name] for choice in self.choices if choice.tuned for each in choice.tuned.tunings}
@@ -190,10 +191,13 @@ class Tuner:
         }
         return self.subject.start.tuning | values
 
+    @cached_property
+    def _steps(self) -> Floats:
+        """Each parameter's, as a share of its range."""
+        return np.array([each.interval / np.ptp(each.range or ()) for each in self._parameters.values()])
+
     def _snap(self, points: Floats) -> Floats:
-        steps = np.array(
-            [each.share_of(each.range[0] + each.interval) for each in self._parameters.values() if each.range]
-        )
+        steps = self._steps
         return np.asarray((np.minimum((points.clip(0) / steps).round(), np.floor(1 / steps + 1e-9)) * steps).round(5))
 
 

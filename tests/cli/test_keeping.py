@@ -74,7 +74,7 @@ def test_an_import_merges_by_time(runbox, tmp_path):
         (lambda file: json.dumps(file)[:-30], "cut off"),
         (lambda file: file["verdicts"][1].update(at="9000-01-01T00:00:00Z") or file, "is dated 9000"),
         (lambda file: "[]", "not a file that"),
-        (lambda file: file | {"version": 2}, "Upgrade"),
+        (lambda file: file | {"version": 3}, "Upgrade"),
         (lambda file: file | {"verdicts": None}, "verdicts:"),
         (lambda file: file["verdicts"][1].update(mark="loved") or file, "verdicts[1].mark"),
         (lambda file: file["verdicts"][1].update(runs=[]) or file, "about 0 runs"),

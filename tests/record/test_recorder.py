@@ -154,7 +154,7 @@ def test_a_bad_call_is_refused_at_once_and_changes_nothing(project, call, messag
 def test_the_pygame_example_draws_each_tick_and_differs_with_gravity(project, runbox):
     command = [sys.executable, HOP, "--root", project, "--label", "floaty", "--gravity", "900"]
     key = subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
-    runpy.run_path(str(HOP))["record"](project, "heavy", 3000)
+    runpy.run_path(str(HOP))["record"](project, "heavy", {"gravity": 3000, "jump_speed": 420})
 
     floaty, heavy = runbox("show", "floaty"), runbox("show", "heavy")
     assert [(each["passed"], each["warnings"]) for each in (floaty, heavy)] == [(True, [])] * 2

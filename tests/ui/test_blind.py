@@ -64,7 +64,7 @@ def test_the_timeline_of_an_aligned_pair_is_the_same_either_way_round(app, monke
     seen = {}
     for side in (0, 1):
         monkeypatch.setattr("secrets.randbits", lambda _, side=side: side)
-        app.slots.offer(*map(app.session.catalog.find, ("quokka", "wombat")), blind=True)
+        app.slots.offer(*map(app.session.catalog.find, ("quokka", "wombat")), blind=True, playing=False)
         app.until(lambda: not app.window.bay.busy)
         transport = app.player.transport
         seen[app.labels[0]] = transport.first, transport.last, transport.tick, pixels_of(app.timeline.grab().toImage())

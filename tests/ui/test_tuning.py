@@ -82,12 +82,12 @@ def test_nothing_runs_until_the_command_is_agreed_to_as_it_is_written(window, pr
 def test_a_failure_and_a_wrong_value_are_shown_in_place_and_cancel_leaves_nothing(window, project):
     tune = window.window.tune
     record(window, fate="crash")
-    assert "exited with code 1" in tune.progress.fault.text()
-    assert "fell through the floor" in tune.progress.output.toPlainText()
+    assert "exited with code 1" in tune.form.progress.fault.text()
+    assert "fell through the floor" in tune.form.progress.output.toPlainText()
     tune.form.controls.by_name["fate"].editor.setText("hang")
     window.click(tune.form.record)
-    window.until(lambda: (project / "pids").exists() and "playing" in tune.progress.output.toPlainText())
-    window.click(tune.progress.cancel)
+    window.until(lambda: (project / "pids").exists() and "playing" in tune.form.progress.output.toPlainText())
+    window.click(tune.form.progress.cancel)
     assert kit.all_end(project / "pids")
     window.until(lambda: window.window.recording.jobs.idle)
     assert len(list(project.rglob("result.json"))) == 1
@@ -126,7 +126,7 @@ def test_the_same_pair_is_recorded_in_the_next_scenario_and_the_grid_shows_where
     window.choose("a")
     window.drawer.setCurrentWidget(window.window.grid)
     row = " ".join(window.window.grid.toPlainText().split())
-    assert "gravity 1000 120.0 ★ best ▲ beat stock 120.0 (+20.0) ▼ lost to stock" in row
+    assert "gravity 1000 120.0 ★ best ▲ beat stock 120.0 (+20.0) ▼ lost to the best" in row
 
 
 def test_a_guided_tuning_is_answered_undone_resumed_and_ends_with_one_like(window, launch, runbox):

@@ -17,6 +17,8 @@ from runbox_desktop.ui.state.notices import Notice
 
 _QUIET_MS = 400
 _REPORT_SECONDS = 0.3
+_REST_SECONDS = 0.008
+"""After each tick during play, which would otherwise skip ticks on two cores."""
 
 
 class Differences(QObject):
@@ -92,6 +94,7 @@ class Differences(QObject):
                         self._jobs.post(self._take, job, list(found), False)
                         reported = time.monotonic()
                     job.wait_for(free)
+                    time.sleep(_REST_SECONDS * self._player.transport.playing)
             return found
 
         if not self.done:
@@ -100,12 +103,16 @@ class Differences(QObject):
         self.changed.emit()
 
     def _on_moved(self) -> None:
-        if not self.done and not self._wanted:
+        if not (self.done or self._wanted or self._plays_smoothly):
             self._free.clear()
             self._quiet.start()
 
+    @property
+    def _plays_smoothly(self) -> bool:
+        return self._player.transport.playing and self._player.settled
+
     def _on_quiet(self) -> None:
-        if self._player.full and not self._player.transport.playing:
+        if self._player.full or self._plays_smoothly:
             self._free.set()
         elif not self.done:
             self._quiet.start()

@@ -14,6 +14,7 @@ class LinkedPage(Page):
     """Its tab is there only while it is `relevant`."""
 
     relevance_changed = Signal()
+    needs_room = False
 
     def __init__(self, name: str, context: Context) -> None:
         super().__init__(name)

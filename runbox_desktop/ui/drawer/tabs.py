@@ -61,7 +61,8 @@ class Drawer(QTabWidget):
     def needs_room(self) -> bool:
         """The page in front is of little use unless the drawer is tall."""
         small = [page for tabs in self.sources if not tabs.needs_room for page in tabs.pages.values()]
-        return self.currentWidget() not in (self.card, *small)
+        page = self.currentWidget()
+        return page.needs_room if isinstance(page, LinkedPage) else page not in (self.card, *small)
 
     def show_card(self) -> None:
         if any(tabs.yields_to_card and self.currentWidget() in tabs.pages.values() for tabs in self.sources):

@@ -55,7 +55,7 @@ class TreePane(Panel):
         self._to_reveal: str | None = None
 
         self.model = RunTreeModel(self)
-        self.covers = Covers(lambda: slots.player.settled and not slots.player.transport.playing, self)
+        self.covers = Covers(lambda: slots.player.settled, self)
         self.rows = Rows(self.model, session, slots, self.covers, self)
         self._title = ElidedLabel("title")
         self.filter = Filter(session)

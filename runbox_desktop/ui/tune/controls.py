@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QScrollArea, QSlider, QWidget
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QScrollArea, QSlider, QStyle, QWidget
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.scalars import same
@@ -27,9 +27,16 @@ from runbox_desktop.ui.common.widgets import (
 )
 
 _POSITIONS = 1000
+_HANDLE = 12
 
 
 class _Slider(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle comes to the pointer, so that one click sets a value."""
+        reach = self.width() - _HANDLE
+        self.setValue(QStyle.sliderValueFromPosition(0, _POSITIONS, round(event.position().x() - _HANDLE / 2), reach))
+        super().mousePressEvent(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the list, and must not change a value on its way."""
         event.ignore()
@@ -54,7 +61,7 @@ class Control(QWidget):
         head.setStretchFactor(self._title, 1)
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(_POSITIONS)
-        self.slider.setPageStep(_POSITIONS // 10)
+        self.slider.setPageStep(0)
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.slider.setAccessibleName(f"{name} slider")
         self.slider.valueChanged.connect(lambda at: self.set_value(parameter.at(at / _POSITIONS)))

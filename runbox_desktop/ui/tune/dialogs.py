@@ -4,7 +4,7 @@ import html
 from functools import partial
 
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QRadioButton, QWidget
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import count_of, scalar
@@ -32,7 +32,9 @@ class AgreementDialog(Dialog):
             label(about, "dim", wrap=True),
         )
         self.ok.setText("Run It")
+        # The Enter that asked for the recording may repeat.
         self.ok.setAutoDefault(False)
+        self.cancel.setDefault(True)
         self.setMinimumWidth(560)
 
 
@@ -71,8 +73,8 @@ class SweepDialog(Dialog):
         self.takes: list[Take] = []
         self._harness, self._scenario, self._start, self._values = harness, scenario, start, values
         self.rows: dict[str, tuple[QCheckBox, QLineEdit]] = {}
-        form = QFormLayout()
-        for name, parameter in harness.game.tuning.items():
+        form = QGridLayout()
+        for at, (name, parameter) in enumerate(harness.game.tuning.items()):
             check, field = self.rows[name] = (
                 QCheckBox(menu_text(name)),
                 QLineEdit(_usual_values(parameter, values[name])),
@@ -81,7 +83,8 @@ class SweepDialog(Dialog):
             field.textEdited.connect(partial(lambda check, _: check.setChecked(True), check))
             field.textChanged.connect(self._refresh)
             check.toggled.connect(self._refresh)
-            form.addRow(check, field)
+            form.addWidget(check, at, 0)
+            form.addWidget(field, at, 1)
         self.everywhere = QCheckBox("In every scenario")
         self.everywhere.toggled.connect(self._refresh)
         self.wall, self.pick = QRadioButton("Then show them side by side"), QRadioButton("Then pick the best")

@@ -20,6 +20,7 @@ from runbox_desktop.ui.sources.view import Context
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.recording import Recording
 from runbox_desktop.ui.tune.controls import Controls
+from runbox_desktop.ui.tune.progress import RecordingProgress
 
 Group = tuple[str, str]
 
@@ -57,10 +58,13 @@ class TuneForm(Panel):
         ]
         for each, name in zip(others, ("sweep", "guide"), strict=True):
             each.setToolTip(actions[name].toolTip())
+        self.progress = RecordingProgress(recording)
         head = row(self._from, self.present)
         head.setStretchFactor(self._from, 1)
         foot = column(self.caution, self.everywhere, self.record, row(*others), margins=(10, 0, 10, 0))
-        self.setLayout(column(column(self.scenario, head, margins=(10, 8, 10, 0)), self.controls, foot, spacing=4))
+        self.setLayout(
+            column(column(self.scenario, head, margins=(10, 8, 10, 0)), self.controls, self.progress, foot, spacing=4)
+        )
         self.scenario.activated.connect(self._on_scenario)
         self.controls.changed.connect(self._on_edited)
         self.controls.entered.connect(self.entered)

@@ -13,6 +13,8 @@ from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.painting import CENTER, RIGHT, draw_text
 from runbox_desktop.ui.common.widgets import STRETCH, Panel, button, column, label, row, scroller, set_role
 from runbox_desktop.ui.state.guided import Guided
+from runbox_desktop.ui.state.recording import Recording
+from runbox_desktop.ui.tune.progress import RecordingProgress
 
 _HEIGHT = 96
 _ENOUGH = {1: 8, 2: 20, 3: 25, 4: 30}
@@ -76,7 +78,7 @@ class Leanings(QWidget):
 
 
 class Guide(Panel):
-    def __init__(self, guided: Guided) -> None:
+    def __init__(self, guided: Guided, recording: Recording) -> None:
         super().__init__()
         self._guided = guided
         self._drawn: object = None
@@ -92,7 +94,7 @@ class Guide(Panel):
         self.stop.setToolTip("Your answers are kept, and you can resume")
         head = column(self.title, self.about, margins=(12, 10, 10, 2), spacing=3)
         foot = column(self.remarks, self.afresh, row(self.stop, self.finish), margins=(10, 0, 10, 0))
-        self.setLayout(column(head, scroller(column(self.plot, STRETCH)), foot))
+        self.setLayout(column(head, scroller(column(self.plot, STRETCH)), RecordingProgress(recording), foot))
         guided.changed.connect(self._refresh)
 
     def _refresh(self) -> None:

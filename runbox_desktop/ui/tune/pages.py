@@ -36,9 +36,10 @@ class BestPage(LinkedPage):
         session, best = self._session, self._session.best_in(run.group)
         if best is None:
             return ""
-        name = self.link(Cell(f"★ {best.label}", "like", True, size="large"), partial(self._slots.put, A, best))
+        name = self.link(Cell(best.label, "like", True, size="large"), partial(self._slots.put, A, best))
         acts = [self.link(Cell(text, "a"), act) for text, act in self._tuning.offers(best)]
         head = paragraph(
+            Cell("★", "like", size="large"),
             name,
             Cell(f"is the best of {best.group[1]}.", "dim"),
             *(part for each in acts for part in (Cell(" · ", "faint"), each)),
@@ -73,6 +74,8 @@ class BestPage(LinkedPage):
 
 
 class GridPage(LinkedPage):
+    needs_room = True
+
     def __init__(self, context: Context, recording: Recording) -> None:
         super().__init__("Tunings by scenario", context)
         self._recording, self._next = recording, context.actions["next-scenario"]
@@ -105,7 +108,7 @@ class GridPage(LinkedPage):
             for name in names
         ]
         onward = self.link(Cell("Same pair, next scenario", "a"), self._next.trigger)
-        head = paragraph(*choices, Cell("and its difference from the best · ", "faint"), onward, above=0)
+        head = paragraph(Cell("Show", "faint"), *choices, Cell("and its difference from the best · ", "faint"), onward, above=0)
         titles: list[Cell | str] = ["", *(part for each in scenarios for part in (Cell(each, bold=True), ""))]
         lines: list[list[Cell | str]] = [
             [row.newest.label, *(part for each in scenarios for part in self._cell(grid, row, each, measure))]
@@ -137,7 +140,7 @@ class GridPage(LinkedPage):
         words, color = ("", "dim") if run.passed else ("✕ failed", "bad")
         if outcome := grid.outcome(run):
             verb, color = _OUTCOMES[outcome.result]
-            words = f"{verb} {outcome.other.label}"
+            words = f"{verb} {'the best' if best and outcome.other.key == best.origin else outcome.other.label}"
         verdict = Cell(f"★ best  {words}".strip(), "like") if best is run else Cell(words, color)
         return self.link(Cell(text), partial(self._slots.set_pair, other or self._slots.partner(run), run)), verdict
 

@@ -10,7 +10,6 @@ from runbox_desktop.ui.state.guided import Guided
 from runbox_desktop.ui.state.recording import Recording
 from runbox_desktop.ui.tune.form import TuneForm
 from runbox_desktop.ui.tune.guide import Guide
-from runbox_desktop.ui.tune.progress import RecordingProgress
 
 _OUT = (("copy-tuning", "Copy"), ("apply", "Apply"), ("play-tuning", "Play"))
 
@@ -19,8 +18,7 @@ class TunePane(Panel):
     def __init__(self, context: Context, recording: Recording, guided: Guided, occupied: Callable[[], bool]) -> None:
         super().__init__()
         self._session, self._guided, actions = context.session, guided, context.actions
-        self.form, self.guide = TuneForm(context, recording, occupied), Guide(guided)
-        self.progress = RecordingProgress(recording)
+        self.form, self.guide = TuneForm(context, recording, occupied), Guide(guided, recording)
         self.invitation = label(role="dim", wrap=True)
         self.set_up = button("Set Up Recording…", actions["set-up"].trigger, "primary")
         self._unset = Panel(column(self.invitation, self.set_up, STRETCH, margins=(12, 14, 12, 0), spacing=12))
@@ -37,7 +35,6 @@ class TunePane(Panel):
         layout = column(
             self._open,
             self._stack,
-            self.progress,
             row(*self._out.values(), margins=(10, 8, 10, 8), spacing=4),
             spacing=0,
         )
