@@ -14,6 +14,7 @@ from runbox_desktop.cli import (
     encode,
     export,
     games,
+    init,
     kept,
     launch,
     ledger,
@@ -80,7 +81,22 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"runbox {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True, prog="runbox")
-    for module in (window, runs, record, tune, verdicts, kept, games, check, encode, export, launch, ledger, simulate):
+    for module in (
+        window,
+        runs,
+        init,
+        record,
+        tune,
+        verdicts,
+        kept,
+        games,
+        check,
+        encode,
+        export,
+        launch,
+        ledger,
+        simulate,
+    ):
         module.declare(commands)
     first = argv[0] if argv else "--"
     if first not in (*commands.choices, "-h", "--help", "--version"):

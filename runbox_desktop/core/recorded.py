@@ -12,7 +12,7 @@ from runbox_desktop.core.item import Item
 from runbox_desktop.core.named_measures import Measures
 from runbox_desktop.core.sound import Samples, Soundtrack
 from runbox_desktop.core.track_format import View
-from runbox_desktop.core.tracks import NO_TRACKS, Tracks, Value, first_differences
+from runbox_desktop.core.tracks import NO_TRACKS, Path, Tracks, Value, first_differences
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,13 @@ class Recorded:
     def points(self) -> list[str]:
         """Those that a picture can show, which the camera is not."""
         camera = self.view.camera if self.view else "camera"
-        return [point for point in self.tracks.points if point != camera]
+        named = self.view.points if self.view else None
+        return [point for point in self.tracks.points if point != camera and (named is None or point in named)]
+
+    def path(self, point: str, first: float, last: float) -> Path:
+        """With as many axes as `in_picture` can use."""
+        deep = self.tracks.projection and self.tracks.number(f"{point}.z")
+        return self.tracks.path(point, first, last, "xyz" if deep else "xy")
 
     def reaches(self, tick: int) -> bool:
         return min(self.tracks.first, 0) <= tick <= max(self.run.frames, self.tracks.last)
@@ -50,10 +56,23 @@ class Recorded:
         """Where places in the world are in its picture of this tick. None if its view or its camera is not known."""
         if (view := self.view) is None:
             return None
+        if view.projection:
+            return self._projected(places, tick)
         camera = self.tracks.pair_at(view.camera, tick) if view.camera else (0, 0)
         if camera is None:
             return None
-        return np.asarray((places - camera) * (view.scale, -view.scale if view.y_up else view.scale) + view.offset)
+        return np.asarray(
+            (places[..., :2] - camera) * (view.scale, -view.scale if view.y_up else view.scale) + view.offset
+        )
+
+    def _projected(self, places: NDArray[np.float64], tick: int) -> NDArray[np.float64] | None:
+        """What is behind the camera is NaN."""
+        numbers = [track.at(tick) for track in self.tracks.projection]
+        if not numbers or None in numbers:
+            return None
+        matrix = np.array(numbers, float).reshape(3, 4)
+        seen = places @ matrix[:, : places.shape[-1]].T + matrix[:, 3]
+        return np.asarray(seen[..., :2] / np.where(seen[..., 2:] > 1e-3, seen[..., 2:], np.nan))
 
 
 Sides = Sequence[Recorded | None]

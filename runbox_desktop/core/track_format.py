@@ -36,12 +36,18 @@ class _Spelled(BaseModel):
 
 
 class View(_Spelled):
-    """A point is at (point − camera) × scale + offset in the clip's pixels. `y_up` negates y before the offset."""
+    """A point is at (point − camera) × scale + offset in the clip's pixels. `y_up` negates y before the offset.
+
+    With `projection`, the tracks NAME.0 to NAME.11 are a 3 × 4 matrix that takes (x, y, z, 1) there instead.
+    """
 
     camera: Name | None = None
     scale: Annotated[float, Field(gt=0, le=1e9)] = 1
     offset: Annotated[tuple[_Finite, _Finite], BeforeValidator(_as_pair)] = (0, 0)
     y_up: bool = False
+    projection: Name | None = Field(None, exclude_if=lambda value: value is None)
+    points: tuple[Name, ...] | None = Field(None, exclude_if=lambda value: value is None)
+    """Those that are places, which a velocity is not. None is all."""
 
 
 class NamedMeasure(_Spelled):

@@ -1,7 +1,7 @@
 """What a game was doing on every tick: numbers, flags and states."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -84,6 +84,13 @@ class Tracks:
     last: int = 0
     """The ticks of the first row and of the last."""
     warnings: tuple[RunWarning, ...] = ()
+    projection: Sequence[Track] = ()
+
+    def with_projection(self, stem: str) -> "Tracks":
+        """Its twelve tracks are set apart, so that they are neither listed nor compared."""
+        found = [track for at in range(12) if (track := self.number(f"{stem}.{at}"))]
+        others = {name: track for name, track in self.by_name.items() if track not in found}
+        return replace(self, by_name=others, projection=found) if len(found) == 12 else self
 
     @property
     def size(self) -> int:
@@ -107,13 +114,17 @@ class Tracks:
         one, other = (track.at(tick) if (track := self.number(f"{stem}.{axis}")) else None for axis in axes)
         return None if one is None or other is None else (float(one), float(other))
 
-    def path(self, point: str, first: float, last: float) -> Path:
-        x, y = self.number(f"{point}.x"), self.number(f"{point}.y")
-        if x is None or y is None:
-            return Path(np.zeros(0, np.int64), np.zeros((0, 2)))
-        across, down = x.rows(first, last), y.rows(first, last)
-        ticks, in_x, in_y = _common(x.ticks[across], y.ticks[down])
-        return Path(ticks, np.column_stack((x.values[across][in_x], y.values[down][in_y])))
+    def path(self, point: str, first: float, last: float, axes: str = "xy") -> Path:
+        found = [track for axis in axes if (track := self.number(f"{point}.{axis}"))]
+        if len(found) < len(axes):
+            return Path(np.zeros(0, np.int64), np.zeros((0, len(axes))))
+        rows = found[0].rows(first, last)
+        ticks, places = found[0].ticks[rows], found[0].values[rows, None]
+        for track in found[1:]:
+            rows = track.rows(first, last)
+            ticks, so_far, own = _common(ticks, track.ticks[rows])
+            places = np.column_stack((places[so_far], track.values[rows][own]))
+        return Path(ticks, places)
 
 
 NO_TRACKS = Tracks()

@@ -9,15 +9,18 @@ from typing import Self
 import av
 import numpy as np
 from av.audio.stream import AudioStream
+from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from av.video.stream import VideoStream
 
 from runbox_desktop.core.sound import SAMPLE_RATE, Samples, sample_at
-from runbox_desktop.media.pixels import Pixels
+from runbox_desktop.media.pixels import Pixels, Size
 
 EncoderError = av.FFmpegError
 """For callers, which may not import PyAV."""
 
+RECORDING_OPTIONS = {"preset": "superfast"}
+"""Fast, because a game or a person waits for each picture."""
 _BT709 = 1
 
 
@@ -47,14 +50,22 @@ class ClipWriter:
         if height % 2 or width % 2:
             # 4:2:0, the only H.264 that every player takes, needs even sides.
             pixels = np.pad(pixels, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
-        stream = self._stream or self._start(pixels.shape[1], pixels.shape[0])
+        self.add_picture(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24"))
+
+    def add_picture(self, given: av.VideoFrame, size: Size | None = None) -> None:
+        """RGB, or a JPEG's samples."""
+        stream = self._stream or self._start(*(size or (given.width, given.height)))
         picture = self._reformatter.reformat(
-            av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24"),
+            given,
+            stream.width,
+            stream.height,
             format="yuv420p",
+            src_colorspace=None if given.format.is_rgb else Colorspace.ITU601,
+            src_color_range=None if given.format.is_rgb else ColorRange.JPEG,
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.MPEG,
         )
-        picture.pts = self.count
+        picture.pts, picture.pict_type = self.count, PictureType.NONE
         picture.time_base = 1 / self._rate
         self._container.mux(stream.encode(picture))
         if self._sound and self._audio:

@@ -56,7 +56,7 @@ def trail_shapes(sides: Sides, slot: int, tick: int, overlays: Overlays, at: Pla
 def _trail(
     side: Recorded, point: str, tick: int, seen_by: Recorded, seen_at: int, at: Placement, color: str, *, ghost: bool
 ) -> Iterator[Shape]:
-    ticks, world = side.tracks.path(point, tick - _TRAIL_SECONDS * side.rate, tick)
+    ticks, world = side.path(point, tick - _TRAIL_SECONDS * side.rate, tick)
     every = len(ticks) // _MOST_IN_A_TRAIL + 1
     places = seen_by.in_picture(world[::-every][::-1], seen_at)
     if places is None or not len(places):
@@ -69,7 +69,7 @@ def _trail(
             Line(line, "stage", 3 if ghost else 4.6, 0.5 if ghost else 0.8),
             Line(line, color, 1.3 if ghost else 2.4),
         )
-    if ticks[-1] == tick:
+    if ticks[-1] == tick and np.isfinite(places[-1]).all():
         x, y = places[-1] * at.scale + (at.left, at.top)
         yield Dot(x, y, 5 if ghost else 4, color, filled=not ghost)
         if size := side.tracks.pair_at(point, tick, "wh"):
@@ -78,7 +78,7 @@ def _trail(
 
 
 def unbroken(places: NDArray[np.float64], longest_step: float) -> list[NDArray[np.float64]]:
-    leaps = np.flatnonzero(np.abs(np.diff(places, axis=0)).max(axis=1, initial=0) > longest_step)
+    leaps = np.flatnonzero(~(np.abs(np.diff(places, axis=0)).max(axis=1, initial=0) <= longest_step))
     return [piece for piece in np.split(places, leaps + 1) if len(piece) > 1]
 
 

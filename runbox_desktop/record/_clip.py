@@ -7,7 +7,7 @@ from pathlib import Path
 
 from runbox_desktop.core.result_reader import CLIP_NAMES
 from runbox_desktop.core.sound import SAMPLE_RATE, Samples, Soundtrack
-from runbox_desktop.media.encode import ClipWriter, EncoderError
+from runbox_desktop.media.encode import RECORDING_OPTIONS, ClipWriter, EncoderError
 from runbox_desktop.record._error import RecordError
 from runbox_desktop.system.files import replacing
 
@@ -35,6 +35,5 @@ def whole_clip(folder: Path, rate: Fraction, sound: Samples | None = None) -> It
     # Here a picture stands for a tick.
     track = None if sound is None else Soundtrack(sound, 0, SAMPLE_RATE / rate)
     heard = (lambda index, length: track.of_ticks(index, 1, length)) if track else None
-    # The fast preset, because a game waits for each picture.
-    with writing(path), replacing(path) as scratch, ClipWriter(scratch, rate, {"preset": "superfast"}, heard) as clip:
+    with writing(path), replacing(path) as scratch, ClipWriter(scratch, rate, RECORDING_OPTIONS, heard) as clip:
         yield clip

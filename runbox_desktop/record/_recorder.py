@@ -1,7 +1,9 @@
 """One run, from its first tick to its result.json."""
 
 import json
+import math
 import os
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -22,7 +24,7 @@ from runbox_desktop.record._clip import clip_rate, writing
 from runbox_desktop.record._error import RecordError
 from runbox_desktop.record._folders import claimed, new_run_folder, scenario_folder
 from runbox_desktop.record._pictures import Picture, pixels_of
-from runbox_desktop.record._request import Request
+from runbox_desktop.record._request import Request, read_tape
 from runbox_desktop.record._sound import SoundMix
 from runbox_desktop.record._tracks import TrackRows
 from runbox_desktop.system.files import write_text
@@ -78,6 +80,8 @@ class Recorder:
             self._scenario = scenario_folder(Path(root), game, scenario)
         self.scenario, self.seed, self.tuning = str(scenario), seed, dict(tuning) if isinstance(tuning, Mapping) else {}
         self._run_at = run_at
+        self.tape_ticks, self._holds = read_tape()
+        self._analog = {action for action, holds in self._holds.items() if any(each[2] != 1 for each in holds)}
         self._stride = _values.whole("stride", stride, 1, MAX_TICK)
         tick_rate = _values.number("tick_rate", tick_rate, MIN_RATE, MAX_RATE)
         self._fields: dict[str, object] = {
@@ -133,6 +137,12 @@ class Recorder:
     def wants_picture(self) -> bool:
         """False on the ticks that the stride leaves out, where drawing can be skipped."""
         return self._capture.next_tick in (None, self._tick)
+
+    def held(self, action: str) -> float:
+        """How strongly the scenario's tape holds this action on this tick, from 0 to 1."""
+        holds = self._holds.get(action, [])
+        at = bisect_right(holds, [self._tick, math.inf])
+        return holds[at - 1][2] if at and self._tick < holds[at - 1][1] else 0
 
     def event(self, name: str, /, *, x: float | None = None, y: float | None = None, **fields: object) -> None:
         """Something happened on this tick. Further fields take any JSON value."""
@@ -198,6 +208,9 @@ class Recorder:
                 f"Tick {self._tick} has no picture, so later ones would show at the wrong ticks. "
                 "Call picture() whenever wants_picture is true."
             )
+        for action in self._holds:
+            strength = self.held(action)
+            self._tracks.add(self._tick, f"input.{action}", strength if action in self._analog else strength > 0)
         self._tick += 1
 
     def check(self, name: str, ok: bool, detail: str | None = None) -> None:

@@ -35,3 +35,14 @@ class Request(NamedTuple):
 def tuning(**defaults: Any) -> dict[str, Any]:
     """These values, with those in their place that runbox asks for. It serves a recording and the real game alike."""
     return defaults | Request.read().tuning
+
+
+def read_tape() -> tuple[int | None, dict[str, list[list[float]]]]:
+    """Its length, and for each action its holds: first tick, tick of release, strength."""
+    if not (path := os.environ.get("RUNBOX_TAPE")):
+        return None, {}
+    try:
+        tape = json.loads(Path(path).read_bytes())
+        return tape["ticks"], tape["hold"]
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise RecordError(f"RUNBOX_TAPE names {path}, which can't be read. Unset it.") from error

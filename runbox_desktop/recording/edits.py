@@ -1,5 +1,6 @@
 """A change to one of the project's files, which is shown before it is made."""
 
+import codecs
 import difflib
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,9 @@ from typing import NamedTuple
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.recording import toml_file
 from runbox_desktop.recording.project_file import save
+from runbox_desktop.system.sharing import read_shared
+
+MOST_BYTES = 64 << 20
 
 
 class Edit(NamedTuple):
@@ -26,10 +30,11 @@ class Edits(NamedTuple):
 
     def make(self) -> None:
         for each in self.edits:
-            if (toml_file.read_text(each.path) or "") != each.before:
-                raise Refusal(f"{each.path} has changed meanwhile, so nothing was written. Apply the tuning again.")
+            if (toml_file.read_text(each.path, MOST_BYTES) or "") != each.before:
+                raise Refusal(f"{each.path} has changed meanwhile, so nothing was written. Try again.")
         for each in self.edits:
-            save(each.path, each.after)
+            has_mark = each.before and read_shared(each.path, 3) == codecs.BOM_UTF8
+            save(each.path, "\ufeff" * bool(has_mark) + each.after)
 
 
 def edits_of(edits: list[Edit], remarks: list[str]) -> Edits:

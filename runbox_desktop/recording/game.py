@@ -3,11 +3,12 @@
 import difflib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.moments import edge_in
 from runbox_desktop.core.names import FOLDER_NAME, is_folder_name
 from runbox_desktop.core.text import excerpt, some_of
 from runbox_desktop.recording.parameter import Parameter
@@ -27,6 +28,11 @@ class Game(UserFile):
     tuning_file: _Text | None = Field(None, min_length=1, description='Write a path, such as "tuning.json".')
     tuning: dict[str, Parameter] = Field({}, description="Write a table, with a line for each parameter.")
     measures: Any = None
+    engine: Literal["godot"] | None = Field(None, description='Write "godot". Any other engine takes a record command.')
+    project: _Text = Field(".", description='Write the folder that has project.godot, such as ".".')
+    scene: _Text | None = Field(None, pattern="^[^-]", description='Write a scene, such as "res://level.tscn".')
+    tracks: dict[str, _Text] = Field({}, description='Write lines such as hero = "Level/Player:global_position".')
+    events: dict[str, _Text] = Field({}, description='Write lines such as jump = "on_floor:off".')
 
     @classmethod
     def of(cls, name: str, written: dict[str, Any], path: Path) -> Self:
@@ -40,7 +46,7 @@ class Game(UserFile):
             }
             written = written | {"tuning": parameters}
         game = cls.checked(written, path, *where)
-        for each in (name, *game.scenarios) if game.record else ():
+        for each in (name, *game.scenarios) if game.record or game.engine else ():
             if not is_folder_name(each):
                 raise Refusal(f"{path}: {excerpt(each)} can't name a game or a scenario. Write {FOLDER_NAME}.")
         for each in game.tuning:
@@ -49,7 +55,22 @@ class Game(UserFile):
         for key, command in (("record", game.record), ("play", game.play)):
             if command and (reason := why_unfillable(command, game.tuning)):
                 raise Refusal(f"{path}: in games.{name}.{key}, {reason}")
+        if reason := game._why_not_for_its_engine():
+            raise Refusal(f"{path}: in games.{name}, {reason}")
         return game
+
+    def _why_not_for_its_engine(self) -> str | None:
+        signals = {name: each for name, each in self.events.items() if not edge_in(each)}
+        paths = self.tracks | signals
+        if self.engine is None:
+            return f'{next(iter(paths))} names a node, which needs engine = "godot".' if paths else None
+        if other := next((key for key in ("record", "play", "tuning_file") if getattr(self, key)), None):
+            return f"engine takes the place of {other}. Remove one of them."
+        for name, each in (*paths.items(), *((name, each.path or "") for name, each in self.tuning.items())):
+            if not each.partition(":")[2]:
+                key = "property" if name in self.tuning else name
+                return f'{name} must name a node and a member of it, as in {key} = "Level/Player:speed".'
+        return None
 
 
 def unknown(kind: str, name: str, known: Iterable[str], where: str) -> Refusal:

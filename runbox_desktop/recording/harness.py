@@ -20,12 +20,14 @@ from runbox_desktop.recording.parameter import Tuning, as_text
 from runbox_desktop.recording.placeholders import filled, names_in
 from runbox_desktop.recording.project_file import NAME, present_text
 from runbox_desktop.recording.takes import USUAL_LABEL, Start, Take
+from runbox_desktop.recording.tape import Tape
 from runbox_desktop.system.child import Launch
 from runbox_desktop.system.documents import read_object
 from runbox_desktop.system.programs import find_program, installed_name, own_command, refuse_shell_characters
 
 Purpose = Literal["record", "play"]
 USUAL_SCENARIO = "default"
+MOST_TAPING_SECONDS = 600
 
 
 class Harness:
@@ -47,10 +49,21 @@ class Harness:
         return "run_dir" in names_in(self.game.record or ())
 
     def scenarios(self) -> list[str]:
-        return list(dict.fromkeys(self.game.scenarios)) or [USUAL_SCENARIO]
+        """Those that are listed, or else those that have a tape."""
+        taped = (each.stem for each in self.tape_path(USUAL_SCENARIO).parent.glob("[!.]*.toml"))
+        return list(dict.fromkeys(self.game.scenarios)) or sorted(taped) or [USUAL_SCENARIO]
+
+    def tape_path(self, scenario: str) -> Path:
+        return self.folder / "tapes" / self.name / f"{scenario}.toml"
+
+    def needed_tape(self, take: Take) -> Tape | None:
+        return None if take.taping else Tape.read(self.tape_path(take.scenario))
+
+    def seconds(self, take: Take) -> float:
+        return 2 * MOST_TAPING_SECONDS if take.taping else self.game.timeout
 
     def check_scenario(self, name: str) -> None:
-        if self.game.scenarios and name not in self.game.scenarios:
+        if self.game.scenarios and name not in self.game.scenarios and not os.path.isfile(self.tape_path(name)):
             raise unknown("scenario", name, self.game.scenarios, self.name)
         if not is_folder_name(name):
             raise Refusal(f"{excerpt(name)} can't name a scenario. Give {FOLDER_NAME}.")
@@ -99,7 +112,7 @@ class Harness:
 
     def variables(self, take: Take, tuning: Tuning, run_dir: Path | None) -> dict[str, str]:
         own = {f"RUNBOX_{name.upper()}": value for name, value in self._own_values(take, run_dir).items()}
-        return own | {"RUNBOX_TUNING": json.dumps(tuning)}
+        return own | {"RUNBOX_TUNING": json.dumps(tuning)} | ({"RUNBOX_TAPING": "1"} if take.taping else {})
 
     def _own_values(self, take: Take, run_dir: Path | None) -> dict[str, str]:
         seed = "" if take.seed is None else as_text(take.seed)
@@ -118,6 +131,14 @@ class Harness:
     def fault_in(self, output: str) -> str | None:
         """What in the end of its output shows that a recording is not worth waiting for."""
         return None
+
+    def mend(self, log: str, check_cancelled: Callable[[], None]) -> bool:
+        """After a failure with this output. Returns whether a second try may go well."""
+        return False
+
+    def explain(self, fault: str, log: str) -> str:
+        fix = " If it needs longer, raise “timeout” in runbox.toml." * fault.startswith("timed out")
+        return f"The harness {fault}.{fix}"
 
     def edits_for(self, run: Item) -> Edits:
         """What makes its tuning the present one."""

@@ -21,6 +21,10 @@ class Take(NamedTuple):
     """The values that are asked for. The rest are the game's present ones."""
     label: str
     seed: Any
+    taping: bool = False
+    """A person plays it, and the harness writes down what they hold."""
+    pictures: bool = True
+    """False lets an engine leave them out."""
 
 
 class Start(NamedTuple):

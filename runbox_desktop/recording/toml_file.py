@@ -16,18 +16,18 @@ if TYPE_CHECKING:
 _MOST_BYTES = 1 << 20
 
 
-def read_text(path: Path) -> str | None:
+def read_text(path: Path, most_bytes: int = _MOST_BYTES) -> str | None:
     """None if there is no such file."""
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             raise Refusal(f"{path} is not a plain file. Replace it with one.")
-        data = patiently(lambda: read_shared(path, _MOST_BYTES + 1))
+        data = patiently(lambda: read_shared(path, most_bytes + 1))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise Refusal(f"{path} can't be read: {error.strerror}. Correct its permissions.") from error
-    if len(data) > _MOST_BYTES:
-        raise Refusal(f"{path} is over the limit of 1 MiB. Shorten it.")
+    if len(data) > most_bytes:
+        raise Refusal(f"{path} is over the limit of {most_bytes >> 20} MiB. Shorten it.")
     return text_of(data, path.name, [])
 
 

@@ -42,6 +42,8 @@ class Measurer:
         from runbox_desktop.tracks.reader import read_tracks
 
         tracks = self._tracks.get(run.tracks) or read_tracks(run.tracks.path, check_cancelled)
+        if not tracks.projection and (view := run.view) and view.projection:
+            tracks = tracks.with_projection(view.projection)
         with self._lock:
             self._tracks.pop(run.tracks, None)
             while self._tracks and (

@@ -4,33 +4,36 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.result_reader import RESULT_NAME
+from runbox_desktop.core.result_reader import CLIP_NAMES, RESULT_NAME
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.text import tuning_words
 from runbox_desktop.core.timestamps import iso
 from runbox_desktop.recording.checkout import source_of
+from runbox_desktop.recording.godot.harness import GodotHarness
 from runbox_desktop.recording.harness import Harness
 from runbox_desktop.recording.parameter import Tuning
 from runbox_desktop.recording.project_file import ProjectFile
 from runbox_desktop.recording.takes import Take, check_count
+from runbox_desktop.services import settings
 from runbox_desktop.services.finishing import finish, read_run
 from runbox_desktop.services.project import Project
-from runbox_desktop.system.child import run_child
+from runbox_desktop.system.child import Ended, run_child
 from runbox_desktop.system.documents import writing_in
 from runbox_desktop.system.files import file_stamp, scratch_in
 from runbox_desktop.system.locks import file_lock
 from runbox_desktop.system.sharing import patiently
 
 MOST_JOBS = 16
+_WORKPLACE = Path(".runbox", "recording")
 
 
 class Failure(NamedTuple):
@@ -69,7 +72,43 @@ def usual_jobs() -> int:
 
 
 def harness_of(project: Project, file: ProjectFile, name: str) -> Harness:
-    return Harness(name, file.game(name), project.folder)
+    if (game := file.game(name)).engine:
+        return GodotHarness(name, game, project.folder, lambda: settings.load().godot)
+    return Harness(name, game, project.folder)
+
+
+def run_harness(
+    harness: Harness, take: Take, folder: Path, watch: Callable[[str], object], check_cancelled: Callable[[], None]
+) -> Ended:
+    """Into a folder whose parent is ours too. The fault is a whole message."""
+
+    def fault_in(output: str) -> str | None:
+        check_cancelled()
+        watch(output)
+        return harness.fault_in(output)
+
+    def attempt() -> Ended:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        launch, tape = harness.launch(take, folder), harness.needed_tape(take)
+        if tape:
+            (path := folder.with_name("tape.json")).write_text(tape.as_json, "utf-8")
+            launch = launch._replace(variables={**launch.variables, "RUNBOX_TAPE": str(path)})
+        return run_child(launch, harness.seconds(take), fault_in)
+
+    fault, log = attempt()
+    if fault and harness.mend(log, check_cancelled):
+        fault, log = attempt()
+    return Ended(fault and harness.explain(fault, log), log)
+
+
+@contextmanager
+def stage_in(project: Project) -> Iterator[Path]:
+    """A free path for what must not be seen until it is whole."""
+    with writing_in(workplace := project.folder / _WORKPLACE):
+        workplace.mkdir(parents=True, exist_ok=True)
+        with scratch_in(workplace) as stage:
+            yield stage
 
 
 def record(
@@ -79,6 +118,7 @@ def record(
     check_count(len(takes))
     for take in takes:
         harness.check_scenario(take.scenario)
+        harness.needed_tape(take)
         harness.launch(take, project.folder)
     harness.prepare(progress.check_cancelled)
     recording = _Recording(project, harness, setting, progress)
@@ -96,7 +136,7 @@ class _Recording:
         self.remarks: list[str] = []
         self.abandoned = False
         self._harness, self._setting, self._progress = harness, setting, progress
-        self._output, self._workplace = project.output, project.folder / ".runbox" / "recording"
+        self._project, self._output, self._workplace = project, project.output, project.folder / _WORKPLACE
         self._present, self._source = harness.present(), source_of(project.folder)
         self._takes_run_dir = harness.takes_run_dir
         self._finished: set[tuple[Path, object]] = set()
@@ -105,11 +145,9 @@ class _Recording:
         self._check_cancelled()
         began = datetime.now(UTC)
         key = Path(self._harness.name, take.scenario, f"{began:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}")
-        with writing_in(self._workplace), ExitStack() as held:
-            self._workplace.mkdir(parents=True, exist_ok=True)
-            stage = held.enter_context(scratch_in(self._workplace))
-            (stage / key).mkdir(parents=True)
-            outcome = self._record(take, stage, key, began, held.enter_context(ExitStack()))
+        with stage_in(self._project) as stage, ExitStack() as turn:
+            stage.mkdir()
+            outcome = self._record(take, stage, key, began, turn)
         self._progress.ended(outcome)
         return outcome
 
@@ -121,28 +159,27 @@ class _Recording:
     def _record(self, take: Take, stage: Path, key: Path, began: datetime, turn: ExitStack) -> Run | Failure:
         folder, tuning = stage / key, self._present | take.tuning
 
-        def watch(output: str) -> str | None:
-            self._check_cancelled()
+        def watch(output: str) -> None:
             self._progress.output(output)
             if self._takes_run_dir or _has_files(folder):
                 self._takes_run_dir = True
                 turn.close()
-            return self._harness.fault_in(output)
 
         self._wait_for_turn(turn)
         (stage / "began").touch()
-        fault, log = run_child(self._harness.launch(take, folder), self._harness.game.timeout, watch)
+        fault, log = run_harness(self._harness, take, folder, watch, self._check_cancelled)
         if fault:
-            fix = " If it needs longer, raise “timeout” in runbox.toml." * fault.startswith("timed out")
-            return Failure(take.scenario, tuning, f"The harness {fault}.{fix}", log)
+            return Failure(take.scenario, tuning, fault, log)
         ours = (folder / RESULT_NAME).exists()
         source = self._source and self._source._asdict()
         known = {"run_at": iso(began), "label": take.label, "tuning": tuning, "seed": take.seed, "source": source}
         try:
             folder = folder if ours else self._own_folder(take, (stage / "began").stat().st_mtime_ns)
-            self.remarks += finish(folder, known, self._setting, self._check_cancelled, ours=ours)
+            self.remarks += finish(folder, known, self._harness.game, self._setting, self._check_cancelled, ours=ours)
         except Refusal as refusal:
             return Failure(take.scenario, tuning, str(refusal), log)
+        if self._harness.game.engine and take.pictures and not (folder / CLIP_NAMES[0]).exists():
+            self.remarks.append("Godot has no display to draw on, so it recorded no pictures.")
         self._finished.add((folder, file_stamp(folder / RESULT_NAME)))
         return read_run(self._publish(folder, key) if ours else folder)
 

@@ -84,6 +84,7 @@ class Settings(_Stored):
     theme: Theme = "system"
     memory_cache_mib: int = Field(1024, ge=LEAST_MEMORY_MIB)
     disk_cache_mib: int = Field(4096, ge=0)
+    godot: str | None = Field(None, exclude_if=_is_none)
     recent: list[Recent] = []
     layout: dict[str, Annotated[str, Field(pattern=r"^[ -~]*$")]] = {}
     projects: dict[str, ProjectFields] = {}

@@ -37,7 +37,7 @@ class StrobeSide(NamedTuple):
 
     def corner(self, tick: int) -> NDArray[np.float64]:
         """Where its picture lies in the world, in widths of a picture."""
-        if not (self.recorded and self.recorded.view and self.recorded.view.camera):
+        if not (self.recorded and self.recorded.view and self.recorded.view.camera) or self.recorded.view.projection:
             return np.zeros(2)
         origin = self.recorded.in_picture(np.zeros(2), self.shown(tick))
         if origin is None:

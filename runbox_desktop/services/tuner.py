@@ -121,7 +121,9 @@ class Tuner:
         return self._point(tuning) in self._failed
 
     def take(self, tuning: Tuning) -> Take:
-        return self.subject.start.take(self.subject.scenario, {name: tuning[name] for name in self.subject.over})
+        # Every value is asked for, so that the run has the fixed ones even if an engine's files say otherwise.
+        start = self.subject.start._replace(is_a_run=True)
+        return start.take(self.subject.scenario, {name: tuning[name] for name in self.subject.over})
 
     @cached_property
     def _taste(self) -> Taste:

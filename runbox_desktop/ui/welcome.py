@@ -27,7 +27,7 @@ class Welcome(Panel):
         title.setFont(theme.font(1.9, bold=True))
         about = (
             "Compare two runs of a game tick by tick, and say which feels better.\n\n"
-            "Open or drop a project folder that has a .harness-out, or a runs.jsonl ledger."
+            "Open or drop a Godot game, a folder that has a .harness-out, or a runs.jsonl ledger."
         )
         self._recent = column(spacing=4)
         buttons = row(

@@ -48,6 +48,7 @@ from runbox_desktop.ui.tracks.tabs import TrackTabs
 from runbox_desktop.ui.tree.outline import PROBLEMS, Group, scenario_of
 from runbox_desktop.ui.tree.pane import TreePane
 from runbox_desktop.ui.tune.actions import RecordActions
+from runbox_desktop.ui.tune.first_pair import SetupActions
 from runbox_desktop.ui.tune.pages import BestPage, GridPage
 from runbox_desktop.ui.tune.pane import TunePane
 from runbox_desktop.ui.tune.taking_out import TuningActions
@@ -92,6 +93,7 @@ class Window(QMainWindow):
         self.tune = TunePane(context, recording, self.guided, self._asked_or_occupied)
         self.tunings = TuningActions(context, recording)
         self.records = RecordActions(context, recording, self.guided, self.picking, self.tune.form)
+        self.setup = SetupActions(context, recording, self.tune.form)
         self.sidebar = Sidebar(session, self.tree, self.tune)
         self.best, self.grid = BestPage(context, self.tunings), GridPage(context, recording)
         self.drawer = Drawer(context, self.picking, self.tracks, {"Best": self.best, "Scenarios": self.grid})
@@ -125,7 +127,8 @@ class Window(QMainWindow):
         tree.filter.left.connect(canvas.setFocus)
         tree.run_clicked.connect(drawer.show_card)
         tree.menu_made.connect(self._add_tuning_to)
-        self.records.pane_wanted.connect(self._show_tune)
+        for wanted in (self.records.pane_wanted, self.setup.pane_wanted):
+            wanted.connect(self._show_tune)
         self.recording.changed.connect(lambda: self._show_tune() if self.recording.fault else None)
         self.tune.form.entered.connect(canvas.setFocus)
         tree.pin_asked.connect(self.decisions.toggle_pin)

@@ -64,6 +64,7 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("record", "Record", "F9"),
         Spec("sweep", "Sweep: Record a Range of Values…", "Shift+F9"),
         Spec("guide", "Guided Tuning: Only Say Which Feels Better…", "Ctrl+U"),
+        Spec("tape", "New Scenario: Play It Once…"),
         Spec("set-up", "Set Up Recording…"),
         LINE,
         *(
@@ -236,6 +237,7 @@ REVEALING = frozenset(
     {
         *("pin", "wall", "pick", "load-a", "load-b", "eject-a", "eject-b", "filter", "game", "kept"),
         *("history", "log", "check", "export-csv", "tune", "record", "sweep", "guide", "set-up", "next-scenario"),
+        "tape",
     }
 )
 """Those that could tell which run is which. They are off during a blind choice."""

@@ -15,6 +15,7 @@ from runbox_desktop.recording.harness import Harness, Purpose
 from runbox_desktop.recording.takes import Take
 from runbox_desktop.services.agreement import agree, has_agreed
 from runbox_desktop.services.recording import Batch, Failure, Progress, harness_of, record, usual_jobs
+from runbox_desktop.services.taping import tape_scenario
 from runbox_desktop.system.child import readable
 from runbox_desktop.ui.state.session import Session
 
@@ -104,9 +105,10 @@ class Recording(QObject):
             self.jobs.post(self.changed.emit)
 
         def work(job: Job) -> Batch:
-            return record(
-                project, harness, order.takes, setting, Progress(job.check_cancelled, hear, count), usual_jobs()
-            )
+            progress = Progress(job.check_cancelled, hear, count)
+            if order.takes[0].taping:
+                return tape_scenario(project, harness, order.takes[0]._replace(taping=False), setting, progress).batch
+            return record(project, harness, order.takes, setting, progress, usual_jobs())
 
         def done(batch: Batch) -> None:
             order.batch, self.fault = batch, " ".join(batch.remarks[:1])

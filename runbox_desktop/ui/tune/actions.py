@@ -22,7 +22,6 @@ from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import WALL_SIZES
 from runbox_desktop.ui.tune.dialogs import AgreementDialog, GuideDialog, SweepDialog
 from runbox_desktop.ui.tune.form import TuneForm
-from runbox_desktop.ui.tune.setup import SetupDialog
 
 
 def scenarios_of(game: str, session: Session, recording: Recording) -> list[str]:
@@ -47,7 +46,6 @@ class RecordActions(QObject):
                 "record": self._record,
                 "sweep": self._ask_for_sweep,
                 "guide": self._ask_for_guide,
-                "set-up": self._set_up,
                 "next-scenario": self._next_scenario,
             }
         )
@@ -63,10 +61,6 @@ class RecordActions(QObject):
         dialog = AgreementDialog(harness, purpose, self._window)
         dialog.accepted.connect(agreed)
         dialog.open()
-
-    def _set_up(self) -> None:
-        if (project := self._session.project) and not project.is_ledger:
-            SetupDialog(self._session, project, self._form.group and self._form.group[0], self._window).open()
 
     def _record(self) -> None:
         self.pane_wanted.emit()

@@ -19,6 +19,8 @@ from runbox_desktop.ui.common.widgets import code_view, column, label, menu_text
 from runbox_desktop.ui.dialogs.base import Dialog, scrolled
 from runbox_desktop.ui.state.slots import WALL_SIZES
 
+_LONGEST_NEW_FILE = 60
+
 
 class AgreementDialog(Dialog):
     def __init__(self, harness: Harness, purpose: Purpose, parent: QWidget) -> None:
@@ -45,7 +47,10 @@ class ChangeDialog(Dialog):
         super().__init__(title, parent)
         self.view = code_view("The change")
         for edit in edits.edits:
-            for line in (str(edit.path), *(each for each in edit.lines if not each.startswith("@@"))):
+            lines = [each for each in edit.lines if not each.startswith("@@")]
+            if not edit.before and len(lines) > _LONGEST_NEW_FILE:
+                lines = [f"+ a new file of {len(lines)} lines"]
+            for line in (str(edit.path), *lines):
                 color = getattr(theme.colors(), {"+": "good", "-": "bad", " ": "dim"}.get(line[0], "text"))
                 self.view.appendHtml(f"<span style='white-space:pre;color:{color}'>{html.escape(line)}</span>")
         self.view.moveCursor(QTextCursor.MoveOperation.Start)
@@ -57,7 +62,7 @@ class ChangeDialog(Dialog):
         self.remarks.setVisible(bool(self.remarks.text()))
         self.ok.setText("Apply")
         self.ok.setEnabled(bool(edits.edits))
-        self.setMinimumWidth(680)
+        self.setMinimumSize(760, 120 + 22 * min(self.view.blockCount(), 20))
 
 
 def _usual_values(parameter: Parameter, value: object) -> str:

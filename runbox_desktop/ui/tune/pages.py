@@ -108,7 +108,9 @@ class GridPage(LinkedPage):
             for name in names
         ]
         onward = self.link(Cell("Same pair, next scenario", "a"), self._next.trigger)
-        head = paragraph(Cell("Show", "faint"), *choices, Cell("and its difference from the best · ", "faint"), onward, above=0)
+        head = paragraph(
+            Cell("Show", "faint"), *choices, Cell("and its difference from the best · ", "faint"), onward, above=0
+        )
         titles: list[Cell | str] = ["", *(part for each in scenarios for part in (Cell(each, bold=True), ""))]
         lines: list[list[Cell | str]] = [
             [row.newest.label, *(part for each in scenarios for part in self._cell(grid, row, each, measure))]

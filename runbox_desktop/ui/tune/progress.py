@@ -30,7 +30,8 @@ class RecordingProgress(Panel):
         for part in (self.text, self.cancel, self._bar):
             part.setVisible(total > 0)
         if total:
-            one = f"Recording “{recording.orders[0].takes[0].label}”…"
+            take = recording.orders[0].takes[0]
+            one = "Taping, then replaying…" if take.taping else f"Recording “{take.label}”…"
             self.text.setText(one if total == 1 else f"Recorded {ended} of {total}…")
             self._bar.setRange(0, total if ended else 0)
             self._bar.setValue(ended)

@@ -1,0 +1,1 @@
+"""Godot 4: reading a project's files, and starting it with the add-on."""
