@@ -88,7 +88,7 @@ func _project_3d(row: Dictionary, camera: Camera3D, to: Transform2D) -> void:
 	var numbers := []
 	numbers.resize(12)
 	for at in 4:
-		var column := clip[at]
+		var column: Vector4 = clip[at]
 		var place := to.basis_xform(Vector2(column.w + column.x, column.w - column.y) * half) + to.origin * column.w
 		numbers[at] = place.x
 		numbers[at + 4] = place.y

@@ -64,9 +64,13 @@ def _tape(arguments: Arguments) -> int:
     with interruptible() as check_cancelled:
         setting = settings.load().game(project, harness.name)
         path, ticks, batch, parting = tape_scenario(project, harness, take, setting, Progress(check_cancelled))
-    report = {"tape": str(path), "ticks": ticks, "first_divergence": parting and parting._asdict()}
+    report = {"tape": path and str(path), "ticks": ticks, "first_divergence": parting and parting._asdict()}
     same = " Its replay gives the same tracks." * bool(batch.runs and not parting)
-    answer(arguments, report | reports.batch_report(ProjectSnapshot.of(project), batch), f"Wrote {path}.{same}")
+    answer(
+        arguments,
+        report | reports.batch_report(ProjectSnapshot.of(project), batch),
+        f"Wrote {path}.{same}" * bool(path),
+    )
     for text in (*(each.text for each in batch.failures), *batch.remarks):
         complain(f"runbox: {text}")
     return int(bool(parting or batch.failures))

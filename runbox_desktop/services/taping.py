@@ -16,7 +16,7 @@ from runbox_desktop.recording.tape import Tape
 from runbox_desktop.services.finishing import read_run
 from runbox_desktop.services.measuring import Measurer
 from runbox_desktop.services.project import Project
-from runbox_desktop.services.recording import Batch, Progress, record, run_harness, stage_in
+from runbox_desktop.services.recording import Batch, Failure, Progress, record, run_harness, stage_in
 from runbox_desktop.system.documents import read_object
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _CAUSES = (
 
 
 class Taped(NamedTuple):
-    path: Path
+    path: Path | None
     ticks: int
     batch: Batch
     """The replay. Its first remark says where it parts from the play, if it does."""
@@ -54,7 +54,8 @@ def tape_scenario(project: Project, harness: Harness, take: Take, setting: GameS
         folder = stage / harness.name / take.scenario / "played"
         fault, log = run_harness(harness, playing, folder, progress.output, progress.check_cancelled)
         if fault:
-            raise Refusal(f"No tape was made. {fault}" + f"\nIts output ends:\n{log[-600:]}" * bool(log))
+            failure = Failure(take.scenario, take.tuning, f"No tape was made. {fault}", log)
+            return Taped(None, 0, Batch([], [failure], []), None)
         if not (written := folder / "played.json").exists():
             raise Refusal(f"This harness can't be played. Write {harness.tape_path(take.scenario)} by hand.")
         played = read_run(folder)

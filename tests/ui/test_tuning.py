@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from tests import kit
+from tests.engines import godot_game
 
 
 @pytest.fixture
@@ -193,3 +194,21 @@ def test_a_project_without_the_file_is_helped_to_write_it_from_its_runs(launch, 
     game = window.window.tune.form.harness.game
     assert (game.record, game.scenarios) == (["python", "my game.py", "--g", "{gravity}"], ["gap"])
     assert (game.tuning["gravity"].range, game.tuning["coyote"].default) == ((600, 2400), True)
+
+
+def test_a_godot_game_is_set_up_by_mouse_up_to_its_first_scenario(launch, project):
+    godot_game.write(project, game=False)
+    window = launch()
+    window.until(lambda: "Godot game" in str(window.notices))
+    window.window.commands["set-up"].trigger()
+    setup = dialog(window)
+    window.until(setup.ok.isEnabled)
+    assert setup.player.currentData() == "Level/Hero"
+    next(check for check, offer in setup.checks.items() if offer.name == "limit").click()
+    accept(window)
+    assert "+@export var LIMIT = 500" in dialog(window).view.toPlainText()
+    assert not (project / "runbox.toml").exists()
+    accept(window)
+    assert dialog(window).windowTitle() == "New Scenario"
+    assert list(window.window.tune.form.controls.read().items()) == [("limit", 500), ("speed", 120), ("jump", 200)]
+    dialog(window).reject()

@@ -136,9 +136,8 @@ class BayPane(Panel):
         elif session.is_scanned:
             output = session.project.out or session.project.folder / OUTPUT_NAME
             if_empty = (
-                f"There are no runs in {output} yet.\n\nHave your harness write "
-                "<game>/<scenario>/<runId>/result.json there, with a clip.mp4 beside it. "
-                "Runs appear as they are written."
+                f"There are no runs in {output} yet.\n\nGame › Set Up Recording makes them from here. Or have your own "
+                "harness write <game>/<scenario>/<runId>/result.json there, with a clip.mp4 beside it."
             )
         else:
             if_empty = "Reading runs…"

@@ -39,6 +39,7 @@ class RecordActions(QObject):
     ) -> None:
         super().__init__(context.window)
         self._session, self._slots, self._window = context.session, context.slots, context.window
+        self._actions = context.actions
         self._recording, self._guided, self._picking, self._form = recording, guided, picking, form
         context.actions.bind(
             {
@@ -64,7 +65,10 @@ class RecordActions(QObject):
 
     def _record(self) -> None:
         self.pane_wanted.emit()
-        if self._guided.tuner is None:
+        harness, group = self._form.harness, self._form.group
+        if harness and group and harness.game.engine and not harness.tape_path(harness.scenarios()[0]).exists():
+            self._actions["tape"].trigger()
+        elif self._guided.tuner is None:
             self._form.record_now()
 
     def _ready(self) -> tuple[Harness, tuple[str, str], Start] | None:
