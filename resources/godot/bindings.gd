@@ -93,7 +93,7 @@ func _bind(path: String, node: Node) -> void:
 		if _request.properties[name] == path:
 			# Before _ready, for what is worked out from it there; and after, as @onready would put it back.
 			_put(name, node, member)
-			node.ready.connect(_settle.bind(name, node, member), CONNECT_ONE_SHOT)
+			node.ready.connect(func() -> void: _settle(name, node, member), CONNECT_ONE_SHOT)
 
 
 func _put(name: String, node: Node, member: String) -> void:

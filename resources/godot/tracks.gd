@@ -114,7 +114,7 @@ func as_csv() -> String:
 		names.merge(_rows[tick])
 	var lines := PackedStringArray([",".join((["tick"] + names.keys()).map(_cell))])
 	for tick in _rows.size():
-		lines.append(",".join(([tick] + names.keys().map(_rows[tick].get)).map(_cell)))
+		lines.append(",".join(([tick] + names.keys().map(func(name: String) -> Variant: return _rows[tick].get(name))).map(_cell)))
 	return "\n".join(lines) + "\n"
 
 

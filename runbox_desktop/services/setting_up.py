@@ -47,7 +47,8 @@ def project_edits(folder: Path, engine: str | None) -> Edits:
     present_text(folder)
     is_godot = any(fields.get("engine") == "godot" for fields in file.games.values())
     engine = engine or ("godot" if is_godot else None if file.games else engine_in(folder))
-    engine = engine or ("love" if os.path.isfile(folder / "runbox.lua") else None)
+    main = toml_file.read_text(folder / "main.lua") or ""
+    engine = engine or ("love" if re.search(r"require\W+runbox\b", main) else None)
     own = {"godot": _godot, "love": _love, "python": _python, None: _no_engine}[engine](folder, file)
     return joined(own, ignoring(folder))
 

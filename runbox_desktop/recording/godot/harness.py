@@ -145,7 +145,7 @@ class GodotHarness(Harness):
 
     def fault_in(self, output: str) -> str | None:
         """After a script error a game runs on for ever."""
-        return "has a script error" if _SCRIPT_ERROR.search(readable(output)) else None
+        return "failed" if _SCRIPT_ERROR.search(readable(output)) or _SAID.search(output) else None
 
     def mend(self, log: str, check_cancelled: Callable[[], None]) -> bool:
         if _NO_DISPLAY.search(log):
