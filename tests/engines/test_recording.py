@@ -66,7 +66,7 @@ def play(*steps):
         time.sleep(1.5)
         subprocess.run(["xdotool", *steps])
 
-    threading.Thread(target=press).start()
+    threading.Thread(target=press, daemon=True).start()
 
 
 @pytest.mark.slow
