@@ -3,16 +3,19 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import TextIO
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
-from runbox_desktop.cli.main import run
 from runbox_desktop.core.errors import MissingLibrary
-from runbox_desktop.services.open_request import OpenRequest, Reply
 from runbox_desktop.system.folders import user_folder
 from runbox_desktop.system.garbage import collect_less_often
+from runbox_desktop.system.scripts import run_script
+
+if TYPE_CHECKING:
+    from runbox_desktop.services.open_request import OpenRequest, Reply
 
 
-def _open_window(opening: OpenRequest) -> Reply | None:
+def _open_window(opening: "OpenRequest") -> "Reply | None":
     try:
         # Only here, so that no other command loads Qt.
         from runbox_desktop.ui.app import run_window
@@ -36,7 +39,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     if sys.stdout is None or sys.stderr is None:
         log = _stand_in()
         sys.stdout, sys.stderr = sys.stdout or log, sys.stderr or log
-    return run(sys.argv[1:] if argv is None else argv, _open_window)
+    argv = sys.argv[1:] if argv is None else argv
+    # A playtest starts its game hundreds of times, and the commands take ten times as long to load as Python does.
+    if len(argv) > 1 and argv[0] == "python" and os.path.isfile(argv[1]):
+        return run_script(Path(argv[1]), argv[2:])
+    from runbox_desktop.cli.main import run
+
+    return run(argv, _open_window)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
 """One adapter process, and asking it one thing at a time."""
 
-import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from runbox_desktop.adapters import limits
 from runbox_desktop.adapters.bridge import Bridge
@@ -13,17 +13,12 @@ from runbox_desktop.adapters.protocol import Fault, Observation, observation_of,
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.system.child import how_it_exited
 from runbox_desktop.system.documents import Json
-from runbox_desktop.system.environment import child_environment, outside_the_bundle
+from runbox_desktop.system.environment import outside_the_bundle, without_credentials
 from runbox_desktop.system.pipes import Pipes
 from runbox_desktop.system.process_groups import ProcessGroups
 from runbox_desktop.system.programs import find_program, refuse_shell_characters
 
 _GLANCE_SECONDS = 0.05
-_CREDENTIAL = re.compile(
-    r"(?:^|_)(?:TOKENS?|SECRETS?|CREDENTIALS?|PASSPHRASE|(?:API|ACCESS|PRIVATE)_?KEYS?)(?:_|$)"
-    r"|PASSWORD|PASSWD|(?:TOKEN|SECRET|_KEY|_PASS|_PAT|_AUTH|_PWD)$",
-    re.IGNORECASE,
-)
 
 
 class Stopped(Exception):
@@ -45,6 +40,12 @@ class Adapter:
     def step(self, action: str) -> Observation:
         return self._ask("simulation.step", {"action": action}, action)
 
+    def call(self, method: str, params: Json, seconds: float) -> Any:
+        """Returns the result, unchecked."""
+        self._asked += 1
+        self._pipes.send(request_line(self._asked, method, params))
+        return result_of(self._line(seconds), self._asked)
+
     def close(self) -> None:
         if not self._closed:
             self._closed = True
@@ -59,12 +60,10 @@ class Adapter:
         return f"{cause}\nIts stderr ends:\n{end}" if end else cause
 
     def _ask(self, method: str, params: Json, action: str | None) -> Observation:
-        self._asked += 1
-        self._pipes.send(request_line(self._asked, method, params))
-        return observation_of(result_of(self._line(), self._asked), action)
+        return observation_of(self.call(method, params, limits.REPLY_SECONDS), action)
 
-    def _line(self) -> bytes:
-        until, exited = time.monotonic() + limits.REPLY_SECONDS, False
+    def _line(self, seconds: float) -> bytes:
+        until, exited = time.monotonic() + seconds, False
         while True:
             line, whole, rest = self._unread.lstrip().partition(b"\n")
             if len(line) > limits.REPLY_BYTES:
@@ -77,7 +76,7 @@ class Adapter:
             if time.monotonic() > until:
                 raise Fault(
                     "timeout",
-                    f"The adapter timed out: no reply in {limits.REPLY_SECONDS:g} s. "
+                    f"The adapter timed out: no reply in {seconds:g} s. "
                     "It must end each reply with a newline, and flush stdout.",
                 )
             chunk = self._pipes.receive(_GLANCE_SECONDS)
@@ -109,7 +108,7 @@ def launching(bridge: Bridge, stopped: Callable[[], bool]) -> Iterator[Launch]:
         raise Refusal(f"The adapter can't be started: {bridge.cwd if program else bridge.command} is gone. Restore it.")
     refuse_shell_characters(program, bridge.args)
     command = (program, *bridge.args)
-    environment = {name: value for name, value in child_environment().items() if not _CREDENTIAL.search(name)}
+    environment = without_credentials()
     with closing(ProcessGroups()) as groups:
 
         def launch() -> Adapter:

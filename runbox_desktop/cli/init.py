@@ -2,9 +2,6 @@
 
 import argparse
 import os
-import runpy
-import sys
-import traceback
 from pathlib import Path
 
 from runbox_desktop.cli import reports
@@ -20,6 +17,7 @@ from runbox_desktop.services.project import Project
 from runbox_desktop.services.recording import Progress
 from runbox_desktop.services.snapshot import ProjectSnapshot
 from runbox_desktop.services.taping import check_new_scenario, tape_scenario
+from runbox_desktop.system.scripts import run_script
 
 
 def declare(commands: Commands) -> None:
@@ -79,10 +77,4 @@ def _tape(arguments: Arguments) -> int:
 def _python(arguments: Arguments) -> int:
     if not os.path.isfile(script := arguments.script):
         raise Refusal(f"There is no file {script}. Name a Python script.")
-    sys.argv, sys.path = [str(script), *arguments.rest], [str(script.absolute().parent), *sys.path]
-    try:
-        runpy.run_path(str(script), run_name="__main__")
-    except Exception:
-        traceback.print_exc()
-        return 1
-    return 0
+    return run_script(script, arguments.rest)

@@ -18,6 +18,7 @@ from runbox_desktop.cli import (
     kept,
     launch,
     ledger,
+    playtest,
     record,
     runs,
     simulate,
@@ -96,6 +97,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         launch,
         ledger,
         simulate,
+        playtest,
     ):
         module.declare(commands)
     first = argv[0] if argv else "--"

@@ -1,6 +1,7 @@
 """The JSON objects that commands print. Programs depend on these keys: add, and never rename or remove."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from runbox_desktop.core.best import is_best
@@ -11,13 +12,15 @@ from runbox_desktop.core.matching import Match, matches
 from runbox_desktop.core.measure import Span
 from runbox_desktop.core.result_format import RULE_KEYS
 from runbox_desktop.core.run import Run, stated_capture
-from runbox_desktop.core.standing import Standing
+from runbox_desktop.core.standing import Standing, Verdicts
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.timestamps import iso
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.presentation.descriptions import ChangeRow
 from runbox_desktop.services.recording import Batch
 from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.sources.playtest.files import Finding, Playtest
+from runbox_desktop.sources.playtest.items import judged_as, playthrough_key
 from runbox_desktop.sources.table import changes_of, facts_of
 
 Json = dict[str, Any]
@@ -180,3 +183,28 @@ def choice_report(choice: Verdict) -> Json:
 
 def tick_note_report(note: Verdict) -> Json:
     return {"key": note.runs[0].key, "tick": note.tick, "note": note.note, "at": iso(note.at), "source": note.source}
+
+
+def playtest_report(folder: Path, playtest: Playtest, verdicts: Verdicts) -> Json:
+    def finding_report(finding: Finding) -> Json:
+        ruling, comment = verdicts.ruling_on(judged_as(playtest.game, finding).key)
+        return finding.model_dump(include={"id", "kind", "status", "title", "step", "seed", "repro", "screen"}) | {
+            "severity": finding.severity,
+            "count": len(finding.seen_in),
+            "playthrough": playthrough_key(folder, finding.playthrough),
+            "ruling": ruling,
+            "comment": comment or None,
+        }
+
+    fields = {"persona", "seed", "actions", "screens"}
+    return {
+        "playtest_dir": str(folder),
+        "playthroughs": [
+            {"key": playthrough_key(folder, each.name), **each.model_dump(include=fields), "ended": each.ended or None}
+            for each in playtest.playthroughs
+            if each.screens
+        ],
+        "findings": list(map(finding_report, playtest.findings)),
+        "tokens": playtest.model.tokens if playtest.model else None,
+        "remarks": playtest.remarks,
+    }

@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.pick import Pick
-from runbox_desktop.core.verdict import Answer, Identity, Judged, Mark, Verdict, VerdictSource
+from runbox_desktop.core.verdict import Answer, Identity, Judged, Mark, Ruling, Verdict, VerdictSource
 from runbox_desktop.core.verdict_log import VerdictLog, order
 
 Owners = Mapping[str, str]
@@ -124,6 +124,22 @@ class Verdicts:
     @property
     def choices(self) -> list[Verdict]:
         return list(self._on("kind", "choice"))
+
+    @property
+    def ballots(self) -> list[Verdict]:
+        """Colleagues' choices, which like nothing and beat nothing."""
+        return list(self._on("kind", "ballot"))
+
+    def in_answer_to(self, question: str) -> list[Verdict]:
+        return list(self._on("asked", question))
+
+    def ruling_on(self, finding: str) -> tuple[Ruling | None, str]:
+        """With the comment. A comment alone leaves the ruling as it was."""
+        ruling, comment = None, ""
+        for each in self._on("finding", finding):
+            ruling = each.ruling if each.ruling or each.note is None else ruling
+            comment = comment if each.note is None else each.note
+        return ruling, comment
 
     @property
     def judged_keys(self) -> set[str]:

@@ -14,14 +14,24 @@ from runbox_desktop.core.scalars import whole_characters
 Mark = Literal["liked", "rejected"]
 Answer = Literal["a", "b", "tie"]
 VerdictSource = Literal["window", "command line", "import"]
-Kind = Literal["mark", "note", "tick note", "choice", "pick", "tuning", "pin", "unpin", "undo"]
+Kind = Literal[
+    "mark", "note", "tick note", "choice", "pick", "tuning", "pin", "unpin", "undo", "finding", "reply", "ballot"
+]
+Ruling = Literal["confirmed", "dismissed", "neither", "between", "declined"]
 
 Identity = tuple[str, str | None]
 """A run's key and digest."""
 
 _NO_OTHER_KEYS = ConfigDict(extra="forbid")
 MOST_IN_A_PICK = 256
-_RUNS_OF_KIND: dict[Kind, range] = {"choice": range(2, 3), "pick": range(2, MOST_IN_A_PICK + 1), "undo": range(1)}
+_FIELD_OF_KINDS = {"answer": ("choice", "ballot"), "undoes": ("undo",), "tick": ("tick note",), "by": ("ballot",)}
+_RUNS_OF_KIND: dict[Kind, range] = {
+    "choice": range(2, 3),
+    "ballot": range(2, 3),
+    "pick": range(2, MOST_IN_A_PICK + 1),
+    "reply": range(2, MOST_IN_A_PICK + 1),
+    "undo": range(1),
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, config=_NO_OTHER_KEYS)
@@ -91,6 +101,12 @@ class Verdict:
     """The pick that a choice is part of."""
     undoes: str | None = None
     tuned: Tuned | None = None
+    ruling: Ruling | None = None
+    """On a finding, or in reply to a question that was not answered with a choice."""
+    asked: str | None = None
+    """The id of the queued question that it answers."""
+    by: str | None = None
+    """Whose ballot it is from."""
 
     @classmethod
     def new(cls, **fields: Any) -> Self:
@@ -99,16 +115,16 @@ class Verdict:
     def __post_init__(self) -> None:
         if len(self.runs) not in _RUNS_OF_KIND.get(self.kind, range(1, 2)):
             raise ValueError(f"a {self.kind} can't be about {len(self.runs)} runs")
-        for kind, name in (("choice", "answer"), ("undo", "undoes"), ("tick note", "tick")):
-            if (self.kind == kind) != (getattr(self, name) is not None):
-                raise ValueError(f'every {kind}, and nothing else, has "{name}"')
+        for name, kinds in _FIELD_OF_KINDS.items():
+            if (self.kind in kinds) != (getattr(self, name) is not None):
+                raise ValueError(f'every {" and ".join(kinds)}, and nothing else, has "{name}"')
         if len(self.tuned.tunings) != len(self.runs) if self.tuned else self.kind == "tuning":
             raise ValueError('"tuned" needs a tuning for each run')
 
     @property
     def format(self) -> int:
         """The first version of the store and of an export that can hold it."""
-        return 2 if self.tuned else 1
+        return 2 if self.tuned or self.asked or self.ruling or self.kind in ("finding", "reply", "ballot") else 1
 
     @property
     def only_informs(self) -> bool:
@@ -131,10 +147,14 @@ class Verdict:
                 return f"{labels[0]} {self.mark or 'unmarked'}"
             case "note" | "tick note":
                 return f"note on {labels[0]}" + ("" if self.tick is None else f" at tick {self.tick}")
-            case "choice":
+            case "choice" | "ballot":
                 won = " over ".join(labels if self.answer == "a" else labels[::-1])
                 text = f"no difference between {labels[0]} and {labels[1]}" if self.answer == "tie" else won
-                return text + ", blind" * self.blind + ", for the tuner" * self.only_informs
+                return (
+                    f"{self.by}'s ballot: {text}"
+                    if self.by
+                    else text + ", blind" * self.blind + ", for the tuner" * self.only_informs
+                )
             case "pick":
                 return f"pick the best of {len(labels)}" + ", blind" * self.blind
             case "tuning":
@@ -144,5 +164,12 @@ class Verdict:
                 return f"tune {over} from {labels[0]}" if over else "set the tuner's earlier answers aside"
             case "pin" | "unpin":
                 return f"{labels[0]} is {'the' if self.kind == 'pin' else 'no longer the'} baseline"
+            case "finding":
+                return f"finding {labels[0]} {self.ruling or ('unruled' if self.note is None else 'commented on')}"
+            case "reply":
+                words = {"neither": "none of {}", "between": "something between {}"}.get(
+                    self.ruling or "", "no answer on {}"
+                )
+                return words.format(" and ".join(labels) if len(labels) == 2 else f"{len(labels)} runs")
             case "undo":
                 return "undo"

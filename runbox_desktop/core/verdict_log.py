@@ -49,7 +49,11 @@ class VerdictLog:
         yield "source", verdict.source
         if verdict.tuned:
             yield "tuned", runs[0].key.rpartition("/")[0]
-        if kind in ("pin", "unpin"):
+        if verdict.asked:
+            yield "asked", verdict.asked
+        if kind == "finding":
+            yield "finding", runs[0].key
+        elif kind in ("pin", "unpin"):
             yield "pin", runs[0].key.rpartition("/")[0]
         elif kind == "tick note":
             yield "tick note", runs[0].identity

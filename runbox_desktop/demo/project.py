@@ -24,6 +24,7 @@ def build(folder: Path) -> None:
         record(played, root=folder, label=label, stride=stride, run_at=_FIRST_RUN_AT + index * _BETWEEN_RUNS)
 
     (folder / NAME).write_bytes(resource("sample.toml").read_bytes())
+    (folder / "cellar.py").write_bytes(resource("cellar.py").read_bytes())
     # The encoder lets go of the interpreter lock, so one run is drawn while another is encoded.
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(write, count(), _runs()))

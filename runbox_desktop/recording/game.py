@@ -28,6 +28,10 @@ class Game(UserFile):
     tuning_file: _Text | None = Field(None, min_length=1, description='Write a path, such as "tuning.json".')
     tuning: dict[str, Parameter] = Field({}, description="Write a table, with a line for each parameter.")
     measures: Any = None
+    playtest: Any = None
+    tolerance: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        {}, description="Write lines such as position = 0.5, each with an amount of 0 or more."
+    )
     engine: Literal["godot"] | None = Field(None, description='Write "godot". Any other engine takes a record command.')
     project: _Text = Field(".", description='Write the folder that has project.godot, such as ".".')
     scene: _Text | None = Field(None, pattern="^[^-]", description='Write a scene, such as "res://level.tscn".')

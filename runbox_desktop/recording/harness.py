@@ -23,7 +23,9 @@ from runbox_desktop.recording.takes import USUAL_LABEL, Start, Take
 from runbox_desktop.recording.tape import Tape
 from runbox_desktop.system.child import Launch
 from runbox_desktop.system.documents import read_object
-from runbox_desktop.system.programs import find_program, installed_name, own_command, refuse_shell_characters
+from runbox_desktop.system.programs import (
+    program_named,
+)
 
 Purpose = Literal["record", "play"]
 USUAL_SCENARIO = "default"
@@ -33,6 +35,8 @@ MOST_TAPING_SECONDS = 600
 class Harness:
     def __init__(self, name: str, game: Game, folder: Path) -> None:
         self.name, self.game, self.folder = name, game, folder
+        self.remarks: list[str] = []
+        """What the person should know of how it was recorded."""
 
     def command(self, purpose: Purpose) -> list[str] | None:
         """As it is written, which is what a person agrees to."""
@@ -98,16 +102,7 @@ class Harness:
         own = self._own_values(take, run_dir)
         values = {name: as_text(value) for name, value in tuning.items()} | own
         name, *arguments = filled(written, values)
-        if name == "runbox":
-            program = own_command()
-        elif found := find_program(installed_name(os.path.expanduser(name)), self.folder):
-            refuse_shell_characters(found, [values[each] for each in names_in(written)])
-            program = [found]
-        else:
-            raise Refusal(
-                f"The program “{name}” was not found, or may not be run. Install it, or correct it in {NAME}. "
-                "No shell is used, so each argument is an item of its own."
-            )
+        program = program_named(name, self.folder, [values[each] for each in names_in(written)])
         return Launch([*program, *arguments], self.folder, self.variables(take, tuning, run_dir))
 
     def variables(self, take: Take, tuning: Tuning, run_dir: Path | None) -> dict[str, str]:

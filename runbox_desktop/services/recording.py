@@ -128,7 +128,11 @@ def record(
         finally:
             recording.abandoned = True
     runs = [each for each in outcomes if isinstance(each, Run)]
-    return Batch(runs, [each for each in outcomes if isinstance(each, Failure)], list(dict.fromkeys(recording.remarks)))
+    return Batch(
+        runs,
+        [each for each in outcomes if isinstance(each, Failure)],
+        list(dict.fromkeys(recording.remarks + harness.remarks)),
+    )
 
 
 class _Recording:

@@ -1,10 +1,10 @@
 """The sample project, made on first use."""
 
 import os
+from functools import partial
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.result_reader import OUTPUT_NAME
-from runbox_desktop.recording.project_file import NAME
 from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import scratch_in
 from runbox_desktop.system.folders import user_folder
@@ -21,8 +21,9 @@ def sample_project() -> Project:
             with scratch_in(folder.parent) as scratch:
                 scratch.mkdir()
                 demo.build(scratch)
-                if not (folder / NAME).exists():
-                    patiently(lambda: os.replace(scratch / NAME, folder / NAME))
+                for file in scratch.glob("[!.]*"):
+                    if not (folder / file.name).exists():
+                        patiently(partial(os.replace, file, folder / file.name))
                 patiently(lambda: os.rename(scratch / OUTPUT_NAME, folder / OUTPUT_NAME))
     except OSError as error:
         if not os.path.isdir(folder / OUTPUT_NAME):

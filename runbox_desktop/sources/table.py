@@ -5,11 +5,12 @@ from runbox_desktop.core.item import Item
 from runbox_desktop.presentation.descriptions import Changes, Facts
 from runbox_desktop.sources.following import Follower
 from runbox_desktop.sources.ledger.source import LEDGER
+from runbox_desktop.sources.playtest.source import PLAYTEST
 from runbox_desktop.sources.recordings.source import RECORDINGS
 from runbox_desktop.sources.simulation.source import SIMULATION
 from runbox_desktop.sources.source import Describer, Location
 
-SOURCES = {"recordings": RECORDINGS, "ledger": LEDGER, "simulation": SIMULATION}
+SOURCES = {"recordings": RECORDINGS, "ledger": LEDGER, "simulation": SIMULATION, "playtest": PLAYTEST}
 
 
 def followers_of(project: Location) -> dict[str, Follower]:

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -9,6 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _SET_BY_THE_BUNDLE = ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH")
+_CREDENTIAL = re.compile(
+    r"(?:^|_)(?:TOKENS?|SECRETS?|CREDENTIALS?|PASSPHRASE|(?:API|ACCESS|PRIVATE)_?KEYS?)(?:_|$)"
+    r"|PASSWORD|PASSWD|(?:TOKEN|SECRET|_KEY|_PASS|_PAT|_AUTH|_PWD)$",
+    re.IGNORECASE,
+)
 _starting = threading.Lock()
 _before: dict[str, str | None] = {}
 
@@ -31,6 +37,10 @@ def child_environment() -> dict[str, str]:
             if (own := [each for each in places if not Path(each).is_relative_to(bundle)]) and name[0] != "_":
                 environment[name] = os.pathsep.join(own)
     return environment
+
+
+def without_credentials() -> dict[str, str]:
+    return {name: value for name, value in child_environment().items() if not _CREDENTIAL.search(name)}
 
 
 @contextmanager

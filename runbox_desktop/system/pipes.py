@@ -1,68 +1,75 @@
-"""A child's three streams, each on a thread, so that none of them can block its parent. Windows can't poll a pipe."""
+"""A child's three streams, none of which can block its parent."""
 
 import os
-import queue
+import selectors
 import subprocess
-import threading
-from collections.abc import Iterator
+import sys
+import time
 from contextlib import suppress
-from itertools import chain
-from typing import IO
 
 _CHUNK = 65536
-_CHUNKS_HELD = 8
 _STDERR_KEPT = 2000
 
+if sys.platform == "win32":
+    from runbox_desktop.system.threaded_pipes import ThreadedPipes
 
-class Pipes:
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
-        self.stderr_end = b""
-        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._chunks: queue.Queue[bytes] = queue.Queue(_CHUNKS_HELD)
-        self._closed = False
-        streams = ((self._feed, process.stdin), (self._pump, process.stdout), (self._drain, process.stderr))
-        self._threads = [threading.Thread(target=work, args=(each,), daemon=True) for work, each in streams if each]
-        for thread in self._threads:
-            thread.start()
+    Pipes = ThreadedPipes
+else:
 
-    def send(self, line: bytes) -> None:
-        self._requests.put(line)
+    class Pipes:
+        def __init__(self, process: subprocess.Popen[bytes], terminal: int | None = None) -> None:
+            """`terminal` is our end of one that the child has in place of pipes."""
+            self.stderr_end = b""
+            self._out = process.stdout if terminal is None else open(terminal, "r+b", 0)  # noqa: SIM115
+            self._in, self._errors = process.stdin or self._out, process.stderr
+            self._unsent = b""
+            self._selector = selectors.DefaultSelector()
+            for stream in filter(None, (self._in, self._out, self._errors)):
+                os.set_blocking(stream.fileno(), False)
+            for stream in filter(None, (self._out, self._errors)):
+                self._selector.register(stream, selectors.EVENT_READ)
 
-    def receive(self, seconds: float) -> bytes | None:
-        """Some of stdout: empty at its end, and None when nothing came."""
-        try:
-            return self._chunks.get(timeout=seconds)
-        except queue.Empty:
-            return None
+        def send(self, line: bytes) -> None:
+            assert self._in
+            self._unsent += line
+            # One that has died, or has stopped reading, shows that by its reply.
+            with suppress(OSError):
+                self._unsent = self._unsent[os.write(self._in.fileno(), self._unsent) :]
 
-    def end_input(self) -> None:
-        self._requests.put(b"")
-
-    def close(self) -> None:
-        self._closed = True
-        with suppress(queue.Empty):
+        def receive(self, seconds: float) -> bytes | None:
+            """Some of stdout: empty at its end, and None when nothing came."""
+            until = time.monotonic() + seconds
             while True:
-                self._chunks.get_nowait()
-        for thread in self._threads:
-            thread.join(1)
+                if self._unsent:
+                    self.send(b"")
+                for key, _ in self._selector.select(seconds):
+                    if key.fileobj is self._out:
+                        return _read(key.fd)
+                    if not self._drain(key.fd):
+                        self._selector.unregister(key.fd)
+                if (seconds := until - time.monotonic()) <= 0:
+                    return None
 
-    def _feed(self, stream: IO[bytes]) -> None:
-        # One that has died, or has stopped reading, shows that by its reply.
-        with suppress(OSError), stream:
-            for line in iter(self._requests.get, b""):
-                stream.write(line)
+        def end_input(self) -> None:
+            if self._in and self._in is not self._out:
+                self._in.close()
 
-    def _pump(self, stream: IO[bytes]) -> None:
-        for chunk in chain(_chunks_of(stream), [b""]):
-            if not self._closed:
-                self._chunks.put(chunk)
+        def close(self) -> None:
+            # A pipe holds one chunk, and a child that has left its group could fill it for ever.
+            if self._errors and not self._errors.closed:
+                self._drain(self._errors.fileno())
+            self._selector.close()
+            for stream in filter(None, (self._in, self._out, self._errors)):
+                stream.close()
 
-    def _drain(self, stream: IO[bytes]) -> None:
-        for chunk in _chunks_of(stream):
+        def _drain(self, stream: int) -> bool:
+            chunk = _read(stream)
             self.stderr_end = (self.stderr_end + chunk)[-_STDERR_KEPT:]
+            return bool(chunk)
 
-
-def _chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
-    with suppress(OSError), stream:
-        while chunk := os.read(stream.fileno(), _CHUNK):
-            yield chunk
+    def _read(stream: int) -> bytes:
+        try:
+            return os.read(stream, _CHUNK)
+        except OSError:
+            # That is how a terminal ends on Linux.
+            return b""

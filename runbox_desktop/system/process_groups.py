@@ -62,10 +62,10 @@ else:
             )
 
         def start(
-            self, command: Sequence[str], cwd: Path, env: Mapping[str, str], stderr: int = PIPE
+            self, command: Sequence[str], cwd: Path, env: Mapping[str, str], stderr: int = PIPE, streams: int = PIPE
         ) -> subprocess.Popen[bytes]:
             process = subprocess.Popen(
-                command, 0, stdin=PIPE, stdout=PIPE, stderr=stderr, cwd=cwd, env=env, start_new_session=True
+                command, 0, stdin=streams, stdout=streams, stderr=stderr, cwd=cwd, env=env, start_new_session=True
             )
             self._tell_warden(process.pid, alive=True)
             return process

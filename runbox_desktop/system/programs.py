@@ -54,3 +54,16 @@ def refuse_shell_characters(program: str, texts: Iterable[str]) -> None:
     for text in texts if program.lower().endswith((".bat", ".cmd")) else ():
         if set(text) & set('&|<>^%!"\n'):
             raise Refusal(f"Windows runs {program} in a shell, which would act on characters in {text}. Name the .exe.")
+
+
+def program_named(name: str, folder: Path, values: Iterable[str]) -> list[str]:
+    """The start of a command of runbox.toml, into which these values were put."""
+    if name == "runbox":
+        return own_command()
+    if found := find_program(installed_name(os.path.expanduser(name)), folder):
+        refuse_shell_characters(found, values)
+        return [found]
+    raise Refusal(
+        f"The program “{name}” was not found, or may not be run. Install it, or correct it in runbox.toml. "
+        "No shell is used, so each argument is an item of its own."
+    )

@@ -41,7 +41,7 @@ class GodotHarness(Harness):
     def __init__(self, name: str, game: Game, folder: Path, setting: Callable[[], str | None]) -> None:
         """`setting` gives the program that the user chose."""
         super().__init__(name, game, folder)
-        self._setting = setting
+        self._setting, self._renderer = setting, list[str]()
         self._draws = sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
         self._importing, self._imported = threading.Lock(), False
 
@@ -101,7 +101,7 @@ class GodotHarness(Harness):
             filmed = self._draws and take.pictures
             flags += ["--disable-vsync", "--write-movie", str(run_dir / MOVIE_NAME)] if filmed else ["--headless"]
             variables["GODOT_EDITOR_CUSTOM_FEATURES"] = "runbox"
-        return self._godot(project, [*flags, *self.command("record")[3:]], variables)
+        return self._godot(project, [*flags, *self._renderer, *self.command("record")[3:]], variables)
 
     def _godot(self, project: GodotProject, flags: list[str], variables: dict[str, str]) -> Launch:
         program = find_godot(self._setting(), c_sharp=project.is_c_sharp)
@@ -150,6 +150,9 @@ class GodotHarness(Harness):
     def mend(self, log: str, check_cancelled: Callable[[], None]) -> bool:
         if _NO_DISPLAY.search(log):
             self._draws = False
+        elif "Program crashed" in log and "vulkan" in log.lower() and not self._renderer:
+            self._renderer = ["--rendering-method", "gl_compatibility"]
+            self.remarks.append("Godot crashed with Vulkan, so the Compatibility renderer drew the pictures.")
         elif _NOT_IMPORTED.search(log):
             self._import(check_cancelled)
         else:

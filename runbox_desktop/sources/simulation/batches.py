@@ -6,10 +6,10 @@ from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.sources.simulation import journal, results
-from runbox_desktop.sources.simulation.locks import is_running
 from runbox_desktop.sources.simulation.places import simulations_folder
 from runbox_desktop.sources.simulation.records import Batch
 from runbox_desktop.system.files import file_stamp
+from runbox_desktop.system.runner_lock import is_running
 
 
 def batch_folders(project_folder: Path) -> list[Path]:

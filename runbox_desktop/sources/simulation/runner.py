@@ -15,7 +15,7 @@ from runbox_desktop.adapters.protocol import Fault
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.text import excerpt
-from runbox_desktop.sources.simulation import locks, results, summary
+from runbox_desktop.sources.simulation import results, summary
 from runbox_desktop.sources.simulation.config import Plan, SimulationConfig
 from runbox_desktop.sources.simulation.journal import Journal, read_journal, write_journal
 from runbox_desktop.sources.simulation.places import simulations_folder
@@ -26,6 +26,7 @@ from runbox_desktop.sources.simulation.traces import trace_path
 from runbox_desktop.sources.simulation.workers import Sitting
 from runbox_desktop.system.documents import Json, despite_readers, write_object, writing_in
 from runbox_desktop.system.files import replacing
+from runbox_desktop.system.runner_lock import running
 
 
 def start(plan: Plan, project_folder: Path, label: str | None, cancel: threading.Event) -> Path:
@@ -56,7 +57,7 @@ def play(
     # Before the lock, so that a folder that is no batch gets no lock files.
     read_journal(batch_dir)
     summary.check_version(batch_dir)
-    with writing_in(batch_dir), locks.running(batch_dir):
+    with writing_in(batch_dir), running(batch_dir):
         journal = read_journal(batch_dir)
         if journal.finished:
             return _write_summary(batch_dir, journal)

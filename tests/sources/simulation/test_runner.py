@@ -8,7 +8,8 @@ import pytest
 
 from runbox_desktop.adapters import limits
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.sources.simulation import batches, locks, results
+from runbox_desktop.sources.simulation import batches, results
+from runbox_desktop.system.runner_lock import is_running, running
 from tests.faults.children import posix
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "simulation"
@@ -96,14 +97,14 @@ def test_readers_never_make_a_runner_fail(tmp_path):
 
     def look():
         while not done.wait(0.0001):
-            locks.is_running(tmp_path)
+            is_running(tmp_path)
 
     reader = threading.Thread(target=look)
     reader.start()
     try:
         for _ in range(200):
-            with locks.running(tmp_path):
-                assert locks.is_running(tmp_path)
+            with running(tmp_path):
+                assert is_running(tmp_path)
     finally:
         done.set()
         reader.join()

@@ -1,4 +1,4 @@
-"""The lock that a batch's runner holds, and that the system lets go when the runner dies."""
+"""The lock that the runner of a batch or a playtest holds, and that the system lets go when the runner dies."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
