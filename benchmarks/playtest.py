@@ -67,18 +67,21 @@ def _play(folder: Path, persona: str, seed: int, actions: int) -> tuple[Playing,
 
 def _seen(folder: Path) -> None:
     games.describe(folder, **ADVENT)
-    print_head("Actions", "Explorer", "Random play", "Ratio", "Target", "")
-    for actions in (100, 300, 1000):
-        ours, theirs = (
-            mean(len({step.state for step in _play(folder, who, seed, actions)[0].steps}) for seed in range(1, 11))
-            for who in ("explorer", "random")
-        )
-        print_row(actions, f"{ours:.0f}", f"{theirs:.0f}", f"{ours / theirs:.2f}×", "2×", verdict(ours >= 2 * theirs))
+    print_head("Patience", "Actions", "Explorer", "Random play", "Ratio", "Target", "")
+    for patience in (100, 300, 500, 1000):
+        # The explorer may die of its curiosity, and random play then gets as many actions as it had.
+        explored = [_play(folder, "explorer", seed, patience)[0].steps for seed in range(1, 21)]
+        random = [_play(folder, "random", seed, len(steps) - 1)[0].steps for seed, steps in enumerate(explored, 1)]
+        ours, theirs = (mean(len({step.state for step in steps}) for steps in each) for each in (explored, random))
+        figures = (f"{each:.0f}" for each in (mean(map(len, explored)) - 1, ours, theirs))
+        print_row(patience, *figures, f"{ours / theirs:.2f}×", "2×", verdict(ours >= 2 * theirs))
 
 
 def _bare(command: Sequence[str], lines: Sequence[bytes], ending: bytes, *, terminal: bool) -> float:
     ours, theirs = os.openpty() if terminal else (subprocess.PIPE, subprocess.PIPE)
-    with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=os.environ | {"TERM": "dumb"}) as process:
+    with subprocess.Popen(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "dumb"}
+    ) as process:
         into, out = (
             (process.stdin.fileno(), process.stdout.fileno()) if process.stdin and process.stdout else (ours, ours)
         )

@@ -30,7 +30,7 @@ def _attempts(actions: Sequence[str], *, thorough: bool) -> Iterator[str]:
     """A door may give way at the tenth knock, or to two actions in the right order."""
     dice = Random(0)
     yield from actions
-    yield from (each for each in reversed(actions) for _ in range(_REPEATS if thorough else 2))
+    yield from (each for each in reversed(actions) for _ in range(_REPEATS if thorough else 1))
     for _ in range(_SHUFFLES if thorough else 0):
         yield from dice.sample(actions, len(actions))
 

@@ -90,10 +90,6 @@ class PlaytestItem(Item):
     def why_unjudgeable(self) -> str:
         return "In a playtest, it is the findings that are confirmed or dismissed."
 
-    @property
-    def passed(self) -> bool:
-        return True
-
     def children(self) -> Iterator["PlaythroughItem"]:
         return (PlaythroughItem.of(self, each, each.name, None) for each in self.playtest.playthroughs if each.screens)
 
@@ -175,8 +171,8 @@ class PlaythroughItem(Item):
         return "In a playtest, it is the findings that are confirmed or dismissed."
 
     @property
-    def passed(self) -> bool:
-        return True
+    def alarming(self) -> bool:
+        return False
 
     @property
     def figure(self) -> str:

@@ -22,7 +22,7 @@ class Persona(UserFile):
 
 
 BUILT_IN = {
-    "explorer": Persona(description="Seeks what it has not seen yet.", patience=300, chooses="explore"),
+    "explorer": Persona(description="Seeks what it has not seen yet.", patience=500, chooses="explore"),
     "completionist": Persona(description="Tries every action in every state.", patience=400, chooses="complete"),
     "masher": Persona(description="Repeats, reverses and hurries.", patience=200, chooses="mash"),
     "random": Persona(description="Picks any action, as a baseline.", patience=300, chooses="random"),

@@ -15,7 +15,7 @@ from runbox_desktop.sources.playtest.model_player import Turn, take_turn
 from runbox_desktop.sources.playtest.model_server import NoReply
 from runbox_desktop.sources.playtest.personas import Persona
 from runbox_desktop.sources.playtest.replaying import Proof
-from runbox_desktop.sources.playtest.screen import Screen, Trouble
+from runbox_desktop.sources.playtest.screen import HURRIED, Screen, Trouble
 
 _MOST_FAILED_TURNS = 5
 _LEAST_STALL = 8
@@ -98,9 +98,7 @@ class Playing:
 
     def _own_turns(self) -> Iterator[Turn]:
         dice = Random(f"{self._entry.persona} {self._entry.seed}")
-        return map(
-            Turn, WAYS[self._persona.chooses](self._memory, dice, "quickly " * (self._game.config.driver == "web"))
-        )
+        return map(Turn, WAYS[self._persona.chooses](self._memory, dice, HURRIED * (self._game.config.driver == "web")))
 
     def _model_turns(self, model: ModelUse, until: float, screen: Callable[[], Screen]) -> Iterator[Turn]:
         failed = 0

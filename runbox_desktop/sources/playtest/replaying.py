@@ -1,13 +1,13 @@
 """Bringing a fault back: to prove it, to find the shortest way to it, and to see whether a later build has it."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from runbox_desktop.sources.playtest.dead_ends import replies_in_a_dead_end
 from runbox_desktop.sources.playtest.files import Finding, Seed, Step
 from runbox_desktop.sources.playtest.game import PlayedGame
-from runbox_desktop.sources.playtest.screen import Screen, Trouble, first_line, without_numbers
+from runbox_desktop.sources.playtest.screen import HURRIED, Screen, Trouble, first_line, without_numbers
 from runbox_desktop.sources.playtest.shrinking import shrink, without_loops
 
 _HASTY_SECONDS = 0.7
@@ -65,7 +65,7 @@ class Replayer:
             return Proof(trouble, short, True)
         return Proof(trouble, whole, trouble.kind == "hang" and attempt(whole) == whole)
 
-    def dead_end(self, steps: Sequence[Step], stalled: int) -> Proof | None:
+    def dead_end(self, steps: Sequence[Step], stalled: int, is_known: Callable[[Trouble], bool]) -> Proof | None:
         """If these end in one. Nothing was seen to change in the last so many."""
         actions, numbers = _actions(steps), list(range(1, len(steps)))
 
@@ -80,30 +80,34 @@ class Replayer:
             found = stuck(chosen) if chosen[-1:] == numbers[-1:] else None
             return found[0] if found and found[0][-1:] == numbers[-1:] else None
 
-        if self._game.driver.shows_state:
+        def trap(arrival: Screen) -> Trouble:
+            way_in, shown = actions[numbers[-1]] if numbers else "", without_numbers(first_line(arrival.text))
+            title = (
+                f"Nothing changes any more after “{first_line(way_in, 60)}”"
+                if numbers
+                else "No action changes anything"
+            )
+            return Trouble("dead-end", title, f"{way_in.removeprefix(HURRIED)} {shown}" if shows_state else shown)
+
+        def earliest() -> list[int]:
+            return numbers[: bisect_left(range(len(numbers)), True, key=lambda count: bool(stuck(numbers[:count])))]
+
+        if shows_state := self._game.driver.shows_state:
             numbers = numbers[: len(numbers) - stalled]
+            if is_known(trouble := trap(steps[len(numbers)].screen)):
+                return Proof(trouble, numbers, True) if stuck(numbers) else None
         if not stuck(numbers, thorough=True):
             return None
-        while numbers:
-            numbers = numbers[: bisect_left(range(len(numbers)), True, key=lambda count: bool(stuck(numbers[:count])))]
-            short = shrink(
-                numbers, attempt, _guesses(steps[: len(numbers) + 1]) if numbers[-1:] == [len(numbers)] else ()
-            )
-            if short == numbers:
-                break
-            numbers = short
+        numbers = numbers if shows_state else earliest()
+        if is_known(trouble := trap(steps[len(numbers)].screen)):
+            return Proof(trouble, numbers, True)
+        guesses = _guesses(steps[: len(numbers) + 1])
+        while (short := shrink(numbers, attempt, guesses)) != numbers:
+            numbers, guesses = short, []
+            numbers = earliest() if stuck(numbers[:-1]) else numbers
         found = stuck(numbers, thorough=True)
         # Replies that depend on nothing but the action, from the very start, are how that game is.
-        if found is None or (not numbers and len(found[2]) > 1):
-            return None
-        way_in = actions[numbers[-1]] if numbers else ""
-        title = (
-            f"Nothing changes any more after “{first_line(way_in, 60)}”" if numbers else "No action changes anything"
-        )
-        shown = without_numbers(first_line(found[1].text))
-        return Proof(
-            Trouble("dead-end", title, f"{way_in} {shown}" if self._game.driver.shows_state else shown), numbers, True
-        )
+        return None if found is None or (not numbers and len(found[2]) > 1) else Proof(trap(found[1]), numbers, True)
 
     def verify(self, finding: Finding) -> State:
         screens = []

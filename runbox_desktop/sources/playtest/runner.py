@@ -155,7 +155,8 @@ class Runner:
                 self._save(entry, steps)
 
         def probe(stalled: int) -> Proof | None:
-            return replayer().dead_end(steps, stalled)
+            known = {each.id for each in playtest.findings}
+            return replayer().dead_end(steps, stalled, lambda trouble: finding_id(playtest.game, trouble) in known)
 
         try:
             ended = playing.play(playtest.model if persona.needs_model else None, until, probe, tell)

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
 Kind = Literal["crash", "hang", "error", "dead-end", "impression"]
+HURRIED = "quickly "
+"""Before an action on a web page: the next one follows with no pause."""
 START_SECONDS = 30.0
 MOST_TEXT = 16_000
 _NUMBER = re.compile(r"\b0x[0-9a-f]+\b|-?\b\d+(?:\.\d+)?(?:ms|s|px)?\b", re.IGNORECASE)
@@ -82,7 +84,7 @@ def crash(how: str, output: str, action: str | None) -> Trouble:
 
 
 def hang(action: str | None, how: str = "gives no answer") -> Trouble:
-    return Trouble("hang", f"The game {how} {_after(action)}", str(action).removeprefix("quickly "))
+    return Trouble("hang", f"The game {how} {_after(action)}", str(action).removeprefix(HURRIED))
 
 
 def error(message: str) -> Trouble:

@@ -26,6 +26,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.sources.playtest import web_tree
 from runbox_desktop.sources.playtest.config import PlaytestConfig
 from runbox_desktop.sources.playtest.screen import (
+    HURRIED,
     MOST_TEXT,
     START_SECONDS,
     Screen,
@@ -46,7 +47,7 @@ _STEP_MS, _HURRIED_MS, _WAIT_MS = 400, 16, 2000
 _NETWORK_SECONDS = 1.0
 _MOST_MESSAGES = 20
 _POINTS = [f"click {_WIDTH * x // 6},{_HEIGHT * y // 6}" for y in (1, 3, 5) for x in (1, 3, 5)]
-_ACTION = re.compile(rf"(quickly )?(?:(wait)|press (.+)|click (\d+), ?(\d+)|(click|type) ({web_tree.TARGET}) ?(.*))")
+_ACTION = re.compile(rf"({HURRIED})?(?:(wait)|press (.+)|click (\d+), ?(\d+)|(click|type) ({web_tree.TARGET}) ?(.*))")
 # Animations run on the real clock, so they are taken to their end.
 _LOOK = """() => {
   for (const each of document.getAnimations()) try { each.finish() } catch {}

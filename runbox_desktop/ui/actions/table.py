@@ -81,6 +81,7 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("measure", "New Measure…", "Ctrl+M"),
         Spec("game", "Game Timing…", "Ctrl+T", "sliders"),
         LINE,
+        Spec("playtest", "Run a Playtest…", "Ctrl+Shift+R"),
         Spec("simulate", "Run a Simulation…", "Ctrl+R"),
     ),
     "&Runs": (
@@ -237,7 +238,7 @@ REVEALING = frozenset(
     {
         *("pin", "wall", "pick", "load-a", "load-b", "eject-a", "eject-b", "filter", "game", "kept"),
         *("history", "log", "check", "export-csv", "tune", "record", "sweep", "guide", "set-up", "next-scenario"),
-        "tape",
+        *("tape", "playtest"),
     }
 )
 """Those that could tell which run is which. They are off during a blind choice."""

@@ -16,12 +16,12 @@ _PICTURE_WIDTH = 760
 
 
 class Manual(QTextBrowser):
-    def __init__(self) -> None:
+    def __init__(self, page: str) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Manual")
         self.anchorClicked.connect(self._follow)
         self.sourceChanged.connect(self._lay_out)
-        self.setSource(QUrl.fromLocalFile(manual_page(_FIRST_PAGE)))
+        self.setSource(QUrl.fromLocalFile(manual_page(page)))
 
     def _follow(self, link: QUrl) -> None:
         url = self.source().resolved(link)
@@ -53,8 +53,8 @@ class Manual(QTextBrowser):
             self.verticalScrollBar().setValue(round(document.documentLayout().blockBoundingRect(wanted).top()))
 
 
-def show_manual(parent: QWidget) -> None:
-    manual = Manual()
+def show_manual(parent: QWidget, page: str = _FIRST_PAGE) -> None:
+    manual = Manual(page)
     back, start = button("Back", manual.backward, "small"), button("First Page", manual.home, "small")
     back.setEnabled(False)
     manual.backwardAvailable.connect(back.setEnabled)

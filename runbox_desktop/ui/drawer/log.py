@@ -51,7 +51,8 @@ class LogPane(Panel):
         verdicts, runs = self._session.verdicts, self._session.catalog.runs
 
         def states(verdict: Verdict) -> str:
-            return ", ".join(sorted({verdicts.state_of(run, runs) for run in verdict.runs} - {"present"}))
+            about = () if verdict.kind == "finding" else verdict.runs
+            return ", ".join(sorted({verdicts.state_of(run, runs) for run in about} - {"present"}))
 
         def summary(verdict: Verdict) -> str:
             # The labels of a blind pick that is not over would give its runs away.
@@ -84,6 +85,8 @@ class LogPane(Panel):
         pick = self._session.verdicts.pick(verdict.pick or verdict.id)
         if pick and (verdict.kind == "pick" or not pick.finished):
             self.pick_chosen.emit(pick.start.id)
+        elif verdict.kind == "finding":
+            self._session.notices.tell(Notice("That is on a finding. Open its playtest in the list.", topic="slots"))
         elif not any(runs):
             self._session.notices.tell(
                 Notice(f"{verdict.runs[0].key} is gone, and no copy of it is kept.", topic="slots")

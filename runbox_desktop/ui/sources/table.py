@@ -3,11 +3,14 @@
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
 from runbox_desktop.sources.ledger.entry import Entry
+from runbox_desktop.sources.playtest.items import PlaytestItem, PlaythroughItem
 from runbox_desktop.sources.simulation.batch_item import BatchItem
 from runbox_desktop.sources.simulation.episode_item import EpisodeItem
 from runbox_desktop.ui.dialogs.game import GameDialog
 from runbox_desktop.ui.sources.ledger.grid import ActionGrid
 from runbox_desktop.ui.sources.ledger.overview import LedgerTabs
+from runbox_desktop.ui.sources.playtest.drawings import ReachChart, StepScreen
+from runbox_desktop.ui.sources.playtest.tabs import PlaytestTabs
 from runbox_desktop.ui.sources.recordings.card import run_blocks
 from runbox_desktop.ui.sources.recordings.sketch import Sketch
 from runbox_desktop.ui.sources.simulation.drawings import MetricChart, ShareChart
@@ -25,6 +28,8 @@ VIEWS: dict[type[Item], KindView] = {
     Entry: KindView(ActionGrid, LedgerTabs),
     BatchItem: KindView(ShareChart, BatchTabs),
     EpisodeItem: KindView(MetricChart),
+    PlaytestItem: KindView(ReachChart, PlaytestTabs),
+    PlaythroughItem: KindView(StepScreen),
 }
 
 

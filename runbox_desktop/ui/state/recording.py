@@ -13,7 +13,6 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.recording.harness import Harness, Purpose
 from runbox_desktop.recording.takes import Take
-from runbox_desktop.services.agreement import agree, has_agreed
 from runbox_desktop.services.recording import Batch, Failure, Progress, harness_of, record, usual_jobs
 from runbox_desktop.services.taping import tape_scenario
 from runbox_desktop.system.child import readable
@@ -60,17 +59,7 @@ class Recording(QObject):
         return None
 
     def once_agreed(self, harness: Harness, purpose: Purpose, then: Callable[[], object]) -> None:
-        session, project, command = self._session, self._session.project, harness.command(purpose) or ()
-
-        def agreed() -> None:
-            if project and project is session.project:
-                session.preferences.change(lambda stored: agree(stored, project, harness.name, purpose, command))
-                then()
-
-        if project and has_agreed(session.preferences.settings, project, harness.name, purpose, command):
-            then()
-        else:
-            self.agreement_needed.emit(harness, purpose, agreed)
+        self.agreement_needed.emit(harness, purpose, then)
 
     def start(self, harness: Harness, takes: Sequence[Take], then: Callable[[Batch], object]) -> None:
         """`then` is called once the runs are listed. It is not called if the recording is refused or cancelled."""

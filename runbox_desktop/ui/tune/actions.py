@@ -13,6 +13,7 @@ from runbox_desktop.core.text import count_of
 from runbox_desktop.recording.harness import Harness, Purpose
 from runbox_desktop.recording.takes import Start
 from runbox_desktop.services.recording import Batch
+from runbox_desktop.ui.dialogs.agreement import once_agreed
 from runbox_desktop.ui.sources.view import Context
 from runbox_desktop.ui.state.guided import Guided
 from runbox_desktop.ui.state.notices import Notice
@@ -20,7 +21,7 @@ from runbox_desktop.ui.state.picking import Picking
 from runbox_desktop.ui.state.recording import Recording
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import WALL_SIZES
-from runbox_desktop.ui.tune.dialogs import AgreementDialog, GuideDialog, SweepDialog
+from runbox_desktop.ui.tune.dialogs import GuideDialog, SweepDialog
 from runbox_desktop.ui.tune.form import TuneForm
 
 
@@ -59,9 +60,7 @@ class RecordActions(QObject):
         self.pane_wanted.emit()
 
     def _ask_to_agree(self, harness: Harness, purpose: Purpose, agreed: Callable[[], None]) -> None:
-        dialog = AgreementDialog(harness, purpose, self._window)
-        dialog.accepted.connect(agreed)
-        dialog.open()
+        once_agreed(self._session, harness.name, purpose, harness.needed_command(purpose), self._window, agreed)
 
     def _record(self) -> None:
         self.pane_wanted.emit()

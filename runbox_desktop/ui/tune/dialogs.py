@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QR
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import count_of, scalar
 from runbox_desktop.recording.edits import Edits
-from runbox_desktop.recording.harness import Harness, Purpose
+from runbox_desktop.recording.harness import Harness
 from runbox_desktop.recording.parameter import Parameter, Tuning, as_text
 from runbox_desktop.recording.takes import Start, Take, check_count, read_sweep
-from runbox_desktop.recording.tuning_text import command_line
 from runbox_desktop.services.tuner import MOST_PARAMETERS
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.widgets import code_view, column, label, menu_text, set_role
@@ -20,24 +19,6 @@ from runbox_desktop.ui.dialogs.base import Dialog, scrolled
 from runbox_desktop.ui.state.slots import WALL_SIZES
 
 _LONGEST_NEW_FILE = 60
-
-
-class AgreementDialog(Dialog):
-    def __init__(self, harness: Harness, purpose: Purpose, parent: QWidget) -> None:
-        super().__init__(f"{purpose.capitalize()} {harness.name}", parent)
-        self.command = code_view("The command", command_line(harness.needed_command(purpose)))
-        self.command.setFixedHeight(self.command.fontMetrics().lineSpacing() * 5)
-        about = f"It runs with your rights, in {harness.folder}. You are asked again only if it changes."
-        self.fill(
-            label(f"The project's runbox.toml asks to run this to {purpose} the game:"),
-            self.command,
-            label(about, "dim", wrap=True),
-        )
-        self.ok.setText("Run It")
-        # The Enter that asked for the recording may repeat.
-        self.ok.setAutoDefault(False)
-        self.cancel.setDefault(True)
-        self.setMinimumWidth(560)
 
 
 class ChangeDialog(Dialog):

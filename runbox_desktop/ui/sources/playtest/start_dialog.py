@@ -1,0 +1,96 @@
+"""Choosing who plays which game."""
+
+from contextlib import suppress
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.recording.project_file import ProjectFile
+from runbox_desktop.sources.playtest.config import PlaytestConfig, playable_games
+from runbox_desktop.sources.playtest.files import ModelUse
+from runbox_desktop.sources.playtest.model_server import is_local, what_is_sent
+from runbox_desktop.sources.playtest.personas import USUAL
+from runbox_desktop.sources.playtest.runner import MOST_PLAYTHROUGHS, USUAL_PLAYTHROUGHS, Order, plan
+from runbox_desktop.ui.common.widgets import Panel, label, set_role
+from runbox_desktop.ui.dialogs.base import Dialog, scrolled
+
+
+class PlaytestDialog(Dialog):
+    def __init__(self, file: ProjectFile, parent: QWidget) -> None:
+        super().__init__("Run a Playtest", parent)
+        self._file = file
+        self.chosen: tuple[str, Order] | None = None
+        self.game, self.playthroughs, self.seed = QComboBox(), QSpinBox(), QSpinBox()
+        self.game.addItems(playable_games(file))
+        self.playthroughs.setRange(1, MOST_PLAYTHROUGHS)
+        self.playthroughs.setValue(USUAL_PLAYTHROUGHS)
+        self.seed.setRange(1, 999_999)
+        self.model, self.url = QLineEdit(), QLineEdit("http://localhost:8080/v1")
+        self.pictures, self.remote = QCheckBox("The model takes pictures"), QCheckBox("Send that to this server")
+        self.personas: dict[str, QCheckBox] = {}
+        self._cast, self._form, model = QFormLayout(), QFormLayout(), QFormLayout()
+        for form, name, field in (
+            (self._form, "Game", self.game),
+            (self._form, "Playthroughs each", self.playthroughs),
+            (self._form, "Seed", self.seed),
+            (model, "Model", self.model),
+            (model, "Its server", self.url),
+        ):
+            field.setAccessibleName(name)
+            form.addRow(name, field)
+        model.addRow("", self.pictures)
+        model.setContentsMargins(0, 0, 0, 0)
+        self._model_rows, self.about = Panel(model), label(wrap=True)
+        self._list_personas()
+        self.fill(self._form, scrolled(self._cast), self._model_rows, self.about, self.remote)
+        self.ok.setText("Play")
+        self.setMinimumWidth(680)
+        self.game.currentIndexChanged.connect(self._list_personas)
+        for signal in (
+            self.game.currentIndexChanged,
+            self.playthroughs.valueChanged,
+            self.seed.valueChanged,
+            self.model.textChanged,
+            self.url.textChanged,
+            self.pictures.toggled,
+            self.remote.toggled,
+        ):
+            signal.connect(self._refresh)
+        self.url.textChanged.connect(lambda: self.remote.setChecked(False))
+        self._refresh()
+
+    def _list_personas(self) -> None:
+        while self._cast.rowCount():
+            self._cast.removeRow(0)
+        self.personas = {}
+        with suppress(Refusal):
+            for name, persona in PlaytestConfig.of(self._file, self.game.currentText()).cast.items():
+                check = self.personas[name] = QCheckBox(name)
+                check.setChecked(name in USUAL)
+                check.toggled.connect(self._refresh)
+                self._cast.addRow(
+                    check, label("With a model. " * persona.needs_model + persona.description[:90], "dim")
+                )
+
+    def _refresh(self) -> None:
+        names, game = [name for name, check in self.personas.items() if check.isChecked()], self.game.currentText()
+        self.chosen, text, role, is_remote = None, "", "dim", False
+        try:
+            config = PlaytestConfig.of(self._file, game)
+            model = ModelUse(
+                name=self.model.text().strip(), url=self.url.text().strip(), pictures=self.pictures.isChecked()
+            )
+            self._model_rows.setVisible(needed := any(config.cast[name].needs_model for name in names))
+            if is_remote := needed and not is_local(model.url):
+                text, role = what_is_sent(model), "warn"
+            order = Order(names, self.playthroughs.value(), self.seed.value(), None, model if needed else None)
+            plan(game, config, order)
+            if names and (model.name or not needed) and (self.remote.isChecked() or not is_remote):
+                self.chosen = game, order
+        except Refusal as refusal:
+            text, role = str(refusal), "bad"
+        self.about.setText(text)
+        self.about.setVisible(bool(text))
+        set_role(self.about, role)
+        self.remote.setVisible(is_remote)
+        self.ok.setEnabled(self.chosen is not None)
