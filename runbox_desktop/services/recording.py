@@ -33,6 +33,7 @@ from runbox_desktop.system.locks import file_lock
 from runbox_desktop.system.sharing import patiently
 
 MOST_JOBS = 16
+_MOST_RETRIES = 2
 _WORKPLACE = Path(".runbox", "recording")
 
 
@@ -97,8 +98,9 @@ def run_harness(
         return run_child(launch, harness.seconds(take), fault_in)
 
     fault, log = attempt()
-    if fault and harness.mend(log, check_cancelled):
-        fault, log = attempt()
+    for _ in range(_MOST_RETRIES):
+        if fault and harness.mend(log, check_cancelled):
+            fault, log = attempt()
     return Ended(fault and harness.explain(fault, log), log)
 
 

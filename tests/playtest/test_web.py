@@ -62,7 +62,8 @@ def test_a_page_plays_the_same_for_a_seed_and_stays_where_it_is(browser, runbox,
     reached = []
     with games.server(lambda path, *_: reached.append(path) or (200, "elsewhere")) as elsewhere:
         (project / "index.html").write_text(
-            f"""<button onclick="location = '{elsewhere}'">Go</button><button onclick="open('{elsewhere}')">Pop</button>
+            f"""<button onclick="location = '{elsewhere}'">Go</button>
+            <button onclick="open('{elsewhere}')">Pop</button>
             <a href="runbox.toml" download>Get</a><p></p><script>onkeydown = () =>
             document.querySelector("p").append(Math.random(), " ", Date.now(), " ", __RUNBOX_PLAYTEST__.seed)</script>"""
         )

@@ -66,6 +66,7 @@ class PlaytestTabs(SourceTabs):
         self.to_a = button("Keep in A", self._keep_in_a, "small")
         self.again = [button("Replay on This Build", self._play_again, "small") for _ in range(2)]
         head = row(self.tally, self.cancel, self.resume, self.verify, self.report, margins=(11, 6, 8, 3))
+        head.setStretchFactor(self.tally, 1)
         self._foot = Panel(row(*self.rulings.values(), self.comment, self.again[0], margins=(8, 4, 8, 5)))
         hint = label("A click loads one in B.", "dim")
         self.pages = {
