@@ -63,9 +63,10 @@ def test_a_page_plays_the_same_for_a_seed_and_stays_where_it_is(browser, runbox,
     with games.server(lambda path, *_: reached.append(path) or (200, "elsewhere")) as elsewhere:
         (project / "index.html").write_text(
             f"""<button onclick="location = '{elsewhere}'">Go</button>
-            <button onclick="open('{elsewhere}')">Pop</button>
+            <button onclick="window.open('{elsewhere}')">Pop</button>
             <a href="runbox.toml" download>Get</a><p></p><script>onkeydown = () =>
-            document.querySelector("p").append(Math.random(), " ", Date.now(), " ", __RUNBOX_PLAYTEST__.seed)</script>"""
+            document.querySelector("p").append(Math.random(), " ", Date.now(), " ",
+              __RUNBOX_PLAYTEST__.seed)</script>"""
         )
         games.describe(project, driver="web", folder=".", keys=["Escape"])
         one, two = (runbox("playtest", "g", *ONE, "--max-actions", 14) for _ in range(2))

@@ -224,7 +224,7 @@ def test_the_best_is_a_liked_run_that_has_lost_no_choice_since(runbox, project):
 def test_the_pygame_example_and_the_sample_record_by_their_own_files(runbox, project):
     root = Path(__file__).parents[2]
     shutil.copy(root / "examples/pygame/hop.py", project)
-    example = (root / "examples/pygame/runbox.toml").read_text().replace('"python"', json.dumps(sys.executable))
+    example = (root / "examples/pygame/runbox.toml").read_text()
     (project / "runbox.toml").write_text(example + (root / "resources/sample.toml").read_text().partition("\n")[2])
     (hop,) = runbox("record", "hop", "late", "--set", "gravity=900")["runs"]
     assert (hop["label"], hop["has_clip"], runbox("show", hop["key"])["events"][0]["frame"]) == (

@@ -209,7 +209,9 @@ class Runner:
     def _save(self, entry: Playthrough, steps: list[Step]) -> None:
         if steps:
             entry.actions, entry.screens = len(steps) - 1, len({step.state for step in steps})
-            entry.last = next((step.text for step in reversed(steps) if step.text and step.ended in ("", "game-over")), "")[:300]
+            entry.last = next(
+                (step.text for step in reversed(steps) if step.text and step.ended in ("", "game-over")), ""
+            )[:300]
         self._playtest.write(self._folder)
         self._saved_at = time.monotonic()
 

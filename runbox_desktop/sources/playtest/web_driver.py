@@ -51,7 +51,7 @@ _ACTION = re.compile(rf"({HURRIED})?(?:(wait)|press (.+)|click (\d+), ?(\d+)|(cl
 # Animations run on the real clock, so they are taken to their end.
 _LOOK = """() => {
   for (const each of document.getAnimations()) try { each.finish() } catch {}
-  return [document.documentElement.innerHTML, !!document.querySelector("canvas")];
+  return [document.documentElement?.innerHTML ?? "", !!document.querySelector("canvas")];
 }"""
 
 
