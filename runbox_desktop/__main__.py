@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from runbox_desktop.core.errors import MissingLibrary
+from runbox_desktop.system.extras import needing_extra
 from runbox_desktop.system.folders import user_folder
 from runbox_desktop.system.garbage import collect_less_often
 from runbox_desktop.system.scripts import run_script
 
 if TYPE_CHECKING:
     from runbox_desktop.services.open_request import OpenRequest, Reply
+    from runbox_desktop.services.project import Project
 
 
 def _open_window(opening: "OpenRequest") -> "Reply | None":
@@ -22,6 +24,12 @@ def _open_window(opening: "OpenRequest") -> "Reply | None":
     except ImportError as error:
         raise MissingLibrary(error) from error
     return run_window(opening)
+
+
+def _serve_agent(project: "Project") -> None:
+    with needing_extra("mcp", "`runbox mcp`"):
+        from runbox_desktop.mcp.server import serve
+    serve(project)
 
 
 def _stand_in() -> TextIO:
@@ -45,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return run_script(Path(argv[1]), argv[2:])
     from runbox_desktop.cli.main import run
 
-    return run(argv, _open_window)
+    return run(argv, _open_window, _serve_agent)
 
 
 if __name__ == "__main__":

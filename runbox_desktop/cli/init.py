@@ -15,6 +15,7 @@ from runbox_desktop.services import setting_up, settings
 from runbox_desktop.services.agreement import agree_by_typing
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.recording import Progress
+from runbox_desktop.services.skill import AGENTS, skill_edits
 from runbox_desktop.services.snapshot import ProjectSnapshot
 from runbox_desktop.services.taping import check_new_scenario, tape_scenario
 from runbox_desktop.system.scripts import run_script
@@ -24,6 +25,14 @@ def declare(commands: Commands) -> None:
     init = add_command(commands, "init", _init, "set a project up, or update what that wrote")
     init.add_argument("--engine", choices=setting_up.ENGINES, help="default: the one that the folder shows signs of")
     init.add_argument("--godot", metavar="PATH", help="the Godot 4 program, to be kept in your settings")
+    init.add_argument(
+        "--agent",
+        action="append",
+        default=[],
+        choices=AGENTS,
+        help="write its skill; default: those that the project shows signs of",
+    )
+    init.add_argument("--global", dest="everywhere", action="store_true", help="put the skills in your home folder")
     tape = add_command(commands, "tape", _tape, "make a scenario by playing it once")
     tape.add_argument("game", metavar="GAME", help="a game of runbox.toml")
     tape.add_argument("scenario", metavar="SCENARIO", help="its name")
@@ -43,7 +52,8 @@ def _init(arguments: Arguments) -> None:
         if not os.path.exists(program):
             raise Refusal(f"There is no {program}. Give the path of the Godot 4 program.")
         settings.change(lambda stored: setattr(stored, "godot", program))
-    edits = setting_up.project_edits(folder, arguments.engine)
+    skills = skill_edits(folder, arguments.agent, everywhere=arguments.everywhere)
+    edits = setting_up.joined(setting_up.project_edits(folder, arguments.engine), *skills)
     edits.make()
     written = [str(each.path) for each in edits.edits]
     if arguments.json:

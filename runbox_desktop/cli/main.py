@@ -6,14 +6,17 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from runbox_desktop import __version__
 from runbox_desktop.cli import (
+    agents,
+    ask,
     check,
     encode,
     export,
     games,
+    gate,
     init,
     kept,
     launch,
@@ -30,20 +33,21 @@ from runbox_desktop.cli.output import complain
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.services.earlier_folders import adopt_earlier_folders
 from runbox_desktop.services.open_request import OpenWindow
+from runbox_desktop.services.project import Project
 from runbox_desktop.system.crashes import log_crash
 
 REFUSED = 2
 INTERRUPTED = 130
 
 
-def run(argv: Sequence[str], open_window: OpenWindow) -> int:
+def run(argv: Sequence[str], open_window: OpenWindow, serve_agent: Callable[[Project], None]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe is not UTF-8 unless it is told to be, and a label may hold any character.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         arguments = _parse(list(argv))
-        arguments.open_window = open_window
+        arguments.open_window, arguments.serve_agent = open_window, serve_agent
         for refusal in adopt_earlier_folders():
             complain(f"runbox: {refusal}")
         code = arguments.action(arguments) or 0
@@ -84,11 +88,13 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(metavar="COMMAND", required=True, prog="runbox")
     for module in (
         window,
+        ask,
         runs,
         init,
         record,
         tune,
         verdicts,
+        gate,
         kept,
         games,
         check,
@@ -98,6 +104,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         ledger,
         simulate,
         playtest,
+        agents,
     ):
         module.declare(commands)
     first = argv[0] if argv else "--"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from runbox_desktop.core.ballots import Tally
 from runbox_desktop.core.best import is_best
 from runbox_desktop.core.comparison import Comparison, cautions, measured_since
 from runbox_desktop.core.findings import Problem, RunWarning
@@ -61,6 +62,7 @@ def run_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase | None =
         "baseline": snapshot.verdicts.is_baseline(run),
         "best": is_best(snapshot.verdicts, run),
         "tuning": run.tuning or {},
+        "source": run.source._asdict() if isinstance(run, Run) and run.source else None,
         "warnings": warning_reports(warnings),
     }
 
@@ -178,6 +180,17 @@ def choice_report(choice: Verdict) -> Json:
         "question": choice.question,
         "pick": choice.pick,
         "for_tuner": choice.only_informs,
+    }
+
+
+def tally_report(each: Tally) -> Json:
+    return {
+        "by": each.by,
+        "key": each.run.key,
+        "label": each.run.label,
+        "won": each.won,
+        "lost": each.lost,
+        "tied": each.tied,
     }
 
 

@@ -31,7 +31,8 @@ def declare(commands: Commands) -> None:
     tracks = add_command(commands, "tracks", _tracks, "show the value of each of a run's tracks at one tick")
     tracks.add_argument("run", metavar="RUN", help=RUN_HELP)
     tracks.add_argument("--tick", type=int, required=True, metavar="N")
-    add_command(commands, "drift", _drift, "list the runs that have both a claim and a measurement")
+    drift = add_command(commands, "drift", _drift, "list the runs that have both a claim and a measurement")
+    drift.add_argument("game", metavar="GAME", nargs="?", help="only this game's")
     preferred = add_command(commands, "preferred", _preferred, "list the runs that a person liked")
     preferred.add_argument("game", metavar="GAME", nargs="?", help="only this game's")
     preferred.add_argument("--best", action="store_true", help="only those that have lost no choice since")
@@ -89,9 +90,19 @@ def _list(arguments: Arguments) -> None:
         print(plain(f"Problem: {problem.path}: {problem.message}"))
 
 
+def _check_game(snapshot: ProjectSnapshot, name: str | None) -> None:
+    games = sorted({game for game, _ in snapshot.catalog.scenarios})
+    if name and name not in games:
+        complain(f"There is no game “{name}” here. The games are: {', '.join(games) or 'none'}.")
+
+
 def _drift(arguments: Arguments) -> None:
     snapshot = snapshot_of(arguments)
-    runs = [run for run in snapshot.output.newest_first() if run.drift is not None]
+    runs = [
+        run for run in snapshot.output.newest_first() if run.drift is not None and arguments.game in (None, run.game)
+    ]
+    if not runs:
+        _check_game(snapshot, arguments.game)
     _print_runs(snapshot, runs, arguments.json, "No run has both a claim and a measurement.")
 
 
@@ -101,9 +112,8 @@ def _preferred(arguments: Arguments) -> None:
     liked = {key for key, standing in snapshot.verdicts.standings.items() if standing.mark == "liked"}
     if arguments.game:
         liked = {key for key in liked if key.partition("/")[0] == arguments.game}
-        games = sorted({game for game, _ in snapshot.catalog.scenarios})
-        if not liked and arguments.game not in games:
-            complain(f"There is no game “{arguments.game}” here. The games are: {', '.join(games) or 'none'}.")
+        if not liked:
+            _check_game(snapshot, arguments.game)
     runs = [
         run for run in snapshot.catalog.newest_first() if run.key in liked and not snapshot.verdicts.warnings_for(run)
     ]

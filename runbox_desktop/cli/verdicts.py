@@ -14,6 +14,7 @@ from runbox_desktop.cli.command import (
     snapshot_of,
 )
 from runbox_desktop.cli.output import complain, print_json, print_table
+from runbox_desktop.core.ballots import counted, tally
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import count_of, full_time
 from runbox_desktop.core.verdict import Verdict
@@ -49,9 +50,9 @@ def declare(commands: Commands) -> None:
 
     export = add_command(group, "export", _export, "write this project's verdicts to a file")
     export.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
-    add_command(group, "import", _import, "merge the verdicts of an exported file").add_argument(
-        "file", metavar="FILE", type=Path
-    )
+    add_command(
+        group, "import", _import, "merge the verdicts of an exported file, or a colleague's ballot"
+    ).add_argument("file", metavar="FILE", type=Path)
     relink = add_command(group, "relink", _relink, "take over the verdicts from where this project was before")
     relink.add_argument("old", metavar="OLD_PROJECT", type=Path)
     add_command(group, "restore", _restore, "set a damaged store aside and restore its backups", project=False)
@@ -131,6 +132,7 @@ def _list(arguments: Arguments) -> None:
     standings = sorted(snapshot.verdicts.standings.values(), key=lambda each: each.at, reverse=True)
     choices = snapshot.verdicts.choices[::-1]
     notes = [each for each in snapshot.verdicts.newest() if each.kind == "tick note"]
+    ballots = counted(snapshot.verdicts.ballots)[::-1]
     if arguments.json:
         listed = [reports.standing_report(snapshot, each) for each in standings]
         print_json(
@@ -138,10 +140,12 @@ def _list(arguments: Arguments) -> None:
                 "verdicts": listed,
                 "choices": list(map(reports.choice_report, choices)),
                 "tick_notes": list(map(reports.tick_note_report, notes)),
+                "ballots": [{**reports.choice_report(each), "by": each.by} for each in ballots],
+                "tally": list(map(reports.tally_report, tally(ballots))),
             }
         )
         return
-    if not (standings or choices or notes):
+    if not (standings or choices or notes or ballots):
         print("There are no verdicts in this project.")
     if standings:
         print_table(
@@ -152,10 +156,15 @@ def _list(arguments: Arguments) -> None:
                 for run, state in [(each.run, snapshot.verdicts.state_of(each.run, snapshot.catalog.runs))]
             ],
         )
-    if choices or notes:
+    if ballots:
+        print()
+        rows = [(each.by, each.run.key, each.run.label, *map(str, each[2:])) for each in tally(ballots)]
+        print_table(("BALLOT OF", "KEY", "LABEL", "WON", "LOST", "TIED"), rows, numeric=(3, 4, 5))
+    if choices or notes or ballots:
         print()
         print_table(
-            ("TIME", "WHAT", "NOTE"), [(full_time(each.at), each.summary, each.note or "") for each in choices + notes]
+            ("TIME", "WHAT", "NOTE"),
+            [(full_time(each.at), each.summary, each.note or "") for each in choices + notes + ballots],
         )
 
 

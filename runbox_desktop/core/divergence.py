@@ -72,7 +72,7 @@ def _within_a_tick(tick: int, a: list[Event], b: list[Event], counts: Callable[[
 def _odd_pair(left: list[_Fields], right: list[_Fields]) -> tuple[_Fields, _Fields] | None:
     """An event that has no like in the other run, and the nearest that is left there."""
     if len(left) > 1:
-        left, right = sorted(left, key=_order), sorted(right, key=_order)
+        left, right = sorted(left, key=order_of_fields), sorted(right, key=order_of_fields)
     apart = [(one, other) for one, other in zip(left, right, strict=True) if _differing(one, other)]
     # Dust can change the sorted order, so those that were not side by side are tried against each other.
     others = [other for _, other in apart]
@@ -84,7 +84,7 @@ def _odd_pair(left: list[_Fields], right: list[_Fields]) -> tuple[_Fields, _Fiel
     return None
 
 
-def _order(fields: _Fields) -> list[tuple[str, float, str]]:
+def order_of_fields(fields: _Fields) -> list[tuple[str, float, str]]:
     numbers = ((name, number(value), value) for name, value in sorted(fields.items()) if value is not None)
     return [(name, round(size or 0, 2), repr(value) if size is None else "") for name, size, value in numbers]
 
@@ -93,13 +93,13 @@ def _differing(a: _Fields, b: _Fields) -> list[str]:
     return [name for name in {**a, **b} if not alike(a.get(name), b.get(name))]
 
 
-def alike(a: Any, b: Any) -> bool:
+def alike(a: Any, b: Any, tolerance: float = TOLERANCE) -> bool:
     if isinstance(a, dict) and isinstance(b, dict):
-        return not _differing(a, b)
+        return all(alike(a.get(name), b.get(name), tolerance) for name in {**a, **b})
     if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(alike, a, b))
+        return len(a) == len(b) and all(alike(*both, tolerance) for both in zip(a, b, strict=True))
     a, b = unquote(a), unquote(b)
     if number(a) is None or number(b) is None:
         return bool(a == b)
     # Rounded, because 100.001 − 100 is a little over 0.001 in binary.
-    return bool(round(abs(a - b), 9) <= TOLERANCE)
+    return bool(round(abs(a - b), 9) <= tolerance)

@@ -23,6 +23,7 @@ from runbox_desktop.core.text import excerpt, scalar
 from runbox_desktop.core.timestamps import from_epoch, read_moment
 
 OUTPUT_NAME = ".harness-out"
+APPROVED_NAME = "approved-runs"
 RESULT_NAME = "result.json"
 CLIP_NAMES = ("clip.mp4", "clip.webm")
 _VIDEO_SUFFIXES = (

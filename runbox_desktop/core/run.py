@@ -9,6 +9,8 @@ from runbox_desktop.core.item import Item
 from runbox_desktop.core.measure import Measurement, MeasureRule
 from runbox_desktop.core.track_format import View
 
+APPROVED_SUFFIX = "@approved"
+
 
 class Check(NamedTuple):
     name: str
@@ -41,11 +43,15 @@ class Run(Item):
     unknown: Mapping[str, Any]
     kept: bool = False
     suffix: str = ""
-    """Added to the key of a kept run, when a newer run was written under the same one."""
+    """Added to the key of a kept run, when a newer run was written under the same one, and to an approved copy's."""
 
     @property
     def origin(self) -> str:
         return self.key.removesuffix(self.suffix)
+
+    @property
+    def is_approved_copy(self) -> bool:
+        return self.suffix == APPROVED_SUFFIX
 
     @property
     def status(self) -> str:

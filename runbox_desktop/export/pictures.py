@@ -1,9 +1,10 @@
 """A comparison as a video, or one tick of it as a picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.export.pair_picture import PairPicture
@@ -44,12 +45,16 @@ def export_png(
     timeline = timeline_of((a, b))
     if tick is None:
         tick = timeline.clamp(comparison_of(a, b).first_divergence or 0)
-    if tick != timeline.clamp(tick):
-        raise Refusal(f"These runs have no tick {tick}. Choose one from {timeline.first} to {timeline.last}.")
     with export_file(path, (a.run, b.run)) as scratch:
-        sides = [side.checked(lambda: progress(0)) for side in (a, b)]
-        picture = PairPicture(sides, shown.lanes)
-        with pictures_of(sides, picture.sizes, shown.overlays) as pictures:
-            picture.at(tick, pictures(tick)).save(scratch, "PNG")
+        picture_of([side.checked(lambda: progress(0)) for side in (a, b)], tick, shown).save(scratch, "PNG")
         progress(1)
     return tick
+
+
+def picture_of(sides: Sequence[Side], tick: int, shown: Shown) -> Image.Image:
+    timeline = timeline_of(sides)
+    if tick != timeline.clamp(tick):
+        raise Refusal(f"These runs have no tick {tick}. Choose one from {timeline.first} to {timeline.last}.")
+    picture = PairPicture(sides, shown.lanes)
+    with pictures_of(sides, picture.sizes, shown.overlays) as pictures:
+        return picture.at(tick, pictures(tick))

@@ -1,5 +1,7 @@
 """Runs and comparisons as rows of text, so that the window, the command line and exports say the same."""
 
+from typing import TYPE_CHECKING
+
 from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.divergence import Divergence
 from runbox_desktop.core.events import NOTE, Event
@@ -10,6 +12,9 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.core.text import NONE, count_of, full_time, scalar
 from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.presentation.numbers import amount, percent
+
+if TYPE_CHECKING:
+    from runbox_desktop.core.feel import FeelChange
 
 
 def measured_text(run: Item) -> str:
@@ -33,6 +38,8 @@ def run_facts(run: Item, timebase: Timebase | None) -> list[tuple[str, str]]:
         facts.append(("Clip", f"{count_of(len(timebase.ticks), 'picture')}, {pace}, from tick {timebase.start}"))
     elif run.clip is None:
         facts.append(("Clip", "none"))
+    if isinstance(run, Run) and run.source:
+        facts.append(("Commit", run.source.text))
     return facts + ([] if seed is None else [("Seed", scalar(seed))])
 
 
@@ -96,3 +103,16 @@ def measure_text(measure: MeasureValue) -> str:
     if measure.value is None:
         return f"{NONE} ({measure.reason})"
     return f"{amount(measure.value)} {measure.unit or ''}".strip()
+
+
+def feel_change_cells(change: "FeelChange") -> tuple[str, str, str, str, str]:
+    """What, approved, now, the tolerance and the tick. Two values that differ never read alike."""
+    both = change.approved, change.now
+    texts = [amount(each) if isinstance(each, float) else NONE if each is None else scalar(each)[:80] for each in both]
+    then, now = texts if texts[0] != texts[1] else (repr(each)[:200] for each in both)
+    return change.what, then, now, f"{change.tolerance:g}", "" if change.tick is None else str(change.tick)
+
+
+def feel_change_text(change: "FeelChange") -> str:
+    what, then, now, _, tick = feel_change_cells(change)
+    return f"{what}: {then} → {now}" + f" at tick {tick}" * bool(tick)

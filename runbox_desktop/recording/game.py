@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.moments import edge_in
@@ -37,6 +37,20 @@ class Game(UserFile):
     scene: _Text | None = Field(None, pattern="^[^-]", description='Write a scene, such as "res://level.tscn".')
     tracks: dict[str, _Text] = Field({}, description='Write lines such as hero = "Level/Player:global_position".')
     events: dict[str, _Text] = Field({}, description='Write lines such as jump = "on_floor:off".')
+
+    @field_validator("tolerance", mode="before")
+    @classmethod
+    def _with_dotted_names(cls, written: Any) -> Any:
+        """TOML reads hero.x = 1 as a table called hero."""
+        if not isinstance(written, dict):
+            return written
+        found: dict[str, Any] = {}
+        for name, each in written.items():
+            inner = cls._with_dotted_names(each)
+            found |= (
+                {f"{name}.{key}": value for key, value in inner.items()} if isinstance(inner, dict) else {name: each}
+            )
+        return found
 
     @classmethod
     def of(cls, name: str, written: dict[str, Any], path: Path) -> Self:

@@ -1,12 +1,17 @@
 """Which of a project's commands the person has agreed to run. Opening a project never runs one."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.core.text import excerpt
 from runbox_desktop.services import settings
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.settings import Settings
+
+ON_BEHALF = "RUNBOX_ON_BEHALF"
+"""Set for a command that the MCP server starts, which nobody has typed."""
 
 
 def has_agreed(stored: Settings, project: Project, game: str, purpose: str, command: Sequence[str]) -> bool:
@@ -19,6 +24,11 @@ def agree(stored: Settings, project: Project, game: str, purpose: str, command: 
 
 def agree_by_typing(project: Project, game: str, purpose: str, command: Sequence[str]) -> None:
     """To type the command that runs it is to agree. It runs even if that can't be stored."""
+    if os.environ.get(ON_BEHALF) and not has_agreed(settings.load(), project, game, purpose, command):
+        raise Refusal(
+            f"Nobody has agreed to run {excerpt(' '.join(command))} for {game}. Ask the person to {purpose} once, "
+            f"in the window or with `runbox {purpose} {game}`."
+        )
     with suppress(Refusal):
         if not has_agreed(settings.load(), project, game, purpose, command):
             settings.change(lambda stored: agree(stored, project, game, purpose, command))

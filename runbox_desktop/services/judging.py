@@ -33,6 +33,7 @@ class Occasion(NamedTuple):
     pick: str | None = None
     question: str | None = None
     tuned: Tuned | None = None
+    asked: str | None = None
 
 
 UNPROMPTED = Occasion()
@@ -94,11 +95,13 @@ class Judge:
     def pin(self, run: Item, pinned: bool) -> Verdict:
         return self.add(kind="pin" if pinned else "unpin", runs=(Judged.of(run),))
 
-    def start_pick(self, runs: Sequence[Item], blind: bool) -> Verdict:
+    def start_pick(self, runs: Sequence[Item], blind: bool, asked: str | None = None) -> Verdict:
         if reason := next(filter(None, (why_no_choice(runs[0], run) for run in runs[1:])), None):
             raise Refusal(reason)
         # Shuffled, so that who meets whom says nothing of which run is which.
-        return self.add(kind="pick", runs=tuple(map(Judged.of, random.sample(runs, len(runs)))), blind=blind)
+        return self.add(
+            kind="pick", runs=tuple(map(Judged.of, random.sample(runs, len(runs)))), blind=blind, asked=asked
+        )
 
     def undo(self, verdict: Verdict) -> Verdict:
         """Returns the undo, which can be undone in its turn."""

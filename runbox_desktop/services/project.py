@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.result_reader import OUTPUT_NAME, RESULT_NAME
+from runbox_desktop.core.result_reader import APPROVED_NAME, OUTPUT_NAME, RESULT_NAME
 from runbox_desktop.recording.project_file import NAME
 from runbox_desktop.sources.simulation.places import simulations_folder
 from runbox_desktop.verdicts.store import Store
@@ -77,7 +77,7 @@ class Project:
     def runs_nearby(self) -> Path | None:
         """For a project without runs: a folder in it that has some, which is most likely what was meant."""
         with suppress(OSError), os.scandir(self.folder) as entries:
-            folders = (Path(each.path) for each in entries if not each.name.startswith(".") and each.is_dir())
+            folders = (Path(each.path) for each in entries if _may_hold_runs(each))
             inside = sorted(islice(folders, _MOST_NEARBY))
             return next((each for each in inside if _is_project(each) or _holds_runs(each)), None)
         return None
@@ -136,7 +136,9 @@ def _known() -> set[str]:
 
 
 def _is_project(folder: Path) -> bool:
-    return any(map(os.path.exists, (folder / OUTPUT_NAME, folder / NAME, simulations_folder(folder))))
+    return any(
+        map(os.path.exists, (folder / OUTPUT_NAME, folder / NAME, folder / APPROVED_NAME, simulations_folder(folder)))
+    )
 
 
 def _nearest() -> Path | None:
@@ -148,13 +150,17 @@ def _nearest() -> Path | None:
     return next((each for each in folders if _is_project(each) or project_id(each) in known), None)
 
 
+def _may_hold_runs(entry: os.DirEntry[str]) -> bool:
+    return not entry.name.startswith(".") and entry.name != APPROVED_NAME and entry.is_dir()
+
+
 def _holds_runs(folder: Path) -> bool:
     level = [str(folder)]
     for depth in range(3):
         below: list[str] = []
         for parent in level:
             with suppress(OSError), os.scandir(parent) as entries:
-                visible = (each.path for each in entries if not each.name.startswith(".") and each.is_dir())
+                visible = (each.path for each in entries if _may_hold_runs(each))
                 below += islice(visible, _MOST_LOOKED_AT - len(below))
         if depth and any(os.path.isfile(os.path.join(each, RESULT_NAME)) for each in below):
             return True

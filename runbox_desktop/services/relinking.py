@@ -13,6 +13,7 @@ from runbox_desktop.core.result_reader import OUTPUT_NAME
 from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.text import count_of
 from runbox_desktop.services import settings
+from runbox_desktop.services.inbox import Inbox
 from runbox_desktop.services.project import Project, folded, path_of, project_id
 from runbox_desktop.sources.recordings.kept import KeptStore
 from runbox_desktop.verdicts.store import Store
@@ -105,6 +106,7 @@ def _take_over(project: Project, old: str) -> int:
     store = Store()
     log = store.read(old)
     KeptStore(project.id).take_over(KeptStore(old), move=not os.path.exists(old) or project_id(Path(old)) == project.id)
+    Inbox(project.id).take_over(Inbox(old))
     settings.change(take_games)
     # Last, as a project with verdicts is not looked at again.
     return store.append(project.id, log, keep_times=True) if log else 0

@@ -49,7 +49,8 @@ def import_runbox_marks(judge: Judge, catalog: Catalog) -> Problem | None:
         seen = settings.load().of(judge.project).runbox_marks
     earlier: dict[str, list[Verdict]] = defaultdict(list)
     for each in reversed(list(judge.read().newest("import"))):
-        earlier[each.runs[0].key].append(each)
+        if each.kind == "mark":
+            earlier[each.runs[0].key].append(each)
     entries = {} if entries == [] else entries
     # runbox takes a like back by removing its key.
     for key, mark in (dict.fromkeys(earlier) | entries).items() if isinstance(entries, dict) else ():

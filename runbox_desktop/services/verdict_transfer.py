@@ -13,6 +13,7 @@ from runbox_desktop.core.text import excerpt, field_path
 from runbox_desktop.core.verdict import Verdict
 from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import output_file
+from runbox_desktop.verdicts import ballot_file
 from runbox_desktop.verdicts.rows import EXPORT_VERSION, ExportFile
 from runbox_desktop.verdicts.store import Store
 
@@ -60,16 +61,20 @@ def _read(path: Path) -> list[Verdict]:
         raise _not_imported(path, f"{error.strerror}.") from error
     except Unreadable as error:
         raise _not_imported(path, f"{error.cause} Export it again.") from error
-    if not isinstance(content, dict) or content.get("format") != ExportFile.model_fields["format"].default:
-        raise _not_imported(path, "it is not a file that `runbox verdict export` wrote.")
-    version = number(content.get("version"))
-    if version is not None and version > EXPORT_VERSION:
-        raise _not_imported(path, f"it has version {version:g}, and this release reads {EXPORT_VERSION}. Upgrade.")
-    if version not in range(1, EXPORT_VERSION + 1):
-        raise _not_imported(
-            path, f'its "version" is {excerpt(content.get("version"))}, not 1 or {EXPORT_VERSION}. Export it again.'
-        )
+    is_ballot = isinstance(content, dict) and content.get("format") == ballot_file.FORMAT
+    if not isinstance(content, dict) or not (
+        is_ballot or content.get("format") == ExportFile.model_fields["format"].default
+    ):
+        raise _not_imported(path, "it is not a file that `runbox verdict export` wrote, or that a ballot saved.")
+    version, newest = number(content.get("version")), ballot_file.VERSION if is_ballot else EXPORT_VERSION
+    if version is not None and version > newest:
+        raise _not_imported(path, f"it has version {version:g}, and this release reads {newest}. Upgrade.")
+    if version not in (known := range(1, newest + 1)):
+        found, wanted = excerpt(content.get("version")), " or ".join(map(str, known))
+        raise _not_imported(path, f'its "version" is {found}, not {wanted}. Export it again.')
     try:
+        if is_ballot:
+            return ballot_file.BallotFile.model_validate(content).verdicts()
         file = ExportFile.model_validate(content)
         file.model_dump_json()
         return file.verdicts

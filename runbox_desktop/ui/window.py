@@ -12,6 +12,7 @@ from runbox_desktop.core.item import Item
 from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.settings import Theme
+from runbox_desktop.ui.actions.approving import ApprovalActions
 from runbox_desktop.ui.actions.decisions import DecisionActions
 from runbox_desktop.ui.actions.exports import ExportActions
 from runbox_desktop.ui.actions.help import show_about, show_shortcuts
@@ -29,12 +30,15 @@ from runbox_desktop.ui.dialogs.game import GameDialog
 from runbox_desktop.ui.dialogs.kept import KeptDialog
 from runbox_desktop.ui.dialogs.manual import show_manual
 from runbox_desktop.ui.dialogs.relink import Relinking
+from runbox_desktop.ui.drawer.ballots import BallotsPage
+from runbox_desktop.ui.drawer.inbox import InboxPage
 from runbox_desktop.ui.drawer.tabs import Drawer
 from runbox_desktop.ui.frame import Frame, Panes
 from runbox_desktop.ui.sidebar import Sidebar
 from runbox_desktop.ui.sources.view import Context
 from runbox_desktop.ui.state.follow import Follow
 from runbox_desktop.ui.state.guided import Guided
+from runbox_desktop.ui.state.inbox import OpenInbox
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.opening import Opening
 from runbox_desktop.ui.state.picking import Picking
@@ -79,7 +83,8 @@ class Window(QMainWindow):
         self.tracking = tracking = Tracking(session, slots)
         self.selection = Selection()
         self.picking = Picking(session, slots)
-        self.questions = QuestionQueue(session, slots, self._occupied)
+        self.questions = QuestionQueue(session, slots, self.picking, self._occupied)
+        self.inbox = OpenInbox(session, self.questions, actions)
         self.recording = recording = Recording(session, self)
         self.guided = Guided(session, slots, recording)
         self.follow = Follow(session, slots, actions, self._asked_or_occupied, recording.made)
@@ -96,7 +101,13 @@ class Window(QMainWindow):
         self.setup = SetupActions(context, recording, self.tune.form)
         self.sidebar = Sidebar(session, self.tree, self.tune)
         self.best, self.grid = BestPage(context, self.tunings), GridPage(context, recording)
-        self.drawer = Drawer(context, self.picking, self.tracks, {"Best": self.best, "Scenarios": self.grid})
+        pages = {
+            "Best": self.best,
+            "Scenarios": self.grid,
+            "Ballots": BallotsPage(context),
+            "Inbox": InboxPage(context, self.inbox),
+        }
+        self.drawer = Drawer(context, self.picking, self.tracks, pages)
         upper = (self.sidebar, self.bay, self.verdict, self.bay.bar)
         panes = Panes(*upper, self.bay.timeline, self.drawer, self.verdict.standing, self.deltas)
         self.frame = Frame(self, session, actions, panes)
@@ -104,6 +115,7 @@ class Window(QMainWindow):
         self.opener = ProjectActions(session, actions, self)
         self.decisions = DecisionActions(session, slots, self.selection, self.picking, actions, self)
         self.exports = ExportActions(session, slots, tracking, self.bay, self.tracks.lanes, actions, self)
+        self.approving = ApprovalActions(session, slots, actions, self)
         Relinking(session, actions, self)
         LaunchActions(session, actions, self._game, self._play_tuned, self)
 
@@ -197,6 +209,7 @@ class Window(QMainWindow):
         if self.recording.recorder_of(run.game):
             menu.addAction("Tune from This Run", partial(self.records.tune_from, run))
         self.tunings.add_to(menu, run)
+        self.approving.add_to(menu, run)
 
     def _play_tuned(self, game: str) -> bool:
         run = self.slots.foremost

@@ -111,3 +111,9 @@ def test_each_command_wins_over_a_folder_of_its_name(runbox, tmp_path, monkeypat
     (tmp_path / "list").mkdir()
     monkeypatch.chdir(tmp_path)
     assert runbox("list")["problems"] == []
+
+
+def test_drift_takes_a_game(runbox, project):
+    for key in ("g/s/1", "h/s/1"):
+        write_run(project, key, claims={"reach": 140})
+    assert [each["key"] for each in runbox("drift", "h")["runs"]] == ["h/s/1"]

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from runbox_desktop.core.placing import GameSetting
@@ -9,41 +7,12 @@ from runbox_desktop.export.page import export_html
 from runbox_desktop.export.sides import Side
 from runbox_desktop.media.playable import prepare
 from tests import kit
-from tests.export.chromium import Chromium
+from tests.export.chromium import READER
 
-pytestmark = pytest.mark.skipif(os.environ.get("RUNBOX_CHROMIUM") != "1", reason="needs RUNBOX_CHROMIUM=1")
+pytestmark = pytest.mark.slow
 
-READER = """
-const counter = document.getElementById("tick"), seen = [];
-const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-const numberIn = (canvas) => {
-  const { width, height } = canvas, pixels = canvas.getContext("2d").getImageData(0, 0, width, height).data;
-  let number = 0;
-  for (let bit = 0; bit < 14; bit++) {
-    const along = (bit + 0.5) / 14, [x, y] = width > height ? [along, 1 / 8] : [1 / 8, 1 - along];
-    number |= (pixels[(Math.floor(y * height) * width + Math.floor(x * width)) * 4 + 1] > 128) << bit;
-  }
-  return number;
-};
-const canvases = [...document.querySelectorAll(".stage canvas")];
-const look = () => seen.push([Number(counter.textContent), ...canvases.map(numberIn)]);
-const reach = (tick) => new Promise((done, fail) => {
-  const check = () => counter.textContent === String(tick) && done();
-  new MutationObserver(check).observe(counter, { childList: true });
-  setTimeout(() => fail(new Error(`at ${counter.textContent}, not ${tick}`)), 15000);
-  check();
-});
-await reach(0);
-"""
 STEP = "look(); for (let tick = 1; tick <= 112; tick++) { press('ArrowRight'); await reach(tick); look(); } return seen"
 EVERY_TICK = [name for name, how in kit.RECIPES.items() if "draw" not in how and not name.startswith(("stride", "one"))]
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    chromium = Chromium(tmp_path_factory.mktemp("profile"))
-    yield chromium
-    chromium.close()
 
 
 @pytest.fixture
@@ -102,7 +71,7 @@ def test_a_run_without_a_clip_has_markers_and_plays(side, visit, name, pictures)
 
 @pytest.mark.parametrize("name", [name for name in kit.RECIPES if name.startswith("green")])
 def test_colours_survive(side, visit, name):
-    script = "return [...canvases[0].getContext('2d').getImageData(80, 40, 1, 1).data].slice(0, 3)"
+    script = "return [...canvases()[0].getContext('2d').getImageData(80, 40, 1, 1).data].slice(0, 3)"
     assert visit(side(name), side(None), script) == pytest.approx(kit.GREEN, abs=6)
 
 

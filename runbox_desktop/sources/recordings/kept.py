@@ -16,15 +16,16 @@ from pydantic import AwareDatetime, BaseModel, Field
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.item import Item, RunFile
+from runbox_desktop.core.item import Item
 from runbox_desktop.core.result_reader import RESULT_NAME, is_video
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.standing import Owners, listed_key
 from runbox_desktop.core.timestamps import iso
+from runbox_desktop.sources.recordings.copying import copy_run
 from runbox_desktop.sources.recordings.folder import look
-from runbox_desktop.system.files import replacing, scratch_in, sweep, write_text
+from runbox_desktop.system.files import scratch_in, sweep, write_text
 from runbox_desktop.system.folders import user_folder
-from runbox_desktop.system.sharing import open_shared, patiently
+from runbox_desktop.system.sharing import patiently
 
 VERSION = 1
 _LABEL = "kept.json"
@@ -69,21 +70,8 @@ class Kept(NamedTuple):
         return (live.changed(added) if added else live), owners
 
 
-def _beside(run: Item) -> tuple[RunFile | None, ...]:
-    return run.clip, run.tracks, run.sound
-
-
 def _hashed(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:20]
-
-
-def _copy(source: Path, target: Path) -> None:
-    with replacing(target) as scratch:
-        status = source.stat()
-        with patiently(lambda: open_shared(source)) as original, scratch.open("wb") as copy:
-            shutil.copyfileobj(original, copy)
-        # A run without run_at is ordered by the time of its file.
-        os.utime(scratch, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 class KeptStore:
@@ -122,17 +110,7 @@ class KeptStore:
             self.folder.mkdir(parents=True, exist_ok=True)
             sweep(self.folder, ours=True)
             with scratch_in(self.folder) as new:
-                new.mkdir()
-                for source in reversed(run.files):
-                    _copy(Path(source), new / Path(source).name)
-                now = look(run.folder, run.key)[1]
-                copied = hashlib.sha256((new / RESULT_NAME).read_bytes()).hexdigest()
-                if (
-                    copied != run.digest
-                    or not isinstance(now, Run)
-                    or now.files != run.files
-                    or _beside(now) != _beside(run)
-                ):
+                if not copy_run(run, new):
                     raise Refusal(f"“{run.label}” is not kept: it changed while it was copied.")
                 write_text(new / _LABEL, Label(key=run.origin, kept_at=datetime.now(UTC)).model_dump_json())
                 try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.findings import Problem
 from runbox_desktop.core.item import Item
-from runbox_desktop.core.result_reader import RESULT_NAME
+from runbox_desktop.core.result_reader import APPROVED_NAME, RESULT_NAME
 from runbox_desktop.sources.recordings.folder import ABSENT, BUSY, Signature, cannot_open, look
 
 Place = tuple[str, ...]
@@ -77,6 +77,9 @@ class Scanner:
         """It yields after each run."""
         self._check_cancelled()
         key = _key(place)
+        # The output may be the project's own folder.
+        if place[:1] == (APPROVED_NAME,):
+            return
         if len(place) == RUN_DEPTH:
             signature, item = look(folder, key, self._signatures.get(key))
             if signature:

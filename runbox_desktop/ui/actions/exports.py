@@ -16,6 +16,7 @@ from runbox_desktop.export.sides import Shown
 from runbox_desktop.export.target import refuse_run_files
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.playback.priority import lower_this_thread
+from runbox_desktop.services.exporting import gallery_export
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.offscreen import Recording, sides_in
 from runbox_desktop.ui.bay.pane import BayPane
@@ -27,7 +28,7 @@ from runbox_desktop.ui.state.tracking import Tracking
 from runbox_desktop.ui.tracks.lanes import Lanes
 
 Progress = Callable[[float], None]
-Export = Callable[[Path, Progress], None]
+Export = Callable[[Path, Progress], object]
 
 
 class ExportActions(QObject):
@@ -51,7 +52,13 @@ class ExportActions(QObject):
                 "export-html": lambda: self._export("Web page", "html", self._page),
                 "export-video": lambda: self._export("Video", "mp4", lambda: self._recording().save_video),
                 "export-png": lambda: self._export("Picture", "png", self._picture),
-                "export-csv": lambda: self._export("Table", "csv", self._table),
+                "export-csv": lambda: self._export("Table", "csv", self._table, "runs"),
+                "export-gallery": lambda: self._export(
+                    "Web page", "html", partial(self._gallery, ballot=False), "gallery"
+                ),
+                "export-ballot": lambda: self._export(
+                    "Web page", "html", partial(self._gallery, ballot=True), "ballot"
+                ),
                 "copy": self._copy,
             }
         )
@@ -62,7 +69,7 @@ class ExportActions(QObject):
         slots = self._slots
         self._actions.enable(any(slots.player.clips), "export-video", "export-png", "copy")
         self._actions.enable(slots.comparison is not None and not slots.wall, "export-html")
-        self._actions.enable(self._session.project is not None, "export-csv")
+        self._actions.enable(self._session.project is not None, "export-csv", "export-gallery", "export-ballot")
 
     def _recording(self) -> Recording:
         self._check_shown()
@@ -87,19 +94,25 @@ class ExportActions(QObject):
         shown = Shown(self._tracking.lanes, self._bay.canvas.renderer.overlays)
         return lambda path, progress: export_html(a, b, verdicts, path, progress, shown)
 
+    def _gallery(self, *, ballot: bool) -> Export:
+        session, measurer = self._session, self._session.project_file.measurer
+        assert session.project
+        runs, stored = session.output.newest_first(), session.preferences.settings
+        return gallery_export(session.project, runs, stored, session.verdicts, measurer, lambda _: None, ballot=ballot)
+
     def _table(self) -> Export:
         catalog, verdicts = self._session.output, self._session.verdicts
         return partial(export_csv, catalog, verdicts, self._session.project_file.measurer.of)
 
-    def _export(self, kind: str, suffix: str, prepare: Callable[[], Export]) -> None:
+    def _export(self, kind: str, suffix: str, prepare: Callable[[], Export], name: str = "") -> None:
         self._slots.player.pause()
         try:
             export = prepare()
         except Refusal as refusal:
             self._session.notices.refuse(refusal, "export")
             return
-        labels = [] if suffix == "csv" else [run.label for run in self._slots.pair if run]
-        name = re.sub(r"[^\w.-]+", "-", " vs ".join(labels))[:80].strip("-.") or "runs"
+        labels = [run.label for run in self._slots.pair if run]
+        name = name or re.sub(r"[^\w.-]+", "-", " vs ".join(labels))[:80].strip("-.") or "runs"
         if path := ask_where_to_save(self._window, "Export", self._folder / f"{name}.{suffix}", kind):
             self._folder = path.parent
             self._start(export, path)

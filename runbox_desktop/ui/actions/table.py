@@ -39,6 +39,9 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
                 Spec("export-html", "Comparison as a Web Page…"),
                 Spec("export-video", "Comparison as a Video…"),
                 Spec("export-png", "Comparison as a Picture…"),
+                LINE,
+                Spec("export-gallery", "All Runs as a Gallery…"),
+                Spec("export-ballot", "A Blind Ballot for Colleagues…"),
                 Spec("export-csv", "All Runs as CSV…"),
                 LINE,
                 Spec("copy", "Copy the Picture", "Ctrl+Shift+C"),
@@ -49,7 +52,7 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
             "Verdicts and Storage",
             (
                 Spec("verdicts-out", "Export Verdicts…"),
-                Spec("verdicts-in", "Import Verdicts…"),
+                Spec("verdicts-in", "Import Verdicts or a Ballot…"),
                 Spec("relink", "Relink a Moved Project…"),
                 LINE,
                 Spec("kept", "Kept Runs…", "Ctrl+K"),
@@ -167,6 +170,8 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         LINE,
         Spec("blind", "Blind Choice", "Shift+H", "blind", toggle=True),
         Spec("pick", "Pick the Best…", "Ctrl+P"),
+        Spec("inbox", "Answer a Question in the Inbox", "Ctrl+I"),
+        Spec("approve", "Approve B for the Gate", "Ctrl+Shift+A"),
         LINE,
         Spec("like-a", "Like A", "4", "like", toggle=True),
         Spec("reject-a", "Reject A", "5", "rejected", toggle=True),
@@ -238,7 +243,7 @@ REVEALING = frozenset(
     {
         *("pin", "wall", "pick", "load-a", "load-b", "eject-a", "eject-b", "filter", "game", "kept"),
         *("history", "log", "check", "export-csv", "tune", "record", "sweep", "guide", "set-up", "next-scenario"),
-        *("tape", "playtest"),
+        *("tape", "playtest", "approve", "inbox", "export-gallery", "export-ballot"),
     }
 )
 """Those that could tell which run is which. They are off during a blind choice."""

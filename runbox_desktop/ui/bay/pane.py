@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from runbox_desktop.core.best import is_best
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.result_reader import OUTPUT_NAME
+from runbox_desktop.core.run import Run
 from runbox_desktop.playback.speaker import Speaker
 from runbox_desktop.playback.synced_player import A, B
 from runbox_desktop.presentation.numbers import amount, short_time
@@ -71,7 +72,7 @@ class BayPane(Panel):
         self.canvas.doubt_clicked.connect(self._on_doubt)
         self.canvas.dropped.connect(self._on_dropped)
         self.controls.tick.finished.connect(self.canvas.setFocus)
-        for signal in (slots.changed, session.scanned, session.judged, session.opened):
+        for signal in (slots.changed, session.scanned, session.judged, session.opened, session.approvals.changed):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -107,12 +108,15 @@ class BayPane(Panel):
         details = (
             ["best"] * is_best(self._session.verdicts, run)
             + ["baseline"] * pinned
+            + ["approved"] * self._session.approvals.is_approved(run)
             + ["kept"] * bool(listed and listed.kept)
         )
         details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
-        alarms = [run.status] * run.alarming + ["deleted"] * (
-            self._session.is_scanned and listed is None and run.parent is None
-        )
+        unlisted = run.parent is not None or (isinstance(run, Run) and run.is_approved_copy)
+        if isinstance(run, Run) and run.source and not self._slots.wall:
+            details.append(run.source.text)
+        alarms = [run.status] * run.alarming + ["deleted"] * (self._session.is_scanned and not (listed or unlisted))
+        alarms += ["feel changed"] * bool(self._session.approvals.changes_in(run))
         title = f"{slot + 1}  {run.label}" if self._slots.wall else run.label
         return Caption(title, " · ".join(details), ", ".join(alarms), self._side_of(slot))
 

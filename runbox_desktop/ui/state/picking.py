@@ -31,8 +31,10 @@ class Picking(QObject):
     def resumable(self) -> Pick | None:
         return self._session.verdicts.open_pick
 
-    def start(self, runs: list[Item], blind: bool) -> None:
-        self._session.judging.give(lambda judge: judge.start_pick(runs, blind), lambda start: self.resume(start.id))
+    def start(self, runs: list[Item], blind: bool, asked: str | None = None) -> None:
+        self._session.judging.give(
+            lambda judge: judge.start_pick(runs, blind, asked), lambda start: self.resume(start.id)
+        )
 
     def resume(self, pick: str) -> None:
         self._active, self._step = pick, None

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from runbox_desktop.core.item import Item
-from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.core.verdict import Ruling, Verdict
+from runbox_desktop.services.inbox import Queued
 from runbox_desktop.services.open_request import Question, Reply
 from runbox_desktop.ui.state.notices import Notice
+from runbox_desktop.ui.state.picking import Picking
 from runbox_desktop.ui.state.question_socket import CLOSED, TIMED_OUT, Caller, QuestionServer
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
@@ -25,19 +27,28 @@ class Asked:
     reply: Callable[[Reply], object]
     since: float = field(default_factory=time.monotonic)
     announced: bool = False
+    queued: Queued | None = None
+    """It is from the inbox, where its asker reads the answer from the verdicts."""
+
+    @property
+    def seconds_left(self) -> float | None:
+        timeout = self.question.timeout
+        return None if timeout is None else timeout - (time.monotonic() - self.since)
 
 
 class QuestionQueue(QObject):
     changed = Signal()
     arrived = Signal()
+    ticked = Signal()
 
-    def __init__(self, session: Session, slots: Slots, occupied: Callable[[], bool]) -> None:
+    def __init__(self, session: Session, slots: Slots, picking: Picking, occupied: Callable[[], bool]) -> None:
         super().__init__(slots)
         self.current: Asked | None = None
         self.takes_calls = True
         self.typed: Callable[[], str | None] = lambda: None
         """The reason so far, which goes to the asker even when no answer does."""
         self._session, self._slots, self._occupied = session, slots, occupied
+        self._picking = picking
         self._waiting: list[Asked] = []
         self._line = QuestionServer(self)
         self._beat = QTimer(self, interval=_BEAT_MS)
@@ -52,7 +63,9 @@ class QuestionQueue(QObject):
     @property
     def on_screen(self) -> bool:
         """The bay holds the very pair that is asked about."""
-        return self.current is not None and self.holds(self.current.question)
+        if self.current and (queued := self.current.queued) and queued.is_knockout:
+            return (pick := self._picking.current) is not None and pick.start.asked == queued.id
+        return self.current is not None and self.holds(self.current.question) and not self._picking.current
 
     def holds(self, question: Question) -> bool:
         loaded = {(run.origin, run.digest) for run in self._slots.unmasked if run}
@@ -70,8 +83,48 @@ class QuestionQueue(QObject):
         self._beat.start()
         return self._waiting[-1]
 
+    def take_up(self, queued: Queued) -> None:
+        """The person asked for it, so it comes up at once. Any other question waits behind it."""
+        if self.current and self.current.queued:
+            self.put_off()
+        question = Question(a=queued.runs[0], b=queued.runs[1], text=queued.text, blind=queued.blind)
+        self.current = Asked(question, lambda _: None, queued=queued)
+        self._waiting.insert(0, self.current)
+        self._beat.start()
+        self._slots.taken_over.emit()
+        self.show_pair()
+        self.changed.emit()
+
+    def put_off(self) -> None:
+        if asked := self.current:
+            self._end(asked, None)
+            self._put_away(asked)
+
+    def rule(self, asked: Asked, ruling: Ruling, note: str, saved: Callable[[], object]) -> None:
+        """End a question of the inbox without a choice."""
+
+        def done(_: Verdict) -> None:
+            saved()
+            self._end(asked, None)
+            self._put_away(asked)
+
+        if queued := asked.queued:
+            self._session.judging.give(lambda judge: judge.add(**queued.reply(ruling, note)), done)
+
+    def _put_away(self, asked: Asked) -> None:
+        if asked.queued and asked.queued.is_knockout:
+            self._picking.leave()
+        elif self._slots.blind:
+            self._slots.unblind(forget=True)
+
     def show_pair(self) -> None:
-        if self.current and (pair := self._find(self.current.question)):
+        verdicts = self._session.verdicts
+        if self.current and (queued := self.current.queued) and queued.is_knockout:
+            if pick := queued.knockout_in(verdicts):
+                self._picking.resume(pick.start.id)
+            elif runs := queued.runs_in(self._session.catalog, verdicts):
+                self._picking.start(runs, queued.blind, queued.id)
+        elif self.current and (pair := self._find(self.current.question)):
             self._slots.offer(*pair, blind=self.current.question.blind)
 
     def answer(self, asked: Asked, choice: Verdict) -> None:
@@ -105,9 +158,11 @@ class QuestionQueue(QObject):
 
     def _attend(self) -> None:
         for asked in list(self._waiting):
-            timeout = asked.question.timeout
-            if timeout is not None and time.monotonic() - asked.since > timeout and not self._session.saving:
+            if (left := asked.seconds_left) is not None and left < 0 and not self._session.saving:
                 self._end(asked, TIMED_OUT, "The question timed out.")
+            elif asked.queued and asked.queued.ending_in(self._session.verdicts):
+                self._end(asked, None)
+        self.ticked.emit()
         if self.current or not self._waiting:
             return
         asked = self._waiting[0]

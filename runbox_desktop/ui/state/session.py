@@ -11,6 +11,7 @@ from runbox_desktop.core.verdict import Judged
 from runbox_desktop.services.contents import Contents, live_output
 from runbox_desktop.services.measuring import file_problems
 from runbox_desktop.services.project import Project
+from runbox_desktop.ui.state.approvals import Approvals
 from runbox_desktop.ui.state.feeds import Feeds
 from runbox_desktop.ui.state.judging import Judging
 from runbox_desktop.ui.state.keeping import Keeping
@@ -32,6 +33,8 @@ class Session(QObject):
     retried = Signal()
     """The operator asks for all that failed to be tried again."""
     judged = Signal()
+    polled = Signal()
+    """It is time to look for what the command line has written."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -41,6 +44,7 @@ class Session(QObject):
         self.judging = Judging(self.notices, self)
         self.keeping = Keeping(self.notices, self)
         self.project_file = OpenProjectFile(self.notices, self)
+        self.approvals = Approvals(self.notices, self)
         self._writers = (self.judging.jobs, self.keeping.jobs, self.preferences.jobs, self.project_file.jobs)
         self._feeds: Feeds | None = None
         self._forget()
@@ -84,6 +88,7 @@ class Session(QObject):
         self.judging.open(project)
         self.keeping.open(project)
         self.project_file.open(project)
+        self.approvals.open(project)
         self.notices.tell(Notice("", topic="watch"))
         self._feeds = Feeds(project)
         self._feeds.changed.connect(self._on_found)
@@ -123,6 +128,12 @@ class Session(QObject):
         self.keeping.look()
         self.preferences.look()
         self.project_file.look(afresh=afresh)
+        self.look_at_approvals()
+        self.polled.emit()
+
+    def look_at_approvals(self) -> None:
+        if self.is_scanned:
+            self.approvals.look(self.catalog, self.project_file.measurer)
 
     def _on_found(self) -> None:
         assert self._feeds
@@ -152,6 +163,7 @@ class Session(QObject):
             self.verdicts = verdicts.among(self.judging.owners)
         if rescanned:
             self.scanned.emit()
+            self.look_at_approvals()
         if rejudged:
             self.judged.emit()
         if self._live and self.is_scanned and (rescanned or rejudged):

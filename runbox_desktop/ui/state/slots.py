@@ -106,6 +106,15 @@ class Slots(QObject):
                 self.a if self.a and self.a.comparison_group == run.comparison_group else self.partner(run), run
             )
 
+    def compare_with_approved(self, run: Item) -> None:
+        """At their first difference, where that is known."""
+        if approved := self._session.approvals.of(run):
+            self.set_pair(approved.run, run)
+            ticks = [each.tick for each in self._session.approvals.changes_in(run) if each.tick is not None]
+            first = self._comparison.first_divergence if self._comparison else None
+            self.player.pause()
+            self.go_in(B, min(ticks, default=first or 0))
+
     def land(self, run: Item) -> None:
         """A new run goes in B, beside its baseline or the current best."""
         stays = self.a and self.a.comparison_group == run.comparison_group and self.a.key != run.key

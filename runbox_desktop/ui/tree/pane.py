@@ -89,7 +89,7 @@ class TreePane(Panel):
         session.scanned.connect(self.refresh)
         session.retried.connect(self.covers.retry)
         session.judged.connect(self.refresh)
-        for signal in (slots.changed, self.covers.arrived):
+        for signal in (slots.changed, self.covers.arrived, session.approvals.changed):
             signal.connect(view.viewport().update)
         slots.filled_unasked.connect(self._reveal_loaded)
         slots.player.moved.connect(self.covers.work)
@@ -214,7 +214,9 @@ class TreePane(Panel):
         elif isinstance(item, Item) and not self.view.modifiers & ~Qt.KeyboardModifier.KeypadModifier:
             slot = badge_at(self.view.visualRect(index), self.view.released_at)
             self.run_clicked.emit()
-            if slot is None:
+            if slot is None and self._session.approvals.changes_in(item):
+                self._slots.compare_with_approved(item)
+            elif slot is None:
                 self._slots.pick(item)
             else:
                 self._slots.put(slot, item)

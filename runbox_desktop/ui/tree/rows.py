@@ -10,10 +10,11 @@ from runbox_desktop.core.best import is_best
 from runbox_desktop.core.comparison import measure_cautions, measured_since
 from runbox_desktop.core.findings import Problem, RunWarning
 from runbox_desktop.core.item import Item
+from runbox_desktop.core.run import Run
 from runbox_desktop.core.text import full_time
 from runbox_desktop.playback.synced_player import A, B
 from runbox_desktop.presentation.numbers import amount, short_time
-from runbox_desktop.presentation.wording import measured_text
+from runbox_desktop.presentation.wording import feel_change_text, measured_text
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.painting import CENTER, RIGHT, draw_badge, draw_text
 from runbox_desktop.ui.sources.table import view_of
@@ -24,6 +25,7 @@ from runbox_desktop.ui.tree.model import Index, RunTreeModel
 from runbox_desktop.ui.tree.outline import PROBLEMS, Group, More, Row, identity
 
 _BADGE = 18
+_CHANGED = "feel changed"
 _COVER = (56, 34)
 _LEAST_LABEL = 70
 _ROOM_FOR_TWO_NUMBERS = 140
@@ -81,8 +83,19 @@ class Rows(QStyledItemDelegate):
             lines.append(
                 "Liked, and unbeaten since." if is_best(self._session.verdicts, item) else "Liked, but outdone since."
             )
+        if isinstance(item, Run) and item.source:
+            lines.append(f"Commit {item.source.text}")
+        if changes := self._session.approvals.changes_in(item):
+            lines += [
+                "It has the approved tuning, and another result. Click to see the two.",
+                *map(feel_change_text, changes[:3]),
+            ]
         lines += [each.message for each in self._warnings(item)]
         return "\n".join(filter(None, [*lines, self._session.verdicts.note_of(item.key)]))
+
+    def feel(self, run: Item) -> str:
+        approvals = self._session.approvals
+        return _CHANGED if approvals.changes_in(run) else "approved" if approvals.is_approved(run) else ""
 
     def _warnings(self, run: Item) -> tuple[RunWarning, ...]:
         session = self._session
@@ -119,7 +132,7 @@ class Rows(QStyledItemDelegate):
             return (item,)
         cover = self._covers.of(item)
         own = (item, short_time(item.run_at), self.numbers(item), self._warnings(item), self._slots.slots_of(item.key))
-        return *own, self._session.verdicts, cover and cover.cacheKey(), self._covers.is_broken(item)
+        return *own, self.feel(item), self._session.verdicts, cover and cover.cacheKey(), self._covers.is_broken(item)
 
     def _draw(self, painter: QPainter, row: QRect, item: Row | None, index: Index, state: int) -> None:
         colors, box = theme.colors(), QRectF(row).adjusted(4, 1, -4, -1)
@@ -169,20 +182,23 @@ class Rows(QStyledItemDelegate):
 
         small = theme.font(0.88)
         measured, difference = self.numbers(run)
-        if difference and lower.width() > _ROOM_FOR_TWO_NUMBERS:
+        if difference and lower.width() > _ROOM_FOR_TWO_NUMBERS * (1.4 if self.feel(run) else 1):
             lower.setRight(lower.right() - draw_text(painter, lower, difference, colors.dim, small, RIGHT) - 6)
         lower.setRight(lower.right() - draw_text(painter, lower, measured, colors.text, small, RIGHT) - 6)
-        color = colors.bad if run.alarming else colors.good
+        feel = self.feel(run)
+        color = colors.bad if run.alarming else colors.warn if feel == _CHANGED else colors.good
         if run.alarming or run.status in ("passed", "solved"):
             mark_box = QRectF(lower.left() - 1, lower.center().y() - 6, 13, 13)
-            theme.draw_icon(painter, "check" if run.passed else "close", color, mark_box)
+            theme.draw_icon(
+                painter, "warning" if feel == _CHANGED else "check" if run.passed else "close", color, mark_box
+            )
             lower.setLeft(lower.left() + 14)
-        words = ("kept" * run.kept, "" if run.status == "passed" else run.status, short_time(run.run_at))
+        words = (feel, "kept" * run.kept, "" if run.status == "passed" else run.status, short_time(run.run_at))
         text = " · ".join(filter(None, words))
         if QFontMetrics(small).horizontalAdvance(text) > lower.width():
             # The time of day tells an afternoon's runs apart. The tooltip has the rest.
             text = re.sub(r" ’\d\d", "", text)
-        draw_text(painter, lower, text, color if run.alarming else colors.dim, small)
+        draw_text(painter, lower, text, color if run.alarming or feel == _CHANGED else colors.dim, small)
 
     def _paint_cover(self, painter: QPainter, box: QRectF, run: Item) -> None:
         colors = theme.colors()

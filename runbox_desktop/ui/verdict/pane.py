@@ -147,7 +147,7 @@ class VerdictPane(Panel):
             self.note_finished.emit()
         for marks in self._marks:
             marks.setVisible(not (blind or self._questions.on_screen) or self.writing)
-        self.question.decline.setEnabled(not self.guarded)
+        self.question.guard(self.guarded)
         for slot, run in enumerate(self._slots.pair):
             self._show_marks(slot, run)
         last = self._history.undoable(verdicts)
@@ -234,7 +234,7 @@ class VerdictPane(Panel):
 
     def _choose(self, answer: Answer) -> None:
         (a, b), pick, blind = self._slots.unmasked, self._picking.current, self._slots.blind
-        asked = self._questions.current if self._questions.on_screen and not pick else None
+        asked = self._questions.current if self._questions.on_screen else None
         # A reason that was begun for a question that has since ended is still for this choice.
         question = asked.question if asked else self.question.lapsed_for(a, b)
         note = self.question.reason.text().strip() if question else None
@@ -244,7 +244,7 @@ class VerdictPane(Panel):
             if question:
                 self.question.reason.clear()
                 self.note_finished.emit()
-            if asked:
+            if asked and not pick:
                 self._questions.answer(asked, choice)
             if blind or pick or asked or tuned:
                 self.start_guard()
@@ -253,7 +253,10 @@ class VerdictPane(Panel):
             self._saved("Saved", choice)
 
         if a and b:
-            occasion = Occasion(blind, pick.start.id if pick else None, question.text if question else None, tuned)
+            queued = asked.queued.id if asked and asked.queued and not pick else None
+            occasion = Occasion(
+                blind, pick.start.id if pick else None, question.text if question else None, tuned, queued
+            )
             # With any of these, the second half of a double click would be a choice of its own.
             self._choosing = bool(blind or pick or question or tuned)
             self._act(lambda judge: judge.choose(a, b, answer, note, occasion), saved)

@@ -1,19 +1,25 @@
 """The question above the verdict buttons, with room for the operator's reason."""
 
+import math
+from functools import partial
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from runbox_desktop.core.item import Item
+from runbox_desktop.core.verdict import Ruling
 from runbox_desktop.playback.synced_player import B
+from runbox_desktop.presentation.numbers import duration
 from runbox_desktop.services.open_request import Question
 from runbox_desktop.ui.common import theme
-from runbox_desktop.ui.common.widgets import button, label, row
+from runbox_desktop.ui.common.widgets import button, label, row, set_role
 from runbox_desktop.ui.state.question_queue import Asked, QuestionQueue
 from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.verdict.drafts import Drafts
 
 _MOST_CHARACTERS = 600
+_LAST_SECONDS = 15
 
 
 class QuestionBox(QFrame):
@@ -32,8 +38,13 @@ class QuestionBox(QFrame):
         self.reason = QLineEdit(placeholderText="Why? (N) Write first, then choose")
         self.reason.setAccessibleName("Your reason")
         self.back = button("Show the Pair", questions.show_pair, "small")
-        self.decline = button("Decline", questions.decline, "small")
-        layout = row(self.text, self.reason, self.back, self.decline, margins=(10, 4, 5, 4), spacing=8)
+        self.decline = button("Decline", partial(self._rule, "declined"), "small")
+        self.neither = button("Neither", partial(self._rule, "neither"), "small")
+        self.between = button("Between Them", partial(self._rule, "between"), "small")
+        self.later = button("Later", questions.put_off, "small")
+        self.countdown = label(role="dim")
+        buttons = (self.back, self.between, self.neither, self.decline, self.later)
+        layout = row(self.text, self.countdown, self.reason, *buttons, margins=(10, 4, 5, 4), spacing=8)
         for part, stretch in ((self.text, 3), (self.reason, 2)):
             layout.setStretchFactor(part, stretch)
         self.setLayout(layout)
@@ -41,6 +52,7 @@ class QuestionBox(QFrame):
         self.decline.pressed.connect(self.finished)
         self.reason.installEventFilter(self)
         self.reason.textEdited.connect(self._note_place)
+        questions.ticked.connect(self._count_down)
         drafts.collecting.connect(self._keep_reason)
         questions.typed = lambda: self.reason.text().strip() or self._kept
         for signal in (questions.changed, slots.changed):
@@ -63,6 +75,24 @@ class QuestionBox(QFrame):
         question = self._shown.question if self._shown and self._questions.current is None else None
         loaded = {(run.origin, run.digest) for run in (a, b) if run}
         return question if question and loaded == {question.a.identity, question.b.identity} else None
+
+    def guard(self, guarded: bool) -> None:
+        for each in (self.decline, self.neither, self.between):
+            each.setEnabled(not guarded)
+
+    def _rule(self, ruling: Ruling) -> None:
+        if (asked := self._questions.current) and asked.queued:
+            self.finished.emit()
+            self._questions.rule(asked, ruling, self.reason.text().strip(), self.reason.clear)
+        else:
+            self._questions.decline()
+
+    def _count_down(self) -> None:
+        left = self._questions.current.seconds_left if self._questions.current else None
+        self.countdown.setVisible(left is not None)
+        if left is not None:
+            self.countdown.setText(f"{duration(max(math.ceil(left), 1)).removeprefix('0:')} left")
+            set_role(self.countdown, "warn" if left < _LAST_SECONDS else "dim")
 
     def _note_place(self) -> None:
         if self._shown and self._questions.holds(self._shown.question) and (b := self._slots.unmasked[B]):
@@ -87,4 +117,7 @@ class QuestionBox(QFrame):
         self.text.setText(asked.question.text[:_MOST_CHARACTERS] if asked else over)
         self.back.setVisible(asked is not None and not self._questions.on_screen)
         self.decline.setVisible(asked is not None)
+        for each in (self.neither, self.between, self.later):
+            each.setVisible(bool(asked and asked.queued))
+        self._count_down()
         self.setVisible(self._shown is not None)
