@@ -1,30 +1,42 @@
-"""How fast the bay steps, jumps and plays: `xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.bay [SIZE…]`."""
+"""How fast the bay jumps, drags, steps and plays on heavy footage: `python -m benchmarks.bay CLIPS [SIZE…]`.
+
+CLIPS is a folder with a real game's clips, such as its run output.
+"""
 
 import random
+import sys
+import tempfile
 import time
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
+from typing import Any, get_args
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
-from benchmarks import clips, harness, peers
+from benchmarks import clips, footage, harness, peers
 from benchmarks.harness import print_head, print_row, verdict
 from benchmarks.stalls import rest
-from benchmarks.window import TimedWindow, TimerCount
+from benchmarks.window import TimedWindow
+from runbox_desktop.media import copies
+from runbox_desktop.media.proxies import missing_parts
+from runbox_desktop.services import settings
 from runbox_desktop.system.garbage import collect_less_often
 from runbox_desktop.ui.app import start_qt
 
 # Evenly through the clip, so that the distance from a keyframe is typical, and in no order.
-TICKS = random.Random(1).sample(range(14, clips.PICTURES, 28), 21)
-_STEPS_A_SECOND = 30
-_IDLE_SECONDS = 15
+TICKS = random.Random(1).sample(range(83, footage.SECONDS * clips.RATE, 171), 21)
+_STEPS_A_SECOND, _STEPS = 30, 600
+_DRAG_MOVES, _MOVES_A_SECOND = 240, 60
 
 
 def _opened(root: str) -> TimedWindow:
     collect_less_often()
     window = TimedWindow(Path(root))
+    window.opening.remembers = False
     window.until_painted(0)
     return window
 
@@ -34,165 +46,186 @@ def _peers(root: str) -> object:
     return {"mpv": peers.mpv(clip, TICKS), "QMediaPlayer": peers.qmediaplayer(clip, TICKS)}
 
 
-def _held(root: str) -> object:
-    """End as soon as the pair is up, and Left as soon as the end is."""
-    window = _opened(root)
+def _jumps(window: TimedWindow) -> dict[str, list[float]]:
+    """To ticks that the memory cache does not hold."""
+    first, exact = [], []
+    for tick in TICKS:
+        rest(0.3)
+        if not any(low <= tick <= high for low, high in window.slots.player.cached_ticks()):
+            first.append(window.jump(tick))
+            began = window.paints[-1][0] - first[-1]
+            exact.append(window.until_painted(tick, exact=True) - began)
+    return {"first": first, "exact": exact}
+
+
+def _held(window: TimedWindow) -> list[float]:
+    """End, and Left as soon as the end is up."""
     last = window.slots.player.transport.last
     window.key(Qt.Key.Key_End)
     began = window.until_painted(last)
     # A step is timed from when its key was due, so that a busy window can't hide its delay.
-    due = [began + (step + 1) / _STEPS_A_SECOND for step in range(last)]
+    due = [began + (step + 1) / _STEPS_A_SECOND for step in range(_STEPS)]
     for at, moment in enumerate(due):
         rest(moment - time.perf_counter())
         due[at] = min(moment, time.perf_counter())
         window.key(Qt.Key.Key_Left)
-    window.until_painted(0)
-    window.close()
-    waits = [
+    window.until_painted(last - _STEPS)
+    return [
         next(when for when, tick in window.paints if when > moment and tick < last - at) - moment
         for at, moment in enumerate(due)
     ]
-    return {"waits": waits, "wrong": window.wrong}
 
 
-def _cold(root: str) -> object:
-    """Before each jump the pair is loaded anew, so that nothing of it is cached."""
-    window, waits = _opened(root), []
-    pair = window.slots.pair
-    for tick in TICKS:
-        window.slots.set_pair(None, None)
-        rest(0.1)
-        window.paints.clear()
-        window.slots.set_pair(*pair)
-        window.until_painted(0)
-        cached = any(low <= tick <= high for low, high in window.slots.player.cached_ticks())
-        wait = window.jump(tick)
-        waits.append(None if cached else wait)
-    window.close()
-    return {"waits": waits, "wrong": window.wrong}
+def _drag(window: TimedWindow) -> float:
+    """Pairs a second that were of the tick under the pointer when they were painted."""
+    timeline, transport, shown = window.bay.timeline, window.slots.player.transport, 0
+    places = [QPoint(timeline.width() * (20 + at) // (_DRAG_MOVES + 24), 8) for at in range(_DRAG_MOVES)]
+    QTest.mousePress(timeline, Qt.MouseButton.LeftButton, pos=places[0])
+    began = time.perf_counter()
+    for at, place in enumerate(places, 1):
+        before = transport.tick
+        QTest.mouseMove(timeline, place)
+        rest(began + at / _MOVES_A_SECOND - time.perf_counter())
+        shown += window.paints[-1][1] == transport.tick != before
+    QTest.mouseRelease(timeline, Qt.MouseButton.LeftButton, pos=places[-1])
+    return shown / (time.perf_counter() - began)
 
 
-def _warm(root: str) -> object:
-    window, waits = _opened(root), []
-    rest(_IDLE_SECONDS)
-    for tick in TICKS:
-        waits.append(window.jump(tick))
-        rest(0.05)
-    while window.bay.busy:
-        rest(0.5)
-    rest(1)
-    timers, repaints, processor = TimerCount(), window.repaints, time.process_time()
-    QApplication.instance().installEventFilter(timers)  # type: ignore[union-attr]
-    rest(5)
-    idle = {
-        "repaints": window.repaints - repaints,
-        "timers": timers.count / 5,
-        "cpu": (time.process_time() - processor) / 5,
-    }
-    timers.deleteLater()
-    window.close()
-    return {"waits": waits, "wrong": window.wrong, **idle}
-
-
-def _play(root: str) -> object:
-    """Space as soon as the pair is up."""
-    window = _opened(root)
-    last, began = window.slots.player.transport.last, time.perf_counter()
+def _play(window: TimedWindow) -> dict[str, float]:
+    start, end = 1200, 1800
+    window.jump(start)
+    window.until_painted(start, exact=True)
+    window.paints.clear()
+    began = time.perf_counter()
     window.key(Qt.Key.Key_Space)
-    ended = window.until_painted(last)
-    window.close()
-    moved, first = next((when, tick) for when, tick in window.paints if tick)
-    painted = len({tick for _, tick in window.paints}) / (last + 1)
-    wait = moved - first / clips.RATE - began
-    return {"wait": wait, "seconds": ended - began - wait, "painted": painted, "wrong": window.wrong}
-
-
-def _memory(root: str) -> object:
-    """Fill the cache at three places, then again with the original pixels, and go back."""
-    window = _opened(root)
-    bay = window.slots.player
-    for view in ("view-side", "view-difference", "view-side"):
-        window.commands[view].trigger()
-        for share in (0.5, 0.99, 0.1):
-            window.jump(round(bay.transport.last * share))
-            while not bay.full:
-                rest(0.1)
-        rest(3)
-    window.close()
+    while window.slots.player.showing.tick < end:
+        rest(0.02)
+    seconds = time.perf_counter() - began
+    window.key(Qt.Key.Key_Space)
     return {
-        "peak": harness.memory_mib(),
-        "budget": window.session.preferences.settings.memory_cache_mib,
-        "wrong": window.wrong,
+        "seconds": seconds,
+        "painted": len({tick for _, tick in window.paints if start < tick <= end}) / (end - start),
     }
 
 
-def _report(sizes: Sequence[str]) -> None:
+def _first_visit(root: str) -> object:
+    window = _opened(root)
+    result = {"jumps": _jumps(window), "held": _held(window)}
+    window.close()
+    return result | {"wrong": window.wrong}
+
+
+def _prepared(root: str) -> object:
+    window, began, ready = _opened(root), time.perf_counter(), None
+    while time.perf_counter() - began < 2 * footage.SECONDS:
+        rest(1)
+        if ready is None and not any(missing_parts(each.playable) for each in window.slots.player.footage):
+            ready = time.perf_counter() - began
+    result = {
+        "ready": ready,
+        "jumps": _jumps(window),
+        "drag": _drag(window),
+        "held": _held(window),
+        "play": _play(window),
+    }
+    for view in ("view-difference", "view-side"):
+        window.commands[view].trigger()
+        for tick in TICKS[:3]:
+            window.jump(tick)
+            while not window.slots.player.full:
+                rest(0.1)
+    window.close()
+    budget = window.session.preferences.settings.memory_cache_mib
+    return result | {"peak": harness.memory_mib(), "budget": budget, "disk": copies.used_bytes(), "wrong": window.wrong}
+
+
+def _later_visit(root: str) -> object:
+    settings.change(lambda stored: setattr(stored, "memory_cache_mib", settings.LEAST_MEMORY_MIB))
+    window = _opened(root)
+    result = {"jumps": _jumps(window), "peak": harness.memory_mib()}
+    window.close()
+    return result | {"wrong": window.wrong}
+
+
+def _recorded(root: str) -> object:
+    window = _opened(root)
+    result = {"jumps": _jumps(window)}
+    window.close()
+    return result | {"wrong": window.wrong}
+
+
+def _faster_peer(runs: Sequence[Any], kind: str) -> tuple[float, str]:
+    """The machine's speed drifts, so the peers are timed before and after."""
+    times = sorted((median(chain(*(each[name][kind] for each in runs))), name) for name in runs[0])
+    return times[0][0], ", ".join(f"{name} {seconds * 1000:.0f} ms" for seconds, name in times)
+
+
+def _compare(case: str, size: str, ours: float, peer: tuple[float, str], times_faster: float | None) -> None:
+    def words(ratio: float) -> str:
+        return f"{ratio:.3g}× faster" if ratio > 1 else f"{1 / ratio:.3g}× the time"
+
+    goal = (words(times_faster), verdict(peer[0] / ours >= times_faster)) if times_faster else ("none", "")
+    print_row(case, size, f"{ours * 1000:.1f} ms", peer[1], words(peer[0] / ours), *goal)
+
+
+def _report_size(source: Path, size: str) -> int:
+    """Returns how many painted pairs were wrong."""
+    measure = partial(harness.measure, "benchmarks.bay")
+    heavy, default, own = (footage.project(source, size, kind) for kind in get_args(footage.Kind))
+    runs = [measure("peers", heavy)]
+    with tempfile.TemporaryDirectory() as home:
+        first, ready, later = (
+            measure("first", heavy),
+            measure("prepared", heavy, home=home),
+            measure("later", heavy, home=home),
+        )
+    runs.append(measure("peers", heavy))
+    jump, step = _faster_peer(runs, "jump"), _faster_peer(runs, "step")
+    _compare("Jump, prepared", size, median(ready["jumps"]["first"]), jump, 5)
+    _compare("Its exact picture", size, median(ready["jumps"]["exact"]), jump, 0.5)
+    _compare(
+        f"Jump, later visit, {settings.LEAST_MEMORY_MIB} MiB cache", size, median(later["jumps"]["first"]), jump, 5
+    )
+    _compare("Jump, not yet prepared", size, median(first["jumps"]["first"]), jump, None)
+    runs, recorded = [measure("peers", default)], measure("recorded", own)
+    runs.append(measure("peers", default))
+    _compare("Jump, our own clips, unprepared", size, median(recorded["jumps"]["first"]), _faster_peer(runs, "jump"), 3)
+    _compare("Left held, median", size, median(ready["held"]), step, 30)
+    _compare("Left held, slowest", size, max(ready["held"]), step, 1)
+    _compare("Left held, not yet prepared, median", size, median(first["held"]), step, None)
+    _compare("Left held, not yet prepared, slowest", size, max(first["held"]), step, None)
+    print_row("Drag", size, f"{ready['drag']:.0f} pairs a second", "", "", "30", verdict(ready["drag"] >= 30))
+    played = f"{ready['play']['seconds']:.2f} s, {ready['play']['painted']:.0%} of ticks"
+    print_row("Play of 10 s", size, played, "", "", "none", "")
+    for peak, budget in ((ready["peak"], ready["budget"]), (later["peak"], settings.LEAST_MEMORY_MIB)):
+        limit = budget + 400
+        print_row(
+            f"Peak memory, {budget} MiB cache", size, f"{peak:.0f} MiB", "", "", f"{limit} MiB", verdict(peak <= limit)
+        )
+    took = f"{ready['ready']:.0f} s" if ready["ready"] else "unfinished"
+    print_row(
+        "Preparation",
+        size,
+        f"{took}, {ready['disk'] >> 20} MiB on disk",
+        "",
+        "",
+        "120 s",
+        verdict(bool(ready["ready"])),
+    )
+    rates = ", ".join(f"{footage.megabits(each):.1f}" for each in (heavy, default, own))
+    print_row("Mbit/s: heavy, x264's default, ours", size, rates, "", "", "", "")
+    return sum(each["wrong"] for each in (first, ready, later, recorded))
+
+
+def _report(arguments: Sequence[str]) -> None:
+    if not (arguments and any(Path(arguments[0]).rglob("*.mp4"))):
+        sys.exit(__doc__)
     print_head("Case", "Clips", "Runbox", "Peer", "Ratio", "Target", "")
-    wrong = 0
-    for size in sizes or clips.SIZES:
-        root = clips.project(harness.WORK, size)
-        peer, held, cold, warm, play = (harness.measure("benchmarks.bay", case, root) for case in list(_CASES)[:5])
-        # The machine's speed drifts, so the peers are timed before and after.
-        again = harness.measure("benchmarks.bay", "peers", root)
-        for name, kinds in peer.items():
-            for kind, times in kinds.items():
-                times[:] = map(fmean, zip(times, again[name][kind], strict=True))
-        wrong += sum(each["wrong"] for each in (held, cold, warm, play))
-
-        def fastest(
-            kind: str, among: Sequence[int] = range(len(TICKS)), peer: dict[str, dict[str, list[float]]] = peer
-        ) -> tuple[float, str]:
-            times = sorted((median(each[kind][at] for at in among), name) for name, each in peer.items())
-            return times[0][0], ", ".join(f"{name} {seconds * 1000:.0f} ms" for seconds, name in times)
-
-        step, steppers = fastest("step")
-        p99 = sorted(held["waits"])[round(len(held["waits"]) * 0.99) - 1]
-        for case, ours, target in (("Left held, median", median(held["waits"]), 30), ("Left held, p99", p99, 5)):
-            goal = (f"{target}× faster", verdict(step / ours >= target)) if size != "270p" else ("none", "")
-            print_row(case, size, f"{ours * 1000:.1f} ms", steppers, f"{step / ours:.1f}× faster", *goal)
-        uncached = [at for at, wait in enumerate(cold["waits"]) if wait is not None]
-        (jump, jumpers), ours = fastest("jump", uncached), median(cold["waits"][at] for at in uncached)
-        print_row(
-            "Jump, uncached",
-            size,
-            f"{ours * 1000:.0f} ms",
-            jumpers,
-            f"{ours / jump:.2f}× the time",
-            "2× the time",
-            verdict(ours <= 2 * jump),
-        )
-        (jump, jumpers), ours = fastest("jump"), median(warm["waits"])
-        print_row(
-            "Jump, after 15 s idle",
-            size,
-            f"{ours * 1000:.1f} ms",
-            jumpers,
-            f"{jump / ours:.1f}× faster",
-            "10× faster",
-            verdict(jump / ours >= 10),
-        )
-        met = abs(play["seconds"] - 10) < 0.1 and (size != "720p" or play["painted"] >= 0.99)
-        played = f"{play['seconds']:.2f} s, {play['painted']:.1%} of ticks"
-        print_row("Play at 1×", size, played, "10 s", "", "real time" + ", 99%" * (size == "720p"), verdict(met))
-        print_row("Wait for play, just after launch", size, f"{play['wait'] * 1000:.0f} ms", "", "", "none", "")
-        idle = f"{warm['repaints']} repaints, {warm['timers']:.1f} timers a second, {warm['cpu']:.1%} of a core"
-        print_row("Idle", size, idle, "", "", "no repaints", verdict(warm["repaints"] == 0))
-        for seconds in (10, 100):
-            memory = harness.measure("benchmarks.bay", "memory", clips.project(harness.WORK, size, seconds))
-            wrong, limit = wrong + memory["wrong"], memory["budget"] + 400
-            print_row(
-                f"Peak memory, {seconds} s clips",
-                size,
-                f"{memory['peak']:.0f} MiB",
-                "",
-                "",
-                f"{limit} MiB",
-                verdict(memory["peak"] <= limit),
-            )
+    wrong = sum(_report_size(Path(arguments[0]).resolve(), size) for size in arguments[1:] or footage.MEGABITS)
     print(f"\nPainted pairs with a wrong or split picture: {wrong}")
 
 
-_CASES = {"peers": _peers, "held": _held, "cold": _cold, "warm": _warm, "play": _play, "memory": _memory}
+_CASES = {"peers": _peers, "first": _first_visit, "prepared": _prepared, "later": _later_visit, "recorded": _recorded}
 
 if __name__ == "__main__":
     _app = start_qt()

@@ -13,12 +13,18 @@ from runbox_desktop.system.files import replacing, write_text
 
 RATE, PICTURES, BITS = 60, 600, 10
 SIZES = {"270p": (480, 270), "720p": (1280, 720), "1080p": (1920, 1080)}
-_X264_DEFAULTS = {"crf": "23", "preset": "medium", "g": "250"}
+X264_DEFAULTS = {"crf": "23", "preset": "medium", "g": "250"}
 
 
 def number_in(pixels: Pixels) -> int:
     height, width = pixels.shape[:2]
     return sum(int(pixels[height // 24, int((bit + 0.5) * width / BITS), 1] > 128) << bit for bit in range(BITS))
+
+
+def numbered(pixels: Pixels, index: int) -> Pixels:
+    height, width = pixels.shape[:2]
+    pixels[: height // 12] = (((index >> (np.arange(width) * BITS // width)) & 1) * 255)[None, :, None]
+    return pixels
 
 
 def _write(path: Path, size: tuple[int, int], jump: float) -> None:
@@ -30,17 +36,16 @@ def _write(path: Path, size: tuple[int, int], jump: float) -> None:
     )
     hills = np.arange(height)[:, None] > height * (0.6 + 0.1 * np.sin(np.arange(width * 2) * 6 * np.pi / width))
     level = np.where(hills[..., None], grain[:height, : width * 2] + np.array((30, 90, 50), np.uint8), sky)
-    with replacing(path) as scratch, ClipWriter(scratch, RATE, _X264_DEFAULTS) as clip:
+    with replacing(path) as scratch, ClipWriter(scratch, RATE, X264_DEFAULTS) as clip:
         for index in range(PICTURES):
             left = index * width // PICTURES
             pixels = level[:, left : left + width].copy()
             top = int(height * (0.55 - jump * abs(np.sin(index / 20))))
             pixels[top : top + 10 * unit, width // 3 : width // 3 + 8 * unit] = (255, 210, 60)
-            pixels[: height // 12] = (((index >> (np.arange(width) * BITS // width)) & 1) * 255)[None, :, None]
-            clip.add(pixels)
+            clip.add(numbered(pixels, index))
 
 
-def _repeat(source: Path, path: Path, times: int) -> None:
+def repeat(source: Path, path: Path, times: int) -> None:
     with replacing(path) as scratch, av.open(str(scratch), "w", format="mp4") as output:
         target = None
         for turn in range(times):
@@ -63,11 +68,15 @@ def project(folder: Path, size: str, seconds: int = 10) -> Path:
             if seconds == 10:
                 _write(path, SIZES[size], jump)
             else:
-                _repeat(clip_of(project(folder, size), name), path, seconds // 10)
-        events = [{"frame": tick, "name": ("jump", "land")[tick // 30 % 2], "x": tick} for tick in range(0, 600, 30)]
-        fields = {"run_at": f"2026-01-01T10:0{minute}:00Z", "frames": seconds * RATE, "passed": True, "events": events}
-        write_text(path.with_name("result.json"), json.dumps(fields))
+                repeat(clip_of(project(folder, size), name), path, seconds // 10)
+        write_result(path.parent, minute, seconds)
     return root
+
+
+def write_result(folder: Path, minute: int, seconds: int) -> None:
+    events = [{"frame": tick, "name": ("jump", "land")[tick // 30 % 2], "x": tick} for tick in range(0, 600, 30)]
+    fields = {"run_at": f"2026-01-01T10:0{minute}:00Z", "frames": seconds * RATE, "passed": True, "events": events}
+    write_text(folder / "result.json", json.dumps(fields))
 
 
 def clip_of(root: Path, name: str) -> Path:

@@ -16,11 +16,11 @@ import runbox_desktop
 WORK = Path(os.environ.get("RUNBOX_BENCHMARK", Path(tempfile.gettempdir()) / "runbox-benchmark"))
 
 
-def measure(module: str, case: str, *arguments: object) -> Any:
-    with tempfile.TemporaryDirectory() as home:
+def measure(module: str, case: str, *arguments: object, home: str | None = None) -> Any:
+    with tempfile.TemporaryDirectory() as empty:
         command = [sys.executable, "-m", module, "--case", case, *map(str, arguments)]
         done = subprocess.run(
-            command, env=os.environ | {"RUNBOX_HOME": home}, stdout=subprocess.PIPE, check=True, timeout=1500
+            command, env=os.environ | {"RUNBOX_HOME": home or empty}, stdout=subprocess.PIPE, check=True, timeout=1500
         )
     return json.loads(done.stdout.splitlines()[-1])
 

@@ -12,7 +12,7 @@ from benchmarks import harness
 from benchmarks.harness import print_head, print_row, verdict
 from benchmarks.stalls import launch, rest
 from runbox_desktop.core.run import Run
-from runbox_desktop.playback.synced_player import Showing
+from runbox_desktop.playback.showing import Showing
 from runbox_desktop.services.agreement import agree
 from runbox_desktop.services.sample import sample_project
 from runbox_desktop.ui.window import Window

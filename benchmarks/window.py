@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt
+from PySide6.QtCore import QEvent, QEventLoop, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.clips import PICTURES, number_in
-from runbox_desktop.playback.synced_player import Showing
+from runbox_desktop.playback.showing import Showing
 from runbox_desktop.services.open_request import OpenRequest
 from runbox_desktop.services.project import Project
 from runbox_desktop.ui.window import Window
@@ -20,6 +20,8 @@ class TimedWindow(Window):
     def __init__(self, root: Path) -> None:
         self.paints: list[tuple[float, int]] = []
         """When each pair had been painted and handed to the display, and its tick."""
+        self.exact_at: float | None = None
+        """When the last pair had been painted, unless it has a proxy."""
         self.wrong = self.repaints = 0
         self._drawn: Showing | None = None
         self._waiting: tuple[Callable[[], object], QEventLoop] | None = None
@@ -37,6 +39,7 @@ class TimedWindow(Window):
         drawn, self._drawn = self._drawn, None
         if drawn and all(shot and shot.pixels is not None for shot in drawn.shots):
             self.paints.append((time.perf_counter(), drawn.tick))
+            self.exact_at = None if any(shot and shot.is_proxy for shot in drawn.shots) else self.paints[-1][0]
             expected = min(drawn.tick, self.slots.player.transport.last - 1) % PICTURES
             self.wrong += any(
                 number_in(np.asarray(shot.pixels)) != expected
@@ -47,9 +50,9 @@ class TimedWindow(Window):
                 self._waiting[1].quit()
         return handled
 
-    def until_painted(self, tick: int) -> float:
+    def until_painted(self, tick: int, *, exact: bool = False) -> float:
         def there() -> bool:
-            return bool(self.paints) and self.paints[-1][1] == tick
+            return bool(self.paints) and self.paints[-1][1] == tick and not (exact and self.exact_at is None)
 
         if not there():
             self._waiting = there, QEventLoop()
@@ -70,13 +73,3 @@ class TimedWindow(Window):
         began = time.perf_counter()
         QTest.keyClick(field, Qt.Key.Key_Return)
         return self.until_painted(tick) - began
-
-
-class TimerCount(QObject):
-    def __init__(self) -> None:
-        super().__init__()
-        self.count = 0
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        self.count += event.type() == QEvent.Type.Timer
-        return False

@@ -114,6 +114,20 @@ class Comparison:
     def with_measures(self, a: Measures, b: Measures) -> "Comparison":
         return replace(self, measures=tuple(MeasureChange(name, a.get(name), b.get(name)) for name in {**a, **b}))
 
+    def swapped(self) -> "Comparison":
+        """From B to A, without reading the events again."""
+
+        def turned(change: Change) -> Change:
+            return change._replace(a=change.b, b=change.a)
+
+        found = self.divergence
+        single = ("measured", "claimed", "drift", "drift_pct", "frames")
+        changes: dict[str, Any] = {name: turned(getattr(self, name)) for name in single}
+        changes |= {name: tuple(map(turned, getattr(self, name))) for name in ("events", "tuning", "claims", "fields")}
+        measures = tuple(each._replace(a=each.b, b=each.a) for each in self.measures)
+        divergence = found and found._replace(a=found.b, b=found.a)
+        return replace(self, a=self.b, b=self.a, measures=measures, divergence=divergence, **changes)
+
     @property
     def first_divergence(self) -> int | None:
         return self.divergence.tick if self.divergence else None

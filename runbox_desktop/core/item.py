@@ -149,8 +149,8 @@ class Item:
         return NOTHING
 
     @property
-    def markers(self) -> tuple[Event, ...]:
-        return tuple(event for event in self.events if event.name != NOTE)
+    def markers(self) -> Iterator[Event]:
+        return (event for event in self.events if event.name != NOTE)
 
     @property
     def drift(self) -> float | None:

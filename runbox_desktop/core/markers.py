@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from heapq import merge
 from itertools import pairwise
 
@@ -25,6 +26,17 @@ class Markers:
             self.by_kind[NOTE].append(Event(tick, NOTE, None, None, {"text": text}))
         self.by_kind = dict(self.by_kind)
         self.ticks = {kind: [event.tick for event in events] for kind, events in self.by_kind.items()}
+
+    @cached_property
+    def placed(self) -> list[Event]:
+        """Those that have a position."""
+        return [event for event in self.run.markers if event.x is not None or event.y is not None]
+
+    @cached_property
+    def corners(self) -> list[tuple[float, float]]:
+        """The least and the greatest of those positions, or nothing."""
+        xs, ys = [event.x or 0 for event in self.placed], [event.y or 0 for event in self.placed]
+        return [(min(xs), min(ys)), (max(xs), max(ys))] if xs else []
 
     def within(self, kind: str, first: float, last: float) -> range:
         """Which of the kind's events lie at these ticks or between them."""

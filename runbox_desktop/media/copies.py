@@ -22,13 +22,17 @@ def used_bytes() -> int:
     return sum(size for _, size, _ in _copies())
 
 
-def trim(limit: int, in_use: Collection[Path] = ()) -> None:
-    """Delete the copies that were used longest ago, until the rest fit."""
+def trim(limit: int, in_use: Collection[Path] = (), *, with_proxies: bool = False) -> bool:
+    """Delete what was used longest ago, until the rest fits. Returns whether it does.
+
+    The copies that are in use stay, and `with_proxies` their proxies too.
+    """
     sweep(cache_folder())
-    copies = _copies()
+    copies, stems = _copies(), {path.stem for path in in_use if with_proxies}
     used = sum(size for _, size, _ in copies)
     for _, size, path in copies:
-        if used > limit and path not in in_use:
+        if used > limit and path not in in_use and path.name.partition(".")[0] not in stems:
             with suppress(OSError):
                 path.unlink()
                 used -= size
+    return used <= limit

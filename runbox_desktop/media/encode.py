@@ -19,8 +19,8 @@ from runbox_desktop.media.pixels import Pixels, Size
 EncoderError = av.FFmpegError
 """For callers, which may not import PyAV."""
 
-RECORDING_OPTIONS = {"preset": "superfast"}
-"""Fast, because a game or a person waits for each picture."""
+RECORDING_OPTIONS = {"preset": "superfast", "g": "10"}
+"""Fast, because a game or a person waits for each picture. Close keyframes make a jump quick."""
 _BT709 = 1
 
 

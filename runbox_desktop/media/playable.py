@@ -34,7 +34,7 @@ from runbox_desktop.system.folders import user_folder
 PICTURE_MS = 40
 _UNIT = Fraction(PICTURE_MS, 1000)
 _RECIPE = b"2"
-_PROXY_KEYFRAMES = 12
+_TRANSCODED_KEYFRAMES = 12
 _CHECKED_AT_ONCE = 30_000_000
 _YUV420 = ("yuv420p", "yuvj420p")
 _YUV444 = ("yuv444p", "yuvj444p")
@@ -87,7 +87,7 @@ def prepare(path: str, *, transcode: bool = False, check_cancelled: Callable[[],
             layout = (
                 Layout.YUV420 if clip.pixel_format in _YUV420 and _even(clip) and not clip.has_alpha else Layout.RGB
             )
-            keyframes = tuple(range(0, clip.count, _PROXY_KEYFRAMES))
+            keyframes = tuple(range(0, clip.count, _TRANSCODED_KEYFRAMES))
             playable = Playable(clip, cache_folder() / f"{digest}-proxy.mp4", layout, keyframes, 0, True, path)
         with suppress(OSError):
             os.utime(playable.path)
@@ -159,7 +159,7 @@ def _repack(file: BufferedReader, copy: BinaryIO, playable: Playable, check_canc
 
 def _transcode(file: BufferedReader, copy: BinaryIO, playable: Playable, check_cancelled: Callable[[], None]) -> None:
     clip, rgb = playable.clip, playable.layout is Layout.RGB
-    options = {"qp": "0", "preset": "ultrafast", "g": str(_PROXY_KEYFRAMES), "sc_threshold": "0"}
+    options = {"qp": "0", "preset": "ultrafast", "g": str(_TRANSCODED_KEYFRAMES), "sc_threshold": "0"}
     colours = Colours(clip)
     with (
         closing(pictures_of(file, clip, check_cancelled, threads=0)) as pictures,

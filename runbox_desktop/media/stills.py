@@ -40,9 +40,9 @@ class Stills:
         self._drained = False
         self._last: tuple[int, Pixels] | None = None
 
-    def at(self, index: int) -> Pixels:
+    def at(self, index: int, check_cancelled: Callable[[], None] = lambda: None) -> Pixels:
         if self._last is None or self._last[0] != index:
-            self._last = index, next(self.back_from(index, 0, self._size))[1]
+            self._last = index, next(self.back_from(index, 0, self._size, check_cancelled))[1]
         return self._last[1]
 
     def back_from(

@@ -11,10 +11,11 @@ from runbox_desktop.media.container import BrokenClip, BusyClip
 from runbox_desktop.media.footage import timebase_of
 from runbox_desktop.media.pixels import Pixels, Size
 from runbox_desktop.media.playable import Playable, prepare
+from runbox_desktop.media.proxies import proxy_of
 from runbox_desktop.playback.cache import PictureCache
-from runbox_desktop.playback.clip_checks import ClipChecks
 from runbox_desktop.playback.decoder import Decoder
 from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.playback.preparation import Preparation
 from runbox_desktop.playback.seek_decoder import SeekDecoder
 
 BUSY_RETRY_MS = 1000
@@ -27,17 +28,18 @@ class ClipPlayer(QObject):
     """It has become ready, or broken."""
     filled = Signal(object)
 
-    def __init__(self, run: Item, setting: GameSetting, jobs: Jobs, checks: ClipChecks, parent: QObject) -> None:
+    def __init__(self, run: Item, setting: GameSetting, jobs: Jobs, preparation: Preparation, parent: QObject) -> None:
         super().__init__(parent)
-        self.run, self.setting, self._jobs, self._checks = run, setting, jobs, checks
+        self.run, self.setting, self._jobs, self._preparation = run, setting, jobs, preparation
         self.playable: Playable | None = None
         self.cache: PictureCache | None = None
         self.fault: Refusal | None = None
         self.timebase = Timebase.of(run, None, setting)
         self._decoder: Decoder | None = None
         self._seek_decoder: SeekDecoder | None = None
+        self._proxy: tuple[int, Pixels | None] = 0, None
         self._yielding = False
-        self._job: Job | None = None
+        self._running: list[Job] = []
         self._losses = 0
         self._open(transcode=False)
 
@@ -53,12 +55,17 @@ class ClipPlayer(QObject):
 
     @property
     def changes(self) -> bytes | None:
-        return self._checks.changes.get(self.playable.path) if self.playable else None
+        return self._preparation.changes.get(self.playable.path) if self.playable else None
 
     def update(self, run: Item, setting: GameSetting) -> None:
         """Take a new reading of the same run, with the same clip."""
         self.run, self.setting = run, setting
         self.timebase = timebase_of(run, self.playable.clip if self.playable else None, setting, self.changes)
+
+    def proxy(self, index: int) -> Pixels | None:
+        if self._proxy[0] != index or self._proxy[1] is None:
+            self._proxy = index, proxy_of(self.playable, index) if self.playable else None
+        return self._proxy[1]
 
     def retry(self) -> None:
         """What kept the clip from opening may have passed."""
@@ -82,22 +89,23 @@ class ClipPlayer(QObject):
         self.deleteLater()
 
     def _release(self) -> None:
-        if self._job:
-            self._job.cancel()
+        for job in self._running:
+            job.cancel()
         if self._decoder:
             self._decoder.close()
         if self._seek_decoder:
             self._seek_decoder.close()
         self._decoder = self._seek_decoder = self.playable = self.cache = None
+        self._proxy = 0, None
         self._losses = 0
 
     def _open(self, *, transcode: bool) -> None:
         if clip := self.run.clip:
-            self._job = self._jobs.start(
-                lambda job: prepare(clip.path, transcode=transcode, check_cancelled=job.check_cancelled),
-                self._opened,
-                self._broken,
-            )
+
+            def work(job: Job) -> Playable:
+                return prepare(clip.path, transcode=transcode, check_cancelled=job.check_cancelled)
+
+            self._running = [self._jobs.start(work, self._opened, self._broken)]
 
     def _opened(self, playable: Playable) -> None:
         self.playable = playable
@@ -109,7 +117,7 @@ class ClipPlayer(QObject):
         self._decoder = Decoder(playable, self.cache.size_for, self)
         self._decoder.arrived.connect(self._on_arrived)
         self._decoder.lost.connect(self._on_lost)
-        self._job = self._checks.start(playable, self._on_checked, self._broken)
+        self._running = self._preparation.start(playable, self._on_checked, self._broken)
         self.update(self.run, self.setting)
         self.changed.emit()
 
@@ -133,7 +141,8 @@ class ClipPlayer(QObject):
             return
         if not cache.is_sharp(cache.at) and seeker.usable:
             afresh, on_the_way = cache.at - playable.keyframe_before(cache.at), decoder.distance_to(cache.at)
-            if afresh > _WORTH_SEEKING and (on_the_way is None or on_the_way > max(afresh // 2, _WORTH_SEEKING)):
+            # The player is slow to begin a seek. At the very start it has yet to load, and must.
+            if cache.at and (on_the_way is None or on_the_way > max(afresh // 2, _WORTH_SEEKING)):
                 seeker.fetch(cache.at, cache.size, going_back=cache.going_back)
                 decoder.abandon()
                 return

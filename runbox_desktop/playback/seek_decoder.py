@@ -43,9 +43,6 @@ class SeekDecoder(QObject):
             self._stills = self._stills or Stills(self._playable)
             for at, pixels in self._stills.back_from(index, before, size, job.check_cancelled, alone=not before):
                 self._jobs.post(self.arrived.emit, [(at, pixels)])
-            # Only an errand that was called off leaves its decoder open, for the next of a burst to go on with.
-            self._stills.close()
-            self._stills = None
 
         self.recall()
         self._errand = range(index - before, index + 1), size
@@ -64,6 +61,6 @@ class SeekDecoder(QObject):
         self.deleteLater()
 
     def _finish(self, refusal: Refusal | None) -> None:
-        # What This can't decode is left to the player, which has its own ways to recover.
+        # What this can't decode is left to the player, which has its own ways to recover.
         self._errand, self.usable = None, refusal is None
         self.finished.emit()

@@ -4,52 +4,26 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.timebase import Timebase
 from runbox_desktop.core.transport import Transport
 from runbox_desktop.media import copies
 from runbox_desktop.media.footage import Footage
-from runbox_desktop.media.pixels import Pixels, Size
+from runbox_desktop.media.pixels import Size
 from runbox_desktop.playback.budget import plan
-from runbox_desktop.playback.clip_checks import ClipChecks
 from runbox_desktop.playback.clip_player import ClipPlayer
 from runbox_desktop.playback.heap import trim_heap
 from runbox_desktop.playback.jobs import Jobs
+from runbox_desktop.playback.preparation import Preparation
+from runbox_desktop.playback.showing import Shot, Showing
 
 A, B = 0, 1
 _SHORTEST_WAIT_MS = 4
 _TRIM_AFTER_MS = 1000
 _SLOWEST_PAINT_RATE = 120
-
-
-class Shot(NamedTuple):
-    """What one slot shows."""
-
-    run: Item
-    timebase: Timebase
-    tick: int
-    """The run's own tick."""
-    picture: int | None
-    pixels: Pixels | None
-    size: Size | None
-    """The clip's own, which the pixels may be smaller than."""
-    fault: str | None
-
-    @property
-    def waiting(self) -> bool:
-        return self.run.clip is not None and self.pixels is None and self.fault is None
-
-
-class Showing(NamedTuple):
-    """All slots at one tick. It is only ever replaced whole."""
-
-    tick: int
-    shots: tuple[Shot | None, ...]
 
 
 def _now() -> Fraction:
@@ -72,12 +46,12 @@ class SyncedPlayer(QObject):
         """The tick on the timeline at which each slot's own tick 0 lies."""
         self.showing = Showing(0, (None, None))
         self._setting_for = setting_for
-        self._memory_budget, self._disk_budget = 1 << 30, 4 << 30
+        self._memory_budget = 1 << 30
         self._box: Size | None = (640, 360)
         self._plan: list[tuple[ClipPlayer, int, Size, int]] = []
         self._behind = False
         self._jobs = Jobs("clips", 2, self)
-        self.checks = ClipChecks(self)
+        self.preparation = Preparation(self)
         self._freed = QTimer(self, singleShot=True, interval=_TRIM_AFTER_MS)
         self._freed.timeout.connect(lambda: self._jobs.start(lambda _: trim_heap()))
         self._clock = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -145,12 +119,14 @@ class SyncedPlayer(QObject):
             clip_player.retry()
 
     def set_budgets(self, memory: int, disk: int) -> None:
-        self._memory_budget, self._disk_budget = memory, disk
+        self._memory_budget, self.preparation.disk_budget = memory, disk
         self.trim_copies(disk)
         self._replan()
 
-    def trim_copies(self, limit: int, done: Callable[[None], object] | None = None) -> None:
-        in_use = {clip_player.playable.path for clip_player in self.clips if clip_player and clip_player.playable}
+    def trim_copies(self, limit: int, done: Callable[[bool], object] | None = None) -> None:
+        in_use = self.preparation.in_use = frozenset(
+            each.playable.path for each in self.clips if each and each.playable
+        )
         # A copy that has been made and not yet handed to its player would look unused.
         if not any(clip_player and clip_player.opening for clip_player in self.clips):
             self._jobs.start(lambda _: copies.trim(limit, in_use), done)
@@ -199,7 +175,7 @@ class SyncedPlayer(QObject):
         self._clock.stop()
         self.load([None, None])
         self._jobs.close()
-        self.checks.jobs.close()
+        self.preparation.close()
 
     def _clip_for(self, run: Item, spare: list[ClipPlayer]) -> ClipPlayer:
         setting = self._setting_for(run.game)
@@ -208,13 +184,13 @@ class SyncedPlayer(QObject):
                 spare.remove(clip_player)
                 clip_player.update(run, setting)
                 return clip_player
-        clip_player = ClipPlayer(run, setting, self._jobs, self.checks, self)
+        clip_player = ClipPlayer(run, setting, self._jobs, self.preparation, self)
         clip_player.changed.connect(self._on_clip_changed)
         clip_player.filled.connect(self._on_filled)
         return clip_player
 
     def _on_clip_changed(self) -> None:
-        self.trim_copies(self._disk_budget)
+        self.trim_copies(self.preparation.disk_budget)
         self._refit()
 
     def _refit(self) -> None:
@@ -260,14 +236,14 @@ class SyncedPlayer(QObject):
     def _set_to_work(self) -> None:
         for clip_player, *_ in self._plan:
             clip_player.work(only_the_playhead=not (self.settled or self.transport.playing))
-        self._free_checks()
+        self._free_preparation()
 
-    def _free_checks(self) -> None:
-        if not self.checks.jobs.idle:
+    def _free_preparation(self) -> None:
+        if not self.preparation.idle:
             # A long clip's cache is never full while it plays, and a doubt must not wait for a pause.
-            self.checks.playing = self.transport.playing
+            self.preparation.playing = self.transport.playing
             free = self.full or (self.transport.playing and self.settled)
-            (self.checks.free.set if free else self.checks.free.clear)()
+            (self.preparation.free.set if free else self.preparation.free.clear)()
 
     def _ready(self) -> bool:
         for clip_player, offset, _, _ in self._plan:
@@ -280,12 +256,11 @@ class SyncedPlayer(QObject):
 
     def _present(self) -> None:
         was_behind, self._behind = self._behind, not self._ready()
-        if not self._behind:
-            if was_behind:
-                self.transport.hold(_now())
-            new, old = self._showing_at(self.transport.tick), self.showing
-            pairs = zip(new.shots, old.shots, strict=True)
-            if new.tick != old.tick or any(a and b and a.pixels is not b.pixels for a, b in pairs):
+        if was_behind and not self._behind:
+            self.transport.hold(_now())
+        if new := self._with_proxies() if self._behind else self._showing_at(self.transport.tick):
+            pairs = zip(new.shots, self.showing.shots, strict=True)
+            if new.tick != self.showing.tick or any(a and b and a.pixels is not b.pixels for a, b in pairs):
                 self.showing = new
                 self.shown.emit()
         if any(each and each.opening for each in self.clips):
@@ -297,6 +272,19 @@ class SyncedPlayer(QObject):
             self._clock.start(max(math.ceil(self.transport.wait(_now()) * 1000), _SHORTEST_WAIT_MS * fast))
         else:
             self._clock.stop()
+
+    def _with_proxies(self) -> Showing | None:
+        """Never in play, where a feel is judged, nor where the original pixels are asked for."""
+        if self.transport.playing or self._box is None:
+            return None
+        showing, shots = self._showing_at(self.transport.tick), []
+        for clip_player, shot in zip(self.clips, showing.shots, strict=True):
+            if clip_player and shot and shot.picture is not None and shot.pixels is None:
+                shot = shot._replace(pixels=clip_player.proxy(shot.picture), is_proxy=True)
+                if shot.pixels is None:
+                    return None
+            shots.append(shot)
+        return showing._replace(shots=tuple(shots))
 
     def _showing_at(self, tick: int) -> Showing:
         slots = zip(self.clips, self.offsets, strict=True)
@@ -334,7 +322,7 @@ class SyncedPlayer(QObject):
             if was_behind and not self._behind:
                 self._set_to_work()
                 self.moved.emit()
-        self._free_checks()
+        self._free_preparation()
         self.filled.emit()
 
     def _on_clock(self) -> None:

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runbox_desktop.core.comparison import Comparison
+from tests import kit
 from tests.kit import run_of
 
 
@@ -63,3 +64,11 @@ def test_order_and_dust_never_count_and_one_real_change_always_does(places, seed
 @pytest.mark.parametrize(("name", "twin"), [("v", "V"), ("x", "_x")])
 def test_two_fields_that_are_spelled_alike_are_both_compared(name, twin):
     assert divergence([{name: 1, twin: 5}], [{name: 2, twin: 5}])[2:] == (name, 1, 2)
+
+
+def test_a_swapped_comparison_is_the_one_from_b_to_a():
+    a = kit.run_of(tuning={"g": 1, "h": 2}, claims={"reach": 9, "air": 3}, score=1)
+    b = kit.run_of(
+        "game/gap/2", events=kit.jump(90), frames=99, tuning={"g": 5}, claims={"reach": 7, "air": 4}, score=3
+    )
+    assert Comparison.of(a, b).swapped() == Comparison.of(b, a)

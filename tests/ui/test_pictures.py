@@ -56,7 +56,7 @@ def test_a_half_written_clip_is_a_message_and_plays_once_it_is_whole(launch, pro
     app.until(lambda: app.numbers() == [41, 41])
 
 
-def test_a_clip_that_qt_gets_wrong_is_played_from_a_proxy(launch, project, clips, monkeypatch):
+def test_a_clip_that_qt_gets_wrong_is_played_from_a_transcoded_copy(launch, project, clips, monkeypatch):
     convert = decoder.Decoder._convert
     monkeypatch.setattr(
         decoder.Decoder, "_convert", lambda self, *rest: convert(self, *rest) if self._playable.transcoded else None
@@ -64,7 +64,7 @@ def test_a_clip_that_qt_gets_wrong_is_played_from_a_proxy(launch, project, clips
     pair(project, clips, "late-start.mp4")
     app = launch(tick=70)
     assert app.numbers() == [70, 70]
-    assert all(clip_player.playable.transcoded for clip_player in app.player.clips)
+    app.until(lambda: all(each.playable and each.playable.transcoded for each in app.player.clips))
 
 
 def test_an_overwritten_clip_is_shown_anew_and_a_deleted_one_plays_on(launch, project, clips):

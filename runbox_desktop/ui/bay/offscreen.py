@@ -17,7 +17,8 @@ from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import Stills
 from runbox_desktop.playback.clip_player import ClipPlayer
-from runbox_desktop.playback.synced_player import Shot, Showing, SyncedPlayer
+from runbox_desktop.playback.showing import Shot, Showing
+from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.system.files import output_file
 from runbox_desktop.ui.bay.canvas import Canvas
 from runbox_desktop.ui.bay.view_options import GAP, View, arrange

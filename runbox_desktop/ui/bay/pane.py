@@ -79,7 +79,7 @@ class BayPane(Panel):
     @property
     def busy(self) -> bool:
         player = self._slots.player
-        return not (player.full and player.checks.jobs.idle and self.differences.done) or self.strobing.busy
+        return not (player.full and player.preparation.idle and self.differences.done) or self.strobing.busy
 
     def shut_down(self) -> None:
         self._slots.player.close()

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 from runbox_desktop.core.markers import Markers
 from runbox_desktop.core.recorded import Sides
 from runbox_desktop.media.pixels import Pixels, size_of
-from runbox_desktop.playback.synced_player import Shot, Showing
+from runbox_desktop.playback.showing import Shot, Showing
 from runbox_desktop.presentation.marker_styles import MarkerStyles
 from runbox_desktop.presentation.numbers import SLOT_NAMES
 from runbox_desktop.presentation.overlays import Overlays, Placement, input_shapes, trail_shapes
@@ -41,7 +41,7 @@ class Caption(NamedTuple):
 
 
 def status_of(shot: Shot) -> str:
-    return ", ".join(picture_remarks(shot.timebase, shot.tick, shot.picture))
+    return ", ".join(picture_remarks(shot.timebase, shot.tick, shot.picture) + ["preview"] * shot.is_proxy)
 
 
 def doubts_of(shot: Shot) -> list[str]:

@@ -112,8 +112,11 @@ class BayView(QWidget):
         self.update()
 
     def _ask_for_pictures(self) -> None:
-        subtracts = self.arrangement.shared and self.options.view is View.DIFFERENCE
-        self._player.set_box(None if subtracts or self.options.zoom else self.arrangement.box)
+        self._player.set_box(None if self._needs_originals else self.arrangement.box)
+
+    @property
+    def _needs_originals(self) -> bool:
+        return bool(self.options.zoom) or (self.arrangement.shared and self.options.view is View.DIFFERENCE)
 
     def _on_shown(self) -> None:
         self._patience.stop()
@@ -150,6 +153,7 @@ class BayView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, showing, self._restyled = theme.colors(), self._player.showing, False
+        showing = showing.without_proxies if self._needs_originals else showing
         with QPainter(self) as painter:
             # What a picture will cover is not filled first.
             ground = QRegion(event.region())

@@ -71,7 +71,7 @@ class Plot(QWidget):
                 hoverable=True,
                 hoverSize=13,
                 antialias=True,
-                tip=lambda x, y, data: tip(known[data].about),
+                tip=lambda x, y, data: tip(about() if callable(about := known[data].about) else about),
             )
             dots.sigClicked.connect(lambda _, hit, __: self.chosen.emit(known[hit[0].data()].item))
             plot.addItem(dots)

@@ -1,6 +1,6 @@
 """What a plot shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 
@@ -8,7 +8,8 @@ class Point(NamedTuple):
     x: float
     y: float | None
     """None is a gap."""
-    about: str
+    about: str | Callable[[], str]
+    """Its tooltip."""
     item: object = None
 
 

@@ -69,6 +69,7 @@ class Table(QTableView, Generic[T]):
         self.if_empty = ""
         self._model: _Model[T] = _Model(self)
         self._model.color = color or self._model.color
+        self._columns: Sequence[Column[T]] = ()
         self._given: Sequence[T] = ()
         self._sorted: tuple[str, bool] | None = None
         self.setModel(self._model)
@@ -98,7 +99,7 @@ class Table(QTableView, Generic[T]):
         return [self.rows[index.row()] for index in sorted(self.selectionModel().selectedRows(), key=QModelIndex.row)]
 
     def show_rows(self, columns: Sequence[Column[T]], rows: Sequence[T]) -> None:
-        self._given, scrolled = rows, self.verticalScrollBar().value()
+        self._columns, self._given, scrolled = columns, rows, self.verticalScrollBar().value()
         if self._sorted and (by := next((each for each in columns if each.title == self._sorted[0]), None)):
             keyed = [((by.order or by.text)(row), row) for row in rows]
             known = sorted(
@@ -121,6 +122,10 @@ class Table(QTableView, Generic[T]):
             self.setColumnWidth(at, width if column.numeric else min(width, _WIDEST))
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
+
+    def refresh(self) -> None:
+        """The same rows have other texts."""
+        self.show_rows(self._columns, self._given)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
@@ -151,9 +156,6 @@ class Table(QTableView, Generic[T]):
                     draw_text(painter, QRectF(whole & seen), "⋯", colors.dim, theme.font(), CENTER)
 
     def _on_header(self, section: int) -> None:
-        columns = [
-            each._replace(title=each.title.removesuffix(" ▾").removesuffix(" ▴")) for each in self._model.columns
-        ]
-        title = columns[section].title
+        title = self._columns[section].title
         self._sorted = title, self._sorted == (title, False)
-        self.show_rows(columns, self._given)
+        self.refresh()

@@ -71,8 +71,9 @@ class HistoryPane(Panel):
         self.against.activated.connect(self._draw)
         self.plotted.activated.connect(self._draw)
         self.measures.changed.connect(self._on_measured)
-        for signal in (session.scanned, session.judged, slots.changed):
+        for signal in (session.scanned, slots.changed):
             signal.connect(self._refresh)
+        session.judged.connect(self.table.refresh)
 
     @property
     def runs(self) -> tuple[Item, ...]:
@@ -120,16 +121,17 @@ class HistoryPane(Panel):
         return Column(with_unit(name, newest.unit), text, order=partial(self._value, name, newest))
 
     def _refresh(self) -> None:
-        runs, verdicts = self.runs, self._session.verdicts
+        runs = self.runs
         if self.isVisible():
             self.measures.want(runs)
-        if not self.isVisible() or self._shown == (id(runs), verdicts, theme.colors()):
+        if not self.isVisible() or self._shown == (id(runs), theme.colors()):
             return
-        self._shown, self._held = (id(runs), verdicts, theme.colors()), runs
+        self._shown, self._held = (id(runs), theme.colors()), runs
         last_change = last_changes(runs)
         names = list(last_change)[:_MOST_TUNING]
 
         def standing(run: Item) -> str:
+            verdicts = self._session.verdicts
             words = (
                 verdicts.mark_of(run.key),
                 run.status * (not run.passed),
@@ -180,7 +182,7 @@ class HistoryPane(Panel):
             value_of = partial(self._value, what, self._newest_measures()[what])
 
         def point(run: Item, x: float, what: str, y: float | None) -> Point:
-            return Point(x, y, f"{run.label}, {short_time(run.run_at)}: {what} {amount(y)}", run)
+            return Point(x, y, lambda: f"{run.label}, {short_time(run.run_at)}: {what} {amount(y)}", run)
 
         if name is None:
             # By time, an afternoon's runs would crowd into one line beside any older one.

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 class _Known(NamedTuple):
     stamp: object = None
     """Of the approved runs and the tolerances."""
-    approved: Mapping[tuple[str, str], Approved] = NOTHING
+    approved: Mapping[tuple[str, str], Approved] = MappingProxyType({})
     changes: "Mapping[str, tuple[Run, Sequence[FeelChange]]]" = NOTHING
     catalog: Catalog | None = None
 

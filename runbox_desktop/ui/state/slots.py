@@ -225,8 +225,10 @@ class Slots(QObject):
 
     def _load(self, a: Item | None, b: Item | None) -> None:
         ignored = self._session.game_setting(a.game).ignore_fields if a else ()
-        same = a is self.unmasked[A] and b is self.unmasked[B]
-        if not same or (self._comparison and self._comparison.ignored_fields != ignored):
+        known = self._comparison if self._comparison and self._comparison.ignored_fields == ignored else None
+        if known and isinstance(a, Run) and a is known.b and b is known.a:
+            self._comparison = known.swapped()
+        elif not (known and a is known.a and b is known.b):
             self._comparison = Comparison.of(a, b, ignored) if a and b else None
         self.unmasked = a, b
         offset = self.alignment.offset(a, b) if a and b and not self.wall else None

@@ -23,11 +23,10 @@ class Sketch:
 
     def __init__(self, markers: Markers, others: Sequence[Markers]) -> None:
         self._run = markers.run
-        self._events = _placed(markers)
-        self._ticks = [event.tick for event in self._events]
-        everything = [event for each in others for event in _placed(each)] or self._events
-        xs, ys = [event.x or 0 for event in everything], [event.y or 0 for event in everything]
-        self._world = QRectF(QPointF(min(xs), min(ys)), QPointF(max(xs), max(ys))) if everything else QRectF()
+        self._events = markers.placed
+        corners = [corner for each in others for corner in each.corners] or markers.corners
+        xs, ys = [x for x, _ in corners], [y for _, y in corners]
+        self._world = QRectF(QPointF(min(xs), min(ys)), QPointF(max(xs), max(ys))) if corners else QRectF()
 
     def paint(self, painter: QPainter, box: QRectF, tick: int, color: str, kinds: MarkerStyles, *, named: bool) -> None:
         colors = theme.colors()
@@ -60,7 +59,7 @@ class Sketch:
             return room.center() + (QPointF(event.x or 0, event.y or 0) - world.center()) * scale
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        happened = bisect_right(self._ticks, tick)
+        happened = bisect_right(self._events, tick, key=lambda event: event.tick)
         start = max(happened - _MOST_DRAWN, 0)
         past = [event for event in self._events[start:happened] if event.name not in kinds.hidden]
         coming = [event for event in self._events[happened : happened + _MOST_DRAWN] if event.name not in kinds.hidden]
@@ -80,7 +79,3 @@ class Sketch:
             left = min(max(at.x() - width / 2, box.left()), box.right() - width)
             caption = f"{latest.name} {latest.tick} · {amount(latest.x, decimals=1)}, {amount(latest.y, decimals=1)}"
             draw_text(painter, QRectF(left, at.y() + 13, width, 16), caption, colors.text, theme.font(0.88), CENTER)
-
-
-def _placed(markers: Markers) -> list[Event]:
-    return [event for event in markers.run.markers if event.x is not None or event.y is not None]
