@@ -19,8 +19,10 @@ from runbox_desktop.media.pixels import Pixels, Size
 EncoderError = av.FFmpegError
 """For callers, which may not import PyAV."""
 
-RECORDING_OPTIONS = {"preset": "superfast", "g": "10"}
-"""Fast, because a game or a person waits for each picture. Close keyframes make a jump quick."""
+RECORDING_OPTIONS = {"preset": "superfast", "tune": "fastdecode", "g": "8", "x264-params": "b-adapt=0:b-pyramid=none"}
+"""Quick to write, because a game or a person waits for each picture. Quick to jump in, because keyframes are close
+and no picture is decoded from a B-frame."""
+
 _BT709 = 1
 
 

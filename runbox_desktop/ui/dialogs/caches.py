@@ -32,7 +32,7 @@ class CachesDialog(Dialog):
         form.addRow("Pictures in memory", self.memory)
         form.addRow("Copies of clips on disk", self.disk)
         form.addRow("", row(self.used, STRETCH, self.clear))
-        about = "Clips are played from copies and small previews, which are made again when they are needed. Those in the bay are not cleared."
+        about = "Clips are played from copies, which are made again when needed. Those in the bay are not cleared."
         self.fill(form, label(about, "dim", wrap=True))
         self._show_used()
 
