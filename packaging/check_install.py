@@ -1,4 +1,4 @@
-"""Show that an installed Runbox Desktop works: `runbox demo` plays a pair and saves a verdict.
+"""Show that an installed Runbox Desktop works: `runbox demo` goes through the whole loop.
 
 Each way of installing gets a clean environment in a temporary folder, and its real window is driven on a private
 display. It needs Linux, Xvfb, xdotool and ImageMagick.
@@ -167,6 +167,17 @@ class Trial:
         self.ask("export", "html", choice["a"], choice["b"], "-o", page)
         if '<script type="text/plain" class="reel">' not in page.read_text(encoding="utf-8"):
             raise CheckError("The exported page holds no clip.")
+        key = self.ask("record", "dusk-hop", "pit-jump", "--set", "gravity=1100")["runs"][0]["key"]
+        self.ask("tuning", key, "--apply")
+        self.ask("approve", key)
+        self.ask("gate")
+        self.ask("ask", choice["a"], choice["b"], "--queue")
+        self.ask("export", "gallery", "--filter", "gravity=1100", "-o", page)
+        if not self.ask("playtest", "cellar", "--personas", "completionist")["findings"]:
+            raise CheckError("The playtest found none of the sample's faults.")
+        without = subprocess.run([self.runbox, "mcp"], env=self.env, cwd=self.folder, capture_output=True, check=False)
+        if b'pip install "runbox-desktop[mcp]"' not in without.stderr:
+            raise CheckError("`runbox mcp` does not say how its extra is installed.")
         run(self.runbox.with_name("runbox-desktop"), "--version", env=self.env, cwd=self.folder)
 
 
@@ -207,7 +218,10 @@ def main() -> int:
             failed = True
             print(f"{way}: FAILED. {error}", flush=True)
         else:
-            print(f"{way}: played a pair, saved a verdict, opened History, ran `check` and `export html`", flush=True)
+            print(
+                f"{way}: played a pair, saved a verdict, recorded, approved, passed the gate, playtested and exported",
+                flush=True,
+            )
     return int(failed)
 
 

@@ -21,7 +21,9 @@ UNNEEDED_MODULES = [
     *("PySide6.QtMultimediaWidgets", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("PIL.ImageTk", "PIL._avif", "pyqtgraph.examples", "pyqtgraph.opengl", "readline", "setuptools", "tkinter"),
     # Imported only if they happen to be installed, as they are beside the development tools.
-    *("hypothesis", "mypy", "pygame", "pygments", "pytest", "rich"),
+    *("hypothesis", "mypy", "pygame", "pygments", "pytest"),
+    # The extras, which are installed with Python only, and what the benchmarks bring.
+    *("mcp", "playwright", "pandas", "scipy"),
 ]
 # The app is in English only. A graphics driver needs its own system's C++ runtime, which may be newer than ours.
 # libmvec is part of glibc, and must match the rest of it.

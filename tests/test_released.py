@@ -8,12 +8,18 @@ from pathlib import Path
 import pytest
 
 from runbox_desktop.core.placing import GameSetting
+from runbox_desktop.recording.project_file import ProjectFile
+from runbox_desktop.recording.tape import Tape
 from runbox_desktop.services import relinking, settings
+from runbox_desktop.services.agreement import has_agreed
+from runbox_desktop.services.inbox import Inbox
 from runbox_desktop.services.project import Project
+from runbox_desktop.sources.recordings.approved import read_approved
 from runbox_desktop.sources.simulation.source import Listing
 from runbox_desktop.sources.simulation.traces import read_trace
 
 RELEASED = Path(__file__).with_name("released") / "1"
+SECOND = RELEASED.with_name("2")
 OLD_PROJECT = "/tmp/games/hop"
 
 
@@ -73,3 +79,38 @@ def test_a_batch_is_listed_and_its_trace_replayed(runbox, project):
     (project / "bridge.json").write_text(json.dumps({"command": sys.executable, "args": [str(game)]}))
     replayed = runbox("simulation-replay", folder / "trace-00000.json", "--driver-config", project / "bridge.json")
     assert replayed["fully_replayed"]
+
+
+@pytest.fixture
+def second(runbox, project, home, monkeypatch):
+    """Version 2 of the verdicts, and version 1 of the formats that came with it."""
+    shutil.copytree(SECOND / "home", home, dirs_exist_ok=True)
+    shutil.copytree(SECOND / "project", project, dirs_exist_ok=True)
+    shutil.copytree(SECOND / "playtest", project / ".runbox/playtests/first")
+    monkeypatch.setattr(relinking, "project_id", lambda _: OLD_PROJECT)
+    runbox("verdict", "relink", "old")
+
+
+def test_the_second_store_its_export_and_a_ballot_hold_the_same_verdicts(second, runbox, tmp_path):
+    again = exported(runbox, tmp_path / "again.json")
+    assert again == json.loads((SECOND / "verdicts.json").read_bytes())
+    assert {each["kind"] for each in again["verdicts"]} >= {"choice", "finding", "reply", "ballot"}
+    assert [runbox("verdict", "import", SECOND / name)["added"] for name in ("verdicts.json", "ballot.json")] == [0, 0]
+
+
+def test_questions_are_read_with_their_answers(second, runbox, project):
+    inbox = Inbox(Project.at(project).id)
+    asked = {inbox.get(each).text: each for each in inbox.ids()}
+    assert [runbox("answer", asked["Higher?"])[key] for key in ("reason", "note")] == ["between", "A little less"]
+    assert runbox("answer", asked["Still waiting"], code=1)["state"] == "waiting"
+
+
+def test_a_project_file_a_tape_an_approved_run_and_a_playtest_are_read(second, runbox, project):
+    file, approved = ProjectFile(project), read_approved(project / "approved-runs/hop/jump")
+    assert (file.faults, file.game("hop").tolerance) == ([], {"position": 0.5})
+    assert has_agreed(settings.load(), Project.at(project), "hop", "record", file.game("hop").record)
+    assert Tape.read(project / "tapes/hop/jump.toml").ticks == approved.run.frames == 120
+    assert approved.approval.note == "As it ships"
+    listed = runbox("list", "--all")
+    played = next(each["key"] for each in listed["items"] if each["kind"] == "playthrough")
+    assert (listed["problems"], runbox("show", played)["frames"] > 0) == ([], True)

@@ -9,7 +9,7 @@ from runbox_desktop.playback.cache import picture_bytes
 SMOOTH_BELOW = 2
 """A picture that is enlarged this much or more keeps square pixels."""
 # What the decoders of one clip hold is counted against the budget too.
-_PICTURES_IN_DECODERS = 45
+_PICTURES_IN_DECODERS = 60
 
 
 def plan(clips: Sequence[tuple[Clip, int]], box: Size | None, memory: int) -> list[tuple[Size, int]]:

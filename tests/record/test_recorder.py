@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 import pytest
 
+from runbox_desktop import record
 from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.record import Recorder, RecordError
 from tests import kit
@@ -161,3 +162,20 @@ def test_the_pygame_example_draws_each_tick_and_differs_with_gravity(project, ru
     assert floaty["measured"] > heavy["measured"]
     boxes = [np.nonzero(each[..., 0] > 160)[1].mean() + 0.5 for each in pictures(project / ".harness-out" / key)]
     assert np.allclose(boxes, 42.5 + 2.5 * np.arange(150), atol=1)
+
+
+def test_under_runbox_record_it_writes_where_and_what_it_is_asked(tmp_path, monkeypatch):
+    folder, tape = tmp_path / "stage/hop/gap/1", tmp_path / "tape.json"
+    folder.mkdir(parents=True)
+    tape.write_text('{"ticks": 3, "hold": {"jump": [[1, 2, 1]]}}')
+    asked = {"RUN_DIR": folder, "GAME": "hop", "SCENARIO": "gap", "SEED": 7, "TUNING": '{"gravity": 900}', "TAPE": tape}
+    for name, value in asked.items():
+        monkeypatch.setenv(f"RUNBOX_{name}", str(value))
+    assert record.tuning(gravity=1200, speed=2) == {"gravity": 900, "speed": 2}
+    held = []
+    with Recorder(tick_rate=60) as run:
+        while run.tick < run.tape_ticks:
+            held.append(run.held("jump"))
+            run.advance()
+    written = json.loads((folder / "result.json").read_bytes())
+    assert (run.key, held, written["seed"], written["tuning"]) == ("hop/gap/1", [0, 1, 0], 7, {"gravity": 900})
