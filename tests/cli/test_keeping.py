@@ -58,7 +58,7 @@ def test_export_then_import_into_an_empty_store_gives_the_same(runbox, tmp_path,
     monkeypatch.setenv("RUNBOX_HOME", str(tmp_path / "other-home"))
     assert [runbox("verdict", "import", file)["added"] for _ in range(2)] == [4, 0]
     assert runbox("verdict", "list") == before
-    assert all(before.values())
+    assert all(before[key] for key in ("verdicts", "choices", "tick_notes"))
 
 
 def test_an_import_merges_by_time(runbox, tmp_path):

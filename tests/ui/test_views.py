@@ -253,7 +253,7 @@ def test_matched_events_show_their_differences_and_a_click_goes_there(app):
 def test_the_stripe_is_what_both_slots_have_cached_and_clear_spares_the_bay(app, home):
     app.until(lambda: app.player.full)
     assert app.player.cached_ticks() == [(0, 112)]
-    app.player.set_budgets(2 * (16 + 15) * 168 * 90 * 3, 1 << 30)
+    app.player.set_budgets(2 * (16 + 30) * 168 * 90 * 3, 1 << 30)
     app.until(lambda: app.player.full)
     ((first, last),) = app.player.cached_ticks()
     assert (last - first + 1, first <= 37 <= last) == (16, True)
