@@ -57,6 +57,7 @@ def _clicks(window: Window) -> float:
     for turn in range(_TURNS - 2):
         rest(1.5)
         _until(lambda: not window.recording.orders)
+        rest(1)
         began = time.perf_counter()
         times.append(_when_painted(window, window.verdict.choices["a" if turn % 2 else "b"].click) - began)
     return median(times)

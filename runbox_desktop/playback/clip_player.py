@@ -141,8 +141,8 @@ class ClipPlayer(QObject):
             return
         if not cache.is_sharp(cache.at) and seeker.usable:
             afresh, on_the_way = cache.at - playable.keyframe_before(cache.at), decoder.distance_to(cache.at)
-            # The player is slow to begin a seek. At the very start it has yet to load, and must.
-            if cache.at and (on_the_way is None or on_the_way > max(afresh // 2, _WORTH_SEEKING)):
+            # The player is slow to load, and to begin a seek.
+            if on_the_way is None or on_the_way > max(afresh // 2, _WORTH_SEEKING):
                 seeker.fetch(cache.at, cache.size, going_back=cache.going_back)
                 decoder.abandon()
                 return

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -23,6 +24,7 @@ from runbox_desktop.playback.showing import Shot, Showing
 A, B = 0, 1
 _SHORTEST_WAIT_MS = 4
 _TRIM_AFTER_MS = 1000
+_STAND_BY_MS = 300
 _SLOWEST_PAINT_RATE = 120
 
 
@@ -50,6 +52,10 @@ class SyncedPlayer(QObject):
         self._box: Size | None = (640, 360)
         self._plan: list[tuple[ClipPlayer, int, Size, int]] = []
         self._behind = False
+        self._coming: list[Item] = []
+        self._standing_by: list[ClipPlayer] = []
+        self._stand_by = QTimer(self, singleShot=True, interval=_STAND_BY_MS)
+        self._stand_by.timeout.connect(self._open_coming)
         self._jobs = Jobs("clips", 2, self)
         self.preparation = Preparation(self)
         self._freed = QTimer(self, singleShot=True, interval=_TRIM_AFTER_MS)
@@ -106,13 +112,23 @@ class SyncedPlayer(QObject):
 
     def load(self, runs: Sequence[Item | None], offsets: Sequence[int] = ()) -> None:
         """Fill the slots. A run that is loaded already keeps its pictures, whichever slot it moves to."""
-        spare = [clip_player for clip_player in self.clips if clip_player]
+        spare = [clip_player for clip_player in (*self.clips, *self._standing_by) if clip_player]
+        self._coming, self._standing_by = [], []
         self.clips = [self._clip_for(run, spare) if run else None for run in runs]
         for clip_player in spare:
             clip_player.close()
             self._freed.start()
         self.offsets = list(offsets) or [0] * len(runs)
         self._refit()
+
+    def expect(self, runs: Sequence[Item]) -> None:
+        """These are likely to be loaded next, so their clips are opened once the present ones are under way."""
+        self._coming = list(runs)
+        self._stand_by.start()
+
+    def _open_coming(self) -> None:
+        open_now = {each.run.key for each in (*self.clips, *self._standing_by) if each}
+        self._standing_by += (self._clip_for(run, []) for run in self._coming if run.key not in open_now)
 
     def retry(self) -> None:
         for clip_player in filter(None, self.clips):
@@ -124,11 +140,10 @@ class SyncedPlayer(QObject):
         self._replan()
 
     def trim_copies(self, limit: int, done: Callable[[bool], object] | None = None) -> None:
-        in_use = self.preparation.in_use = frozenset(
-            each.playable.path for each in self.clips if each and each.playable
-        )
+        open_now = [each for each in (*self.clips, *self._standing_by) if each]
+        in_use = self.preparation.in_use = frozenset(each.playable.path for each in open_now if each.playable)
         # A copy that has been made and not yet handed to its player would look unused.
-        if not any(clip_player and clip_player.opening for clip_player in self.clips):
+        if not any(each.opening for each in open_now):
             self._jobs.start(lambda _: copies.trim(limit, in_use), done)
 
     def set_box(self, box: Size | None) -> None:
@@ -185,13 +200,18 @@ class SyncedPlayer(QObject):
                 clip_player.update(run, setting)
                 return clip_player
         clip_player = ClipPlayer(run, setting, self._jobs, self.preparation, self)
-        clip_player.changed.connect(self._on_clip_changed)
+        clip_player.changed.connect(partial(self._on_clip_changed, clip_player))
         clip_player.filled.connect(self._on_filled)
         return clip_player
 
-    def _on_clip_changed(self) -> None:
+    def _on_clip_changed(self, clip_player: ClipPlayer) -> None:
         self.trim_copies(self.preparation.disk_budget)
-        self._refit()
+        if clip_player not in self._standing_by:
+            self._refit()
+        elif self._plan:
+            # With no budget, it holds only its first few pictures.
+            clip_player.aim(self.transport.bounds[0], 1, self._plan[0][2], 0, None)
+            clip_player.work(only_the_playhead=False)
 
     def _refit(self) -> None:
         self.transport.fit(

@@ -46,6 +46,10 @@ class Follower(ABC):
         self._listener, self._rest_at = listener, time.monotonic() + _POLL_SECONDS
         self._thread.start()
 
+    def expect(self, key: str) -> None:
+        """The window itself has just written this item."""
+        self._wake.set()
+
     def rescan(self) -> None:
         self._wake.set()
 

@@ -112,6 +112,19 @@ def test_a_pick_can_be_left_resumed_and_undone(app, launch):
     assert (liked(app), app.pick) == ([], None)
 
 
+def test_the_next_runs_of_a_pick_stand_by_and_come_up_with_their_own_pictures(app):
+    start(app, "pick")
+    while app.pick and app.pick.progress != "choice 4 of 4":
+        app.until(
+            lambda: (waiting := app.player._standing_by) and all(each.cache and each.cache.used for each in waiting)
+        )
+        waiting = list(app.player._standing_by)
+        assert shades(app) == [SHADES[label] for label in app.labels]
+        choose_the_brighter(app)
+        assert set(waiting) & set(app.player.clips)
+    assert shades(app) == [SHADES[label] for label in app.labels]
+
+
 def test_a_double_click_does_not_answer_the_next_pair(app, qtbot, monkeypatch):
     start(app, "pick")
     monkeypatch.setattr(pane, "GUARD_MS", 60_000)

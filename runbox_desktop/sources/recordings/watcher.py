@@ -14,7 +14,7 @@ from runbox_desktop.sources.following import Follower
 from runbox_desktop.sources.recordings.hints import observer_for
 from runbox_desktop.sources.recordings.scanner import Place, Scanner, scan
 
-_GATHER_SECONDS = 0.05
+_GATHER_SECONDS = 0.03
 _BEAT_SECONDS = 0.25
 _POLL_SECONDS = 0.5
 AUDIT_SECONDS = 4.0
@@ -40,6 +40,10 @@ class Watcher(Follower):
 
     def rescan(self) -> None:
         self._hint((), False)
+
+    def expect(self, key: str) -> None:
+        # watchdog holds back a folder's move for half a second, to see where it came from.
+        self._hint(tuple(key.split("/")), False)
 
     def _hint(self, place: Place, root_lost: bool) -> None:
         with self._lock:

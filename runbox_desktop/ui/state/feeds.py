@@ -41,6 +41,10 @@ class Feeds(QObject):
         for follower in self._followers.values():
             follower.rescan()
 
+    def expect(self, key: str) -> None:
+        for follower in self._followers.values():
+            follower.expect(key)
+
     def stop(self) -> None:
         self._stopped = True
         for follower in self._followers.values():

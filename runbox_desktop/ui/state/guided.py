@@ -160,8 +160,11 @@ class Guided(QObject):
 
     def _prepare(self, tuner: Tuner, a: Run, b: Run) -> None:
         """The next challenger is recorded while the person watches this pair."""
-        if (coming := tuner.challenger_after(dict(a.tuning), dict(b.tuning))) and not tuner.run_with(coming):
-            self._record(tuner, [coming])
+        if coming := tuner.challenger_after(dict(a.tuning), dict(b.tuning)):
+            if run := tuner.run_with(coming):
+                self._slots.player.expect([run])
+            else:
+                self._record(tuner, [coming])
 
     def _record(self, tuner: Tuner, tunings: list[Tuning]) -> None:
         if self._failures >= MOST_FAILURES:

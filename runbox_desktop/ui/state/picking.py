@@ -86,3 +86,4 @@ class Picking(QObject):
                 return
             runs.append(run)
         self._slots.offer(runs[0], runs[1], blind=pick.start.blind)
+        self._slots.player.expect(runs[2:4])

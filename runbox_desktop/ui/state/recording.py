@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.run import Run
+from runbox_desktop.media.playable import prepare
 from runbox_desktop.playback.jobs import Job, Jobs
 from runbox_desktop.recording.harness import Harness, Purpose
 from runbox_desktop.recording.takes import Take
@@ -89,9 +90,15 @@ class Recording(QObject):
                 self.changed.emit()
 
         def count(outcome: Run | Failure) -> None:
-            self.made.update([outcome.key] if isinstance(outcome, Run) else ())
+            if isinstance(outcome, Run):
+                self.made.add(outcome.key)
+                self.jobs.post(self._session.expect, outcome.key)
             order.ended += 1
             self.jobs.post(self.changed.emit)
+            # So that it opens at once. What is wrong with it is said when it is loaded.
+            if isinstance(outcome, Run) and outcome.clip and order.job:
+                with suppress(Refusal):
+                    prepare(outcome.clip.path, check_cancelled=order.job.check_cancelled)
 
         def work(job: Job) -> Batch:
             progress = Progress(job.check_cancelled, hear, count)

@@ -106,6 +106,10 @@ class Session(QObject):
         self._look(afresh=True)
         self.retried.emit()
 
+    def expect(self, key: str) -> None:
+        if self._feeds:
+            self._feeds.expect(key)
+
     def close(self) -> None:
         self._leave()
         for jobs in self._writers:
