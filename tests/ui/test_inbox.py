@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.services.open_request import Question
@@ -48,6 +48,12 @@ def test_a_question_waits_for_a_window_and_its_answer_is_in_the_sides_that_were_
     app.press("Ctrl+Z")
     assert runbox("answer", asked, code=1)["state"] == "waiting"
     assert app.window.inbox.waiting
+
+
+def test_the_offer_to_answer_goes_while_a_question_is_up(queue, launch):
+    queue("stock", "poppy")
+    frames = take_up(launch).window.findChildren(QFrame)
+    assert [each for each in frames if each.isVisible() and each.property("role") == "notice"] == []
 
 
 @pytest.mark.parametrize(

@@ -247,7 +247,7 @@ class BayRenderer:
         draw_text(painter, box.adjusted(taken + 8, 0, 0, 0), caption.detail, colors.dim, theme.font(0.9))
 
     def _paint_footer(self, painter: QPainter, box: QRectF, slot: int, shot: Shot) -> None:
-        colors, font, box = theme.colors(), theme.font(0.9), QRectF(box)
+        colors, font, box = theme.colors(), theme.font(0.9), box.adjusted(0, 0, -8, 0)
         box.setLeft(box.left() + draw_text(painter, box, f"{shot.run.unit} {shot.tick}", colors.dim, font) + 8)
         if status := status_of(shot):
             box.setLeft(box.left() + draw_text(painter, box, status, colors.warn, font) + 8)

@@ -42,6 +42,7 @@ class NoticeArea(QObject):
         if (
             old
             and frame
+            and notice.text
             and notice.offer
             and old._replace(text=notice.text) == notice
             and (text := frame.findChild(QLabel))
