@@ -81,7 +81,7 @@ def _number_changes(a: Mapping[str, Any], b: Mapping[str, Any]) -> tuple[Change,
 
 
 def why_incomparable(a: Item, b: Item) -> str | None:
-    if a.comparison_group == b.comparison_group:
+    if a.comparison_group == b.comparison_group and type(a) is type(b):
         return None
     one, other = ("/".join(filter(None, run.comparison_group)) for run in (a, b))
     return (

@@ -55,3 +55,14 @@ def test_a_playtest_is_cancelled_and_resumed(launch, project):
     (project / "hold").unlink()
     window.click(tabs.resume)
     window.until(lambda: "1 of 1 playthrough" in tabs.tally.text())
+
+
+def test_a_playthrough_is_not_compared_with_a_whole_playtest(launch, project, runbox):
+    games.script(project, COUNTER.format("raise KeyError"))
+    for _ in range(2):
+        runbox("playtest", "g", "--personas", "explorer", "--playthroughs", 1)
+    window = launch()
+    window.until(lambda: window.slots.a and window.slots.b)
+    tabs = window.window.findChild(PlaytestTabs)
+    click_first(window, tabs.findings)
+    assert window.labels == [None, "shortest replay"]

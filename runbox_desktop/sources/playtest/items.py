@@ -164,7 +164,7 @@ class PlaythroughItem(Item):
 
     @property
     def comparison_group(self) -> tuple[str, str]:
-        return PLAYTESTS, self.played
+        return PLAYTESTS, f"{self.played}/playthroughs"
 
     @property
     def why_unjudgeable(self) -> str:
