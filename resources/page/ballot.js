@@ -1,4 +1,4 @@
-// The ballot: blind pairs, one after another. The browser remembers the choices until they are saved as a file.
+// The ballot: blind pairs, one after another. The browser remembers the choices.
 
 const KEY = `runbox-ballot-${page.id}`;
 // A click that was on its way when the pair changed was not meant for the new one.
@@ -34,7 +34,7 @@ function showPair(index) {
 
 function change(fields) {
   ballot.choices[at] = { ...ballot.choices[at], ...fields, note: byId("why").value.trim(), at: new Date().toISOString() };
-  unsaved = true;
+  [unsaved, ballot.saved] = [true, false];
   remember();
 }
 
@@ -43,6 +43,7 @@ function vote(answer) {
   if (byId("trouble").textContent) return (byId("saved").textContent = "There is nothing to choose between without the pictures.");
   const [a, b] = ballot.pairs[at].map((run) => page.runs[run].token);
   change({ a, b, answer });
+  byId("resume").hidden = true;
   const open = ballot.pairs.map((_, index) => index).filter((index) => !ballot.choices[index]);
   if (open.length) showPair(open.find((index) => index > at) ?? open[0]);
   else showProgress();
@@ -55,24 +56,38 @@ function save() {
   link.href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 1)], { type: "application/json" }));
   link.download = `ballot-${file.by.replace(/[^\p{L}\p{N}]+/gu, "-")}.json`;
   link.click();
-  unsaved = false;
+  [unsaved, ballot.saved] = [false, true];
+  remember();
   byId("saved").textContent = `Saved as ${link.download}. Send that file back.`;
 }
 
+function takeUp(kept) {
+  ballot = kept;
+  byId("name").value = ballot.by;
+  showPair(Math.max(ballot.pairs.findIndex((_, index) => !ballot.choices[index]), 0));
+}
+
+let kept = null;
 try {
-  ballot = JSON.parse(localStorage.getItem(KEY)) ?? ballot;
+  kept = JSON.parse(localStorage.getItem(KEY));
 } catch {
   // It starts afresh.
 }
+// After a ballot is saved, the next reader may be someone else.
+byId("resume").hidden = !kept?.saved;
+byId("resume").textContent = `Go on as ${kept?.by}`;
+byId("resume").onclick = () => {
+  byId("resume").hidden = true;
+  takeUp(kept);
+};
 const answers = [...document.querySelectorAll("#answers button[value]")];
 answers.forEach((button, index) => {
   button.onclick = () => vote(button.value);
   keys.set(String(index + 1), (event) => event.repeat || vote(button.value));
 });
-byId("name").value = ballot.by;
 byId("name").oninput = () => {
   ballot.by = byId("name").value;
-  remember();
+  if (ballot.choices.length) remember();
 };
 byId("why").oninput = () => ballot.choices[at] && change({});
 byId("earlier").onclick = () => showPair(at - 1);
@@ -82,4 +97,4 @@ addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 byId("scenario").textContent = "Which feels better?";
 byId("answers").hidden = byId("sending").hidden = false;
 byId("loop").checked = true;
-showPair(Math.max(ballot.pairs.findIndex((_, index) => !ballot.choices[index]), 0));
+takeUp(kept && !kept.saved ? kept : ballot);

@@ -44,6 +44,8 @@ Ready = Callable[[Item, Callable[[], None]], Side]
 def ballot_pairs(runs: Sequence[Item], verdicts: Verdicts) -> list[tuple[Item, Item]]:
     """Of a scenario's runs, newest first: every pair while they are few, and else the best against the newest."""
     passed = [run for run in runs if run.passed]
+    # Markers alone can't be weighed against pictures.
+    passed = filmed if len(filmed := [run for run in passed if run.clip]) > 1 else passed
     if math.comb(len(passed), 2) <= MOST_PAIRS:
         return list(combinations(passed, 2))
     best = current_best(verdicts, passed) or passed[0]

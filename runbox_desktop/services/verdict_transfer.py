@@ -10,7 +10,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.findings import Unreadable
 from runbox_desktop.core.scalars import number
 from runbox_desktop.core.text import excerpt, field_path
-from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.core.verdict import Judged, Verdict
 from runbox_desktop.services.project import Project
 from runbox_desktop.system.files import output_file
 from runbox_desktop.verdicts import ballot_file
@@ -38,6 +38,12 @@ def import_verdicts(project: Project, path: Path) -> int:
     """Returns how many were new. A file with any fault adds none."""
     store, log = Store(), _read(path)
     known = {each.id: each for each in store.read(project.id)}
+    if log and all(each.kind == "ballot" for each in log):
+        judged = {_scenario_of(run) for each in known.values() for run in each.runs}
+        scenarios = {_scenario_of(each.runs[0]) for each in log}
+        if not any(name in judged or os.path.isdir(project.output / name) for name in scenarios):
+            why = f"it is about {min(scenarios)}, which {project.folder} does not have. Import it into its own project."
+            raise _not_imported(path, why)
     for each in log:
         # A wrong clock must not make an export useless. But every later verdict needs room to be dated after this.
         if each.at.year >= _LAST_YEAR and each.id not in known:
@@ -46,6 +52,10 @@ def import_verdicts(project: Project, path: Path) -> int:
         if known.setdefault(each.id, each) != each and each.source != "import":
             raise _not_imported(path, f"two different verdicts have the id {each.id}. Export it again.")
     return store.append(project.id, log, keep_times=True) if log else 0
+
+
+def _scenario_of(run: Judged) -> str:
+    return run.key.rpartition("/")[0]
 
 
 def _not_imported(path: Path, why: str) -> Refusal:

@@ -67,6 +67,16 @@ def test_a_ballot_is_blind_is_imported_once_and_is_never_the_owners(runs, runbox
     assert [each["label"] for each in runbox("preferred", "--best")["runs"]] == ["floaty"]
 
 
+def test_a_ballot_leaves_out_a_run_with_no_clip_and_belongs_to_its_project(runs, runbox, project, tmp_path):
+    write_run(project, "g/s/bare", minute=4)
+    path = tmp_path / "b.html"
+    assert runbox("export", "gallery", "--ballot", "-o", path)["pairs"] == 3
+    (file := tmp_path / "ballot.json").write_text(json.dumps(ballot_of(data_in(path))))
+    write_run(tmp_path / "other", "x/y/z")
+    runbox.project = tmp_path / "other"
+    assert "its own project" in runbox.refusal("verdict", "import", file)
+
+
 @pytest.mark.parametrize("fault", [{"answer": "c"}, {"a": "?"}, {"b": 3}, {"at": "today"}])
 def test_a_ballot_with_one_fault_adds_nothing(runs, runbox, tmp_path, fault):
     runbox("export", "gallery", "--ballot", "-o", path := tmp_path / "b.html")
@@ -124,3 +134,7 @@ def test_a_ballot_saves_the_choices_for_the_pictures_that_were_shown(runbox, pro
         ("from-0", 0),
     ]
     assert {(each["by"], each["note"]) for each in listed["ballots"]} == {("A tester", "higher")}
+    browser.open(path)
+    progress = 'return document.getElementById("saved").textContent'
+    assert browser.run(progress) == "0 of 3 chosen."
+    assert browser.run('document.getElementById("resume").click();' + progress).startswith("All are chosen")
