@@ -15,7 +15,7 @@ from runbox_desktop.recording.project_file import ProjectFile
 from runbox_desktop.recording.takes import Start, Take, check_count, read_settings, read_sweep
 from runbox_desktop.recording.tuning_text import FORMS, tuning_text
 from runbox_desktop.services import launching, recording, settings
-from runbox_desktop.services.agreement import agree_by_typing
+from runbox_desktop.services.agreement import agree_by_typing, check_on_behalf
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.recording import Batch, Progress, usual_jobs
 from runbox_desktop.services.snapshot import ProjectSnapshot
@@ -76,6 +76,8 @@ def _record(arguments: Arguments) -> int:
     project, harness, start = harness_and_start(arguments)
     changes, scenarios = read_settings(harness.game, arguments.set), arguments.scenarios or harness.scenarios()
     takes = [start.take(each, changes, arguments.label) for each in dict.fromkeys(scenarios)]
+    for take in takes:
+        check_on_behalf(project, harness, take)
     return _report(arguments, project, record_at_prompt(project, harness, takes, arguments.jobs or 1))
 
 

@@ -3,9 +3,13 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import PureWindowsPath
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import excerpt
+from runbox_desktop.recording.harness import Harness
+from runbox_desktop.recording.placeholders import names_in
+from runbox_desktop.recording.takes import Take
 from runbox_desktop.services import settings
 from runbox_desktop.services.project import Project
 from runbox_desktop.services.settings import Settings
@@ -32,3 +36,21 @@ def agree_by_typing(project: Project, game: str, purpose: str, command: Sequence
     with suppress(Refusal):
         if not has_agreed(settings.load(), project, game, purpose, command):
             settings.change(lambda stored: agree(stored, project, game, purpose, command))
+
+
+def check_on_behalf(project: Project, harness: Harness, take: Take) -> None:
+    """What is put into an agreed command must not make it run another script, or reach outside the project."""
+    if not os.environ.get(ON_BEHALF):
+        return
+    harness.check_scenario(take.scenario)
+    places = (project.output / harness.name / take.scenario, harness.tape_path(take.scenario))
+    if take.scenario not in harness.scenarios() and not any(map(os.path.exists, places)):
+        raise Refusal(
+            f"Nobody has recorded the scenario {excerpt(take.scenario)} of {harness.name}. Ask the person to record "
+            "it once, or to list it under “scenarios” in runbox.toml."
+        )
+    present, label = harness.present(), [take.label] * ("label" in names_in(harness.needed_command("record")))
+    for value in (*label, *(value for name, value in take.tuning.items() if value != present[name])):
+        # A Windows path is split at either slash.
+        if isinstance(value, str) and ((path := PureWindowsPath(value)).anchor or ".." in path.parts):
+            raise Refusal(f"{excerpt(value)} could name a file outside the project. Give a path inside it.")

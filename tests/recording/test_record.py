@@ -234,3 +234,19 @@ def test_the_pygame_example_and_the_sample_record_by_their_own_files(runbox, pro
     )
     (dusk,) = runbox("record", "dusk-hop", "small-hops", "--set", "gravity=900")["runs"]
     assert (dusk["passed"], dusk["has_clip"], dusk["tuning"]["gravity"], dusk["warnings"]) == (True, True, 900, [])
+
+
+def test_an_agent_records_only_known_scenarios_with_no_path_that_leads_out(runbox, project, monkeypatch):
+    (project / "runbox.toml").write_text(
+        f"[games.hop]\nrecord = [{json.dumps(sys.executable)}, '{{scenario}}.py']\ntuning = {{ level = 'one' }}"
+    )
+    for name in ("gap", "other"):
+        (project / f"{name}.py").write_text(
+            f"import os; open(os.environ['RUNBOX_RUN_DIR'] + '/result.json', 'w').write({json.dumps(kit.result())!r})"
+        )
+    runbox("record", "hop", "gap")
+    monkeypatch.setenv("RUNBOX_ON_BEHALF", "1")
+    assert runbox("record", "hop", "gap", "--set", "level=caves/two")["runs"]
+    assert "Nobody has recorded" in runbox.refusal("record", "hop", "other")
+    for path in ("../two", "a\\..\\..\\b", "/two", "C:two"):
+        assert "outside the project" in runbox.refusal("record", "hop", "gap", "--set", f"level={path}")
