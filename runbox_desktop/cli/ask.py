@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, snapshot_of
 from runbox_desktop.cli.output import plain, print_json
-from runbox_desktop.cli.reports import tick_note_report
+from runbox_desktop.cli.reports import choice_report, tick_note_report
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.verdict import Judged
@@ -84,26 +84,17 @@ def _answer(arguments: Arguments) -> int:
             verdicts = snapshot.judge.read()
     if outcome.state == "waiting" and not can_be_shown:
         outcome = outcome._replace(reason=_GONE)
-    notes = tick_notes_on(question, verdicts)
+    notes, ending = tick_notes_on(question, verdicts), question.ending_in(verdicts)
+    rounds = pick.choices if (pick := question.knockout_in(verdicts)) else ()
+    told = f"Answered: {ending.summary}." if ending and outcome.state == "answered" else outcome.reason
+    lines = [
+        f"{told} {outcome.note or ''}",
+        *(f"Choice {at}: {each.summary}. {each.note or ''}" for at, each in enumerate(rounds, 1)),
+        *(f"“{each.runs[0].label}” at tick {each.tick}: {each.note}" for each in notes),
+    ]
     if arguments.json:
-        print_json({"question_id": question.id, **outcome._asdict(), "tick_notes": list(map(tick_note_report, notes))})
+        given = {"tick_notes": list(map(tick_note_report, notes)), "choices": list(map(choice_report, rounds))}
+        print_json({"question_id": question.id, **outcome._asdict(), **given})
     else:
-        ending = question.ending_in(verdicts)
-        print(
-            plain(
-                " ".join(
-                    filter(
-                        None,
-                        (
-                            f"Answered: {ending.summary}."
-                            if ending and outcome.state == "answered"
-                            else outcome.reason,
-                            outcome.note,
-                        ),
-                    )
-                )
-            )
-        )
-        for each in notes:
-            print(plain(f"“{each.runs[0].label}” at tick {each.tick}: {each.note}"))
+        print(*(plain(line.strip()) for line in lines), sep="\n")
     return int(outcome.state != "answered")

@@ -78,6 +78,16 @@ def test_three_runs_are_a_knockout_that_outlasts_the_window(queue, launch, runbo
         app.close()
     reply = runbox("answer", asked)
     assert (reply["answer"], reply["winner"]) == ("c", "g/s/floaty")
+    assert (len(reply["choices"]), reply["choices"][-1]["winner"]) == (2, "g/s/floaty")
+
+
+def test_a_knockout_that_is_declined_in_the_drawer_ends(queue, launch):
+    queue("stock", "poppy", "floaty")
+    app = take_up(launch)
+    app.choose("a")
+    app.window.inbox.decline(app.window.inbox.waiting[0])
+    app.until(lambda: app.questions.current is None)
+    assert app.window.picking.current is None
 
 
 def test_what_cannot_be_asked_or_shown_says_why(queue, runbox, project):

@@ -160,8 +160,11 @@ class QuestionQueue(QObject):
         for asked in list(self._waiting):
             if (left := asked.seconds_left) is not None and left < 0 and not self._session.saving:
                 self._end(asked, TIMED_OUT, "The question timed out.")
-            elif asked.queued and asked.queued.ending_in(self._session.verdicts):
+            elif asked.queued and (ending := asked.queued.ending_in(self._session.verdicts)):
+                ruled_on = asked is self.current and self.on_screen and ending.kind == "reply"
                 self._end(asked, None)
+                if ruled_on:
+                    self._put_away(asked)
         self.ticked.emit()
         if self.current or not self._waiting:
             return
