@@ -12,7 +12,7 @@ local runbox = { tick_rate = 60 }
 
 local folder = os.getenv("RUNBOX_RUN_DIR") ~= "" and os.getenv("RUNBOX_RUN_DIR")
 local taping = os.getenv("RUNBOX_TAPING") == "1"
-local tick, row, events, used, has_camera = 0, {}, {}, {}, false
+local tick, row, events, used, own, has_camera = 0, {}, {}, {}, {}, false
 
 local ESCAPES = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
 
@@ -74,7 +74,10 @@ end
 function runbox.tuning(values)
   local asked = decode(os.getenv("RUNBOX_TUNING") or "{}")
   for name in pairs(values) do
-    if asked[name] ~= nil then values[name] = asked[name] end
+    if asked[name] ~= nil then
+      if type(values[name]) ~= "table" then own[name] = values[name] end
+      values[name] = asked[name]
+    end
     if type(values[name]) ~= "table" then used[name] = values[name] end
   end
   return values
@@ -156,7 +159,7 @@ end
 local function finish(reason)
   if taping then write("played.json", encode({ ticks = tick, hold = tape.hold })) end
   write("result.json", encode({
-    frames = tick, passed = true, reason = reason, events = events, tuning = used,
+    frames = tick, passed = true, reason = reason, events = events, tuning = used, own_tuning = next(own) and own,
     tick_rate = runbox.tick_rate, capture_stride = 1, capture_start = 0,
     view = { camera = has_camera and "camera" or nil, scale = love.graphics.getDPIScale() },
   }))

@@ -31,6 +31,10 @@ def metrics_in(unknown: Mapping[str, Any]) -> dict[str, float]:
     return numbers_in(_object(unknown, "metrics") or {})
 
 
+def own_tuning_in(unknown: Mapping[str, Any]) -> Mapping[str, Any]:
+    return _object(unknown, "own_tuning") or {}
+
+
 def numbers_in(values: Mapping[str, Any]) -> dict[str, float]:
     return {name: unquote(value) for name, value in values.items() if number(value) is not None}
 

@@ -9,6 +9,7 @@ import numpy as np
 from runbox_desktop.core.comparison import measured_alike
 from runbox_desktop.core.divergence import POSITION, TOLERANCE, alike, order_of_fields
 from runbox_desktop.core.events import Event, fold
+from runbox_desktop.core.extras import metrics_in, own_tuning_in
 from runbox_desktop.core.named_measures import Measures
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.tracks import Track, Tracks
@@ -35,15 +36,26 @@ def changes_in_feel(approved: Feel, now: Feel, amounts: _Amounts, ignored: Colle
     """Only the first of each kind. A track or a measure that is new is no change, and one that is lost is."""
     a, b, ticks, left_out = approved.run, now.run, amounts.get("ticks", 0), set(map(fold, ignored))
     found = [FeelChange("frames", a.frames, b.frames, ticks)]
+    if a.tick_rate and b.tick_rate:
+        found.append(FeelChange("tick_rate", float(a.tick_rate), float(b.tick_rate), TOLERANCE))
     if measured_alike(a, b):
         found.append(FeelChange("measured", a.measured, b.measured, amounts.get("position", TOLERANCE)))
+    elif a.measured is not None:
+        found.append(FeelChange("measure", a.rule.text, b.rule.text, 0))
     for name, then in approved.measures.items():
         value = now.measures[name].value if name in now.measures else None
         found += [FeelChange(name, then.value, value, amounts.get(name, TOLERANCE))] * (fold(name) not in left_out)
-    found = list(filter(_exceeds, found))
+    for name, metric in metrics_in(a.unknown).items():
+        # A measure of its name stands in its place above.
+        if name in approved.measures and approved.measures[name].rule and fold(name) not in left_out:
+            value = metrics_in(b.unknown).get(name)
+            found.append(FeelChange(f"metric {name}", metric, value, amounts.get(name, TOLERANCE)))
+    found = list(filter(_exceeds, found + _own_tuning_changes(a, b)))
     for kind, events in _by_kind(a, b).items():
         found += _event_changes(kind, *events, amounts, left_out)
     last = min(approved.tracks.last, now.tracks.last)
+    if now.tracks.by_name and approved.tracks.last - last > max(ticks, a.frames - b.frames):
+        found.append(FeelChange("last tick of the tracks", approved.tracks.last, last, ticks, last + 1))
     for name, track in approved.tracks.by_name.items():
         if fold(name) not in left_out:
             found += _track_change(track, now.tracks.by_name.get(name), last, amounts)
@@ -56,13 +68,29 @@ def first_tick(changes: Iterable[FeelChange]) -> int | None:
 
 def unused_tolerances(feel: Feel, amounts: _Amounts) -> list[str]:
     tracks = feel.tracks.by_name
-    known = {"position", "ticks", *feel.measures, *tracks, *(name.rpartition(".")[0] for name in tracks)}
+    known = {"position", "ticks", *feel.measures, *tracks, *map(_point_of, tracks.values())}
     known.update(name for event in feel.run.events for name in event.fields)
     return [name for name in amounts if name not in known]
 
 
 def _exceeds(change: FeelChange) -> bool:
     return not alike(change.approved, change.now, change.tolerance)
+
+
+def _own_tuning_changes(approved: Run, now: Run) -> list[FeelChange]:
+    """The recording had runbox's values in place of these. To copy the approved one into the code is no change."""
+    then = own_tuning_in(approved.unknown)
+    return [
+        FeelChange(f"{name} in the game's code", then[name], value, 0)
+        for name, value in own_tuning_in(now.unknown).items()
+        if name in then and not alike(approved.tuning.get(name), value, 0)
+    ]
+
+
+def _point_of(track: Track) -> str:
+    """Or its own name, if it is no axis of one."""
+    point, _, axis = track.name.rpartition(".")
+    return point if point and track.kind == "number" and axis in POSITION else track.name
 
 
 def _by_kind(*runs: Run) -> dict[str, tuple[list[Event], list[Event]]]:
@@ -109,7 +137,7 @@ def _event_changes(
 
 def _track_change(then: Track, now: Track | None, last: int, amounts: _Amounts) -> list[FeelChange]:
     """Up to the last tick that both runs have. A point's tolerance holds for each of its axes."""
-    what, named = f"track {then.name}", amounts.get(then.name, amounts.get(then.name.rpartition(".")[0]))
+    what, named = f"track {then.name}", amounts.get(then.name, amounts.get(_point_of(then)))
     if now is None or (then.kind == "number") != (now.kind == "number"):
         return [FeelChange(what, f"a {then.kind}", now and f"a {now.kind}", 0)] * bool(len(then.ticks))
     if then.kind == "number":

@@ -24,7 +24,7 @@ from runbox_desktop.record._clip import clip_rate, writing
 from runbox_desktop.record._error import RecordError
 from runbox_desktop.record._folders import claimed, new_run_folder, scenario_folder
 from runbox_desktop.record._pictures import Picture, pixels_of
-from runbox_desktop.record._request import Request, read_tape
+from runbox_desktop.record._request import OWN_TUNING, Request, read_tape
 from runbox_desktop.record._sound import SoundMix
 from runbox_desktop.record._tracks import TrackRows
 from runbox_desktop.system.files import write_text
@@ -92,6 +92,7 @@ class Recorder:
         }
         for what, given, read in (
             ("tuning", tuning, _values.scalar),
+            ("own_tuning", OWN_TUNING if asked.folder and OWN_TUNING else None, _values.scalar),
             ("claims", claims, _values.number),
             ("measure", measure, _values.name),
             ("units", units, _values.text),

@@ -5,8 +5,11 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from runbox_desktop.core.scalars import unquote
+from runbox_desktop.core.scalars import number, unquote
 from runbox_desktop.record._error import RecordError
+
+OWN_TUNING: dict[str, Any] = {}
+"""The game's own values that others have taken the place of. The gate could not otherwise see one change."""
 
 
 class Request(NamedTuple):
@@ -34,7 +37,11 @@ class Request(NamedTuple):
 
 def tuning(**defaults: Any) -> dict[str, Any]:
     """These values, with those in their place that runbox asks for. It serves a recording and the real game alike."""
-    return defaults | Request.read().tuning
+    asked = Request.read().tuning
+    for name, value in defaults.items():
+        if name in asked and (isinstance(value, bool | str) or number(value) is not None):
+            OWN_TUNING[name] = value
+    return defaults | asked
 
 
 def read_tape() -> tuple[int | None, dict[str, list[list[float]]]]:

@@ -26,6 +26,8 @@ class ProjectFile:
         """As they are written."""
         self.measures: dict[str, dict[str, NamedMeasure]] = {}
         self.faults: list[str] = []
+        self.measure_faults: dict[str, str] = {}
+        """The last of those, for each game that has lost a measure by one."""
         try:
             text = toml_file.read_text(self.path) if folder else None
             self.games = _games(toml_file.parse(text or "", self.path), self.path)
@@ -33,7 +35,9 @@ class ProjectFile:
             self.faults.append(str(refusal))
         self._games: dict[str, Game | Refusal] = {}
         for game, fields in self.games.items():
-            self._read_measures(game, fields.get("measures", {}))
+            if faults := self._read_measures(game, fields.get("measures", {})):
+                self.faults += faults
+                self.measure_faults[game] = faults[-1]
             try:
                 self._games[game] = Game.of(game, fields, self.path)
             except Refusal as refusal:
@@ -50,17 +54,17 @@ class ProjectFile:
             raise Refusal(f"There is no {self.path}, which says how a game is recorded. `runbox init` writes one.")
         raise unknown("game", name, self.games, str(self.path))
 
-    def _read_measures(self, game: str, written: Any) -> None:
+    def _read_measures(self, game: str, written: Any) -> list[str]:
+        """Returns the faults."""
         if not isinstance(written, dict):
-            self.faults.append(f"{self.path}: games.{game}.measures is {excerpt(written)}. Write a table.")
-            return
+            return [f"{self.path}: games.{game}.measures is {excerpt(written)}. Write a table."]
+        faults = []
         for name, fields in written.items():
             try:
                 self.measures.setdefault(game, {})[name] = NamedMeasure.model_validate(fields)
             except ValidationError as error:
-                self.faults.append(
-                    f"{self.path}: the measure “{name}” of {game} is left out. {why_not_a_measure(error)}"
-                )
+                faults.append(f"{self.path}: the measure “{name}” of {game} is left out. {why_not_a_measure(error)}")
+        return faults
 
 
 def _games(fields: dict[str, Any], path: Path) -> dict[str, dict[str, Any]]:

@@ -58,6 +58,8 @@ class Gate:
             amounts = tolerance_of(self._measurer.file, name)
             left = unused.setdefault(name, set(amounts))
             try:
+                if mistyped := self._measurer.file.measure_faults.get(name):
+                    raise Refusal(mistyped)
                 approved = read_approved(folder)
                 feel = feel_of(approved.run, self._measurer, self._check_cancelled)
                 left.intersection_update(unused_tolerances(feel, amounts))

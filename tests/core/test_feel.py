@@ -13,7 +13,7 @@ def feel(tracks=None, **fields):
         name: Track(name, "flag" if isinstance(values[0], bool) else "number", np.arange(len(values)), np.array(values))
         for name, values in (tracks or {}).items()
     }
-    return Feel(kit.run_of(**fields), {}, Tracks(made, 0, 3) if made else NO_TRACKS)
+    return Feel(kit.run_of(**fields), {}, Tracks(made, 0, max(map(len, tracks.values())) - 1) if made else NO_TRACKS)
 
 
 def changed(a, b, **amounts):
@@ -54,3 +54,16 @@ def test_with_no_tolerance_events_change_just_when_they_diverge(a, b, random):
     assert changed(feel(events=a), feel(events=random.sample(a, len(a)))) == []
     then, now = feel(events=a), feel(events=b)
     assert bool(changed(then, now)) == bool(then.run.divergence_from(now.run, ()))
+
+
+def test_a_points_tolerance_is_for_its_axes_alone():
+    then = feel({"hero.y": [0.0, 1], "hero.speed": [1.0, 1], "hero.x": [False, True]})
+    now = feel({"hero.y": [0.0, 4], "hero.speed": [1.0, 4], "hero.x": [False, False]})
+    assert changed(then, now, hero=5) == ["track hero.speed", "track hero.x"]
+
+
+def test_what_can_no_longer_be_compared_is_a_change():
+    assert changed(feel(tick_rate=60), feel(tick_rate=30)) == ["tick_rate"]
+    assert changed(feel(), feel(measure={"abortOn": "hurt"})) == ["measure"]
+    assert changed(feel({"x": [0.0, 1, 2]}), feel({"x": [0.0, 1]})) == ["last tick of the tracks"]
+    assert changed(feel({"x": [0.0, 1, 2]}), feel({"x": [0.0, 1]}), ticks=1) == []

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from runbox_desktop.recording.project_file import ProjectFile
 from tests import kit
 
 HARNESS = """
@@ -86,6 +87,7 @@ def test_a_change_of_code_is_found_reported_and_can_be_tolerated_or_approved(clo
         ("harness.py", "False", "True", "failed"),
         ("harness.py", '"passed": True', '"passed": False', "failed"),
         ("approved-runs/hop/gap/approved.json", '"version": 1', '"version": 2', "failed"),
+        ("runbox.toml", "seed = 3", "seed = 3\nmeasures.reach = { trak = 'hero.x' }", "failed"),
     ],
 )
 def test_each_state(clone, runbox, tmp_path, file, old, new, state):
@@ -100,3 +102,31 @@ def test_a_failed_run_is_not_approved_and_one_with_another_tuning_is_remarked_on
     kit.write_run(project, "hop/gap/low", tuning={"gravity": 900})
     assert "can't be approved" in runbox.refusal("approve", "bad")
     assert "Apply its tuning" in runbox("approve", "low")["remarks"][0]
+
+
+def test_approved_tracks_that_were_not_committed_fail(clone, runbox):
+    (clone / "approved-runs/hop/gap/tracks.csv").unlink()
+    assert "tracks are missing" in runbox("gate", code=1)["results"][0]["reason"]
+
+
+def test_a_metric_behind_a_measure_of_its_name_is_compared(runbox, project):
+    (project / "runbox.toml").write_text(TOML + "measures.score = { from = 'a', to = 'b', take = 'ticks' }")
+    kit.write_run(project, "hop/gap/then", metrics={"score": 10})
+    runbox("approve", "then")
+    kit.write_run(project, "hop/gap/now", minute=1, metrics={"score": 99})
+    (change,) = runbox("gate", "--no-record", code=1)["results"][0]["changes"]
+    assert (change["what"], change["approved"], change["now"]) == ("metric score", 10, 99)
+
+
+def test_a_value_that_is_changed_in_the_code_shows_though_runbox_gives_its_own(runbox, project):
+    runbox("init", "--engine", "python")
+    (game,) = ProjectFile(project).games
+    (run,) = runbox("record", game, "--set", "gravity=900")["runs"]
+    runbox("tuning", run["key"], "--apply")
+    runbox("approve", run["key"])
+    (harness,) = project.glob("*.py")
+    edit(harness, "gravity=1200", "gravity=900")
+    assert runbox("gate")["results"][0]["state"] == "same"
+    edit(harness, "gravity=900", "gravity=600")
+    (change,) = runbox("gate", code=1)["results"][0]["changes"]
+    assert (change["what"], change["now"]) == ("gravity in the game's code", 600)

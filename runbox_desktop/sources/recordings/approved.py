@@ -31,6 +31,7 @@ class Approval(Stored):
     note: str | None = None
     ignored_fields: tuple[str, ...] = ()
     """They are one person's setting, which another computer does not have."""
+    has_tracks: bool = False
 
 
 class Approved(NamedTuple):
@@ -58,13 +59,22 @@ def read_approved(folder: Path) -> Approved:
     found = look(str(folder), f"{folder.parent.name}/{folder.name}/{approval.key.rpartition('/')[2]}")[1]
     if not isinstance(found, Run):
         raise Refusal(f"{folder}: {found.cause if found else f'{RESULT_NAME} is missing.'} {_FIX}")
+    if approval.has_tracks and not found.tracks:
+        raise Refusal(f"{folder}: its tracks are missing. Does .gitignore leave them out? {_FIX}")
     return Approved(replace(found, key=found.key + APPROVED_SUFFIX, suffix=APPROVED_SUFFIX), approval)
 
 
 def write_approved(project: Path, run: Run, note: str | None, ignored_fields: tuple[str, ...]) -> Path:
     top = project / APPROVED_NAME
     place, now = top.joinpath(*run.group), datetime.now(UTC)
-    approval = Approval(version=1, key=run.origin, approved_at=now, note=note, ignored_fields=ignored_fields)
+    approval = Approval(
+        version=1,
+        key=run.origin,
+        approved_at=now,
+        note=note,
+        ignored_fields=ignored_fields,
+        has_tracks=bool(run.tracks),
+    )
     with writing_in(place):
         place.parent.mkdir(parents=True, exist_ok=True)
         # Godot would import tracks.csv as translations.

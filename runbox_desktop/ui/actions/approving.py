@@ -67,6 +67,6 @@ class ApprovalActions(QObject):
         changes = self._session.approvals.changes_in(b) if b and isinstance(a, Run) and a.is_approved_copy else ()
         if self._offered != (offered := (b, changes) if changes else None):
             self._offered = offered
-            text = f"B has the approved tuning, and another result. {'; '.join(map(feel_change_text, changes[:2]))}."
+            text = f"B has the approved tuning, and another result: {'; '.join(map(feel_change_text, changes[:2]))}."
             offer = ("Approve B", partial(self.approve, b))
             self._session.notices.tell(Notice(text * bool(changes), topic=_TOPIC, offer=offer, stays=True))
