@@ -68,6 +68,10 @@ func _begin() -> void:
 	get_tree().set("physics_interpolation", false)
 	if DisplayServer.get_name() == "headless":
 		get_tree().root.size = Tracks.picture_size()
+	elif not _request.taping and not OS.has_feature("macos"):
+		# Out of the way of the pair that is being judged. On macOS a window that can't be seen stops drawing.
+		var screen := DisplayServer.screen_get_position() + DisplayServer.screen_get_size()
+		DisplayServer.window_set_position(screen - Vector2i(8, 8))
 	_stride = int(_request.stride)
 	_inputs = Inputs.new(get_tree(), null if _request.taping else _read(OS.get_environment("RUNBOX_TAPE")))
 	_tracks = Tracks.new(get_tree(), _bindings, _request.tracks)

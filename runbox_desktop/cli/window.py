@@ -30,7 +30,7 @@ def _open(arguments: Arguments) -> None:
     if not (root or arguments.out or arguments.a or arguments.b):
         project = Project.at(Path(LEDGER_NAME)) if Path(LEDGER_NAME).is_file() else None
         with suppress(Refusal):
-            project = Project.at(None)
+            project = Project.at(None, or_here=Path("project.godot").is_file())
         open_window(OpenRequest(project, tick=arguments.tick))
         return
     project = Project.at(root, arguments.out)

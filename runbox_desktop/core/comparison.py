@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from runbox_desktop.core.divergence import Divergence
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.extras import numbers_in
+from runbox_desktop.core.extras import numbers_in, tape_in
 from runbox_desktop.core.findings import RunWarning
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.named_measures import Measures, MeasureValue
@@ -184,6 +184,10 @@ def cautions(comparison: Comparison, rates: tuple[Fraction | None, Fraction | No
     if isinstance(a, Run) and isinstance(b, Run) and not same(a.seed, b.seed):
         seeds = " and ".join("not stated" if run.seed is None else scalar(run.seed) for run in (a, b))
         found.append(RunWarning("seeds-differ", f"The seeds differ ({seeds}), so chance may be what you see."))
+    tapes = [tape_in(run.unknown) for run in (a, b) if isinstance(run, Run)]
+    if all(tapes) and len(set(tapes)) > 1:
+        message = "The scenario's tape was changed between these runs, so the input differs. Record the older again."
+        found.append(RunWarning("tapes-differ", message))
     if rates[0] and rates[1] and rates[0] != rates[1]:
         message = f"The tick rates differ ({float(rates[0]):g} and {float(rates[1]):g}), so one tick is not one moment."
         found.append(RunWarning("tick-rates-differ", message))

@@ -31,6 +31,10 @@ def metrics_in(unknown: Mapping[str, Any]) -> dict[str, float]:
     return numbers_in(_object(unknown, "metrics") or {})
 
 
+def tape_in(unknown: Mapping[str, Any]) -> str | None:
+    return mark if isinstance(mark := unknown.get("tape"), str) else None
+
+
 def own_tuning_in(unknown: Mapping[str, Any]) -> Mapping[str, Any]:
     return _object(unknown, "own_tuning") or {}
 

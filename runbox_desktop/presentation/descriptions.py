@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from runbox_desktop.core.comparison import Change, Comparison
+from runbox_desktop.core.scalars import number
 from runbox_desktop.core.text import scalar
-from runbox_desktop.presentation.numbers import NEGLIGIBLE, amount
+from runbox_desktop.presentation.numbers import ABOUT_ZERO, NEGLIGIBLE, amount, difference
 
 
 class Fact(NamedTuple):
@@ -37,7 +38,9 @@ class ChangeRow(NamedTuple):
     def of(cls, change: Change, show: Callable[..., str] = amount) -> "ChangeRow":
         changed = abs(change.delta or 0) >= NEGLIGIBLE
         quiet = change.a == change.b or (change.delta is not None and not changed)
-        return cls(change.name, show(change.a), show(change.b), show(change.delta, signed=True), changed, quiet)
+        is_amount = show is amount and changed
+        delta = difference(change.delta, number(change.b)) if is_amount else show(change.delta, signed=True)
+        return cls(change.name, show(change.a), show(change.b), delta, changed and delta != ABOUT_ZERO, quiet)
 
     @property
     def cells(self) -> tuple[str, str, str, str]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from runbox_desktop.core.text import NONE, local_time
 
 SLOT_NAMES = "AB"
+ABOUT_ZERO = "≈ 0"
 NEGLIGIBLE = 1e-9
 """What subtracting equal floats may leave over."""
 
@@ -25,6 +26,13 @@ def amount(value: float | None, *, signed: bool = False, decimals: int = 3, even
         whole, _, fraction = f"{size:.{decimals}f}".partition(".")
         digits = f"{whole}.{fraction if even else fraction.rstrip('0') or '0'}"
     return ("" if size == 0 else "−" if value < 0 else "+" if signed else "") + digits
+
+
+def difference(value: float | None, beside: float | None) -> str:
+    """An engine's single precision leaves a trace between two numbers that are the same to any reader."""
+    if value and beside and NEGLIGIBLE <= abs(value) < min(5e-4, abs(beside) * 1e-5):
+        return ABOUT_ZERO
+    return amount(value, signed=True)
 
 
 def percent(value: float | None) -> str:

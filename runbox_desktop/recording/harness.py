@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -62,6 +63,11 @@ class Harness:
 
     def needed_tape(self, take: Take) -> Tape | None:
         return None if take.taping else Tape.read(self.tape_path(take.scenario))
+
+    def tape_mark(self, scenario: str) -> str | None:
+        with suppress(Refusal):
+            return tape.mark if (tape := Tape.read(self.tape_path(scenario))) else None
+        return None
 
     def seconds(self, take: Take) -> float:
         return 2 * MOST_TAPING_SECONDS if take.taping else self.game.timeout

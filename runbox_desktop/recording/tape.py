@@ -1,5 +1,6 @@
 """A tape: which input actions are held on which ticks of a scenario."""
 
+import hashlib
 import json
 import re
 from collections.abc import Mapping
@@ -51,6 +52,14 @@ class Tape(NamedTuple):
         """It ends at most so many ticks after the last release."""
         last = max((each[-1].release for each in self.holds.values() if each), default=self.ticks)
         return self._replace(ticks=min(self.ticks, last + rest))
+
+    @property
+    def mark(self) -> str:
+        """Equal for two tapes that play the same."""
+        holds = sorted(
+            (name, [list(map(float, each)) for each in holds]) for name, holds in self.holds.items() if holds
+        )
+        return f"{self.ticks} ticks, {hashlib.sha256(json.dumps(holds).encode()).hexdigest()[:8]}"
 
     @property
     def as_toml(self) -> str:

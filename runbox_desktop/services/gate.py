@@ -1,5 +1,6 @@
 """The gate: each approved scenario is recorded with the game as it is, and held to the approved run."""
 
+import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -93,6 +94,9 @@ class Gate:
                 f"Two recordings differ in {some_of([each.what for each in unsteady])}. Make the harness deterministic."
             )
             return result._replace(state="unstable", reason=reason)
+        if run.clip and not again.clip and again.folder != run.folder:
+            # As the newest run, it would be the one that is looked at and approved.
+            shutil.rmtree(again.folder, ignore_errors=True)
         return result
 
     def _run_like(self, approved: Run, *, pictures: bool) -> Run:

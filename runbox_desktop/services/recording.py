@@ -173,12 +173,14 @@ class _Recording:
 
         self._wait_for_turn(turn)
         (stage / "began").touch()
+        tape = self._harness.tape_mark(take.scenario)
         fault, log = run_harness(self._harness, take, folder, watch, self._check_cancelled)
         if fault:
             return Failure(take.scenario, tuning, fault, log)
         ours = (folder / RESULT_NAME).exists()
         source = self._source and self._source._asdict()
         known = {"run_at": iso(began), "label": take.label, "tuning": tuning, "seed": take.seed, "source": source}
+        known["tape"] = tape
         try:
             folder = folder if ours else self._own_folder(take, (stage / "began").stat().st_mtime_ns)
             self.remarks += finish(folder, known, self._harness.game, self._setting, self._check_cancelled, ours=ours)

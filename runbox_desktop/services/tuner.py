@@ -10,7 +10,7 @@ import numpy as np
 
 from runbox_desktop.core.catalog import Catalog, age
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.extras import Commit
+from runbox_desktop.core.extras import Commit, tape_in
 from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.scalars import is_about, number
@@ -77,6 +77,7 @@ class Tuner:
             for run in catalog.scenarios.get(group, ())
             if isinstance(run, Run) and self._belongs(run.tuning) and is_about_seed(run, subject.start.seed)
         ]
+        self._tape = subject.harness.tape_mark(subject.scenario)
         self._any_run = {self._point(run.tuning): run for run in runs if run.passed}
         commit = subject.source and subject.source.commit
         self._runs = {self._point(run.tuning): run for run in runs if self.is_current(run)}
@@ -108,10 +109,11 @@ class Tuner:
         return None if self._point(end) == self._point(start) else (start, end)
 
     def is_current(self, run: Run) -> bool:
-        """A run of other code would be judged for what the code did."""
+        """A run of other code, or of another tape, would be judged for what that did."""
         source = self.subject.source
         same_code = (run.source and run.source.commit) == (source and source.commit)
-        return same_code and (self._fresh is None or run.run_at >= self._fresh)
+        same_tape = tape_in(run.unknown) in (None, self._tape)
+        return same_code and same_tape and (self._fresh is None or run.run_at >= self._fresh)
 
     def run_with(self, tuning: Tuning) -> Run | None:
         run = self._runs.get(self._point(tuning))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from runbox_desktop.core.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.presentation.numbers import amount
+from runbox_desktop.presentation.numbers import amount, difference
 from tests.kit import jump, run_of
 
 
@@ -123,3 +123,8 @@ def test_runs_of_different_scenarios_are_not_compared():
 )
 def test_a_number_is_rounded_once_and_never_to_a_false_zero(value, text):
     assert amount(value, signed=True) == text
+
+
+def test_single_precision_noise_is_not_shown_as_a_difference():
+    shown = [difference(*each) for each in ((3e-5, 84.375), (3e-5, 0.002), (0.002, 9000.0), (0.0, 1.0))]
+    assert shown == ["≈ 0", "+3e-05", "+0.002", "0.0"]

@@ -250,3 +250,14 @@ def test_an_agent_records_only_known_scenarios_with_no_path_that_leads_out(runbo
     assert "Nobody has recorded" in runbox.refusal("record", "hop", "other")
     for path in ("../two", "a\\..\\..\\b", "/two", "C:two"):
         assert "outside the project" in runbox.refusal("record", "hop", "gap", "--set", f"level={path}")
+
+
+def test_runs_from_before_and_after_a_change_of_tape_get_a_caution(runbox, project):
+    runbox("init", "--engine", "python")
+    (tape,) = project.glob("tapes/*/*.toml")
+    keys = []
+    for old, new in (("", ""), ("[hold]", "[hold] "), ("ticks = 120", "ticks = 100")):
+        tape.write_text(tape.read_text().replace(old, new))
+        keys.append(runbox("record", tape.parent.name)["runs"][0]["key"])
+    cautions = [json.dumps(runbox("compare", keys[0], key)).count("tapes-differ") for key in keys[1:]]
+    assert cautions == [0, 1]

@@ -11,6 +11,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
+from runbox_desktop.cli.main import run
 from runbox_desktop.core.verdict import Judged
 from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.services.open_request import Question
@@ -234,3 +235,11 @@ def test_a_reason_that_is_half_typed_when_the_time_is_up_is_kept(app, runbox, th
     assert [[each["note"] for each in listed[kind]] for kind in ("tick_notes", "choices")] == (
         [[], ["too floaty by 3"]] if then == "choose" else [["too floaty by 3"], []]
     )
+
+
+def test_with_no_arguments_in_a_godot_games_folder_it_opens_that(tmp_path, monkeypatch):
+    (tmp_path / "project.godot").touch()
+    monkeypatch.chdir(tmp_path)
+    opened = []
+    assert run([], opened.append, None) == 0
+    assert opened[0].project.folder.samefile(tmp_path)

@@ -27,6 +27,8 @@ from runbox_desktop.system.programs import refuse_shell_characters
 PROTOCOL = 1
 ADD_ON = "addons/runbox"
 MOVIE_NAME = "movie.avi"
+_FAR_CORNER = "30000,30000"
+"""Godot keeps a third of a new window on the screen. The add-on moves the rest off."""
 _IMPORT_SECONDS = 1800
 _SAID = re.compile(r"^RUNBOX: (.*\S)\s*\n", re.MULTILINE)
 _SCRIPT_ERROR = re.compile(r"^SCRIPT ERROR: (.*\S)\s*\n\s*at: .*\((.*)\)", re.MULTILINE)
@@ -99,7 +101,8 @@ class GodotHarness(Harness):
         flags = ["--fixed-fps", str(project.tick_rate // project.stride), "--windowed"] if run_dir else []
         if run_dir and not take.taping:
             filmed = self._draws and take.pictures
-            flags += ["--disable-vsync", "--write-movie", str(run_dir / MOVIE_NAME)] if filmed else ["--headless"]
+            movie = ["--position", _FAR_CORNER, "--disable-vsync", "--write-movie", str(run_dir / MOVIE_NAME)]
+            flags += movie if filmed else ["--headless"]
             variables["GODOT_EDITOR_CUSTOM_FEATURES"] = "runbox"
         return self._godot(project, [*flags, *self._renderer, *self.command("record")[3:]], variables)
 

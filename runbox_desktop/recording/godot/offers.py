@@ -103,4 +103,7 @@ def fields_of(chosen: Sequence[Offer]) -> dict[str, Any]:
     }
     if "on_floor" in tables["tracks"]:
         tables["events"] = {"jump": "on_floor:off", "land": "on_floor:on"} | tables["events"]
+        in_air = {"from": "on_floor:off", "to": "on_floor:on"}
+        height = {"height": in_air | {"track": "hero.y", "take": "range"}} if "hero" in tables["tracks"] else {}
+        tables["measures"] = height | {"air": in_air | {"take": "ticks"}}
     return {"engine": "godot", **tables}

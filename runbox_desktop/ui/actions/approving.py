@@ -64,9 +64,10 @@ class ApprovalActions(QObject):
     def _refresh(self) -> None:
         a, b = self._slots.pair
         self._actions.enable(self._may_approve(b), "approve")
-        changes = self._session.approvals.changes_in(b) if b and isinstance(a, Run) and a.is_approved_copy else ()
+        changes = self._session.approvals.changes_in(b) if a and b and self._session.approvals.is_approved(a) else ()
         if self._offered != (offered := (b, changes) if changes else None):
             self._offered = offered
-            text = f"B has the approved tuning, and another result: {'; '.join(map(feel_change_text, changes[:2]))}."
+            first = sorted(changes, key=lambda each: (each.tick is None, each.tick))[:2]
+            text = f"B has the approved tuning, and another result: {'; '.join(map(feel_change_text, first))}."
             offer = ("Approve B", partial(self.approve, b))
             self._session.notices.tell(Notice(text * bool(changes), topic=_TOPIC, offer=offer, stays=True))

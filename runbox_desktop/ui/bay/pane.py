@@ -11,6 +11,7 @@ from runbox_desktop.core.run import Run
 from runbox_desktop.playback.speaker import Speaker
 from runbox_desktop.playback.synced_player import A, B
 from runbox_desktop.presentation.numbers import amount, short_time
+from runbox_desktop.recording.godot.project import PROJECT_NAME
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.aligning import Aligning
 from runbox_desktop.ui.bay.canvas import Canvas
@@ -137,6 +138,8 @@ class BayPane(Panel):
             if_empty = "The ledger has no entries yet. They appear as they are written."
         elif session.is_scanned and session.project_file.file.games:
             if_empty = "There are no runs yet. Record the first in the Tune pane."
+        elif session.is_scanned and (session.project.folder / PROJECT_NAME).is_file():
+            if_empty = "There are no runs yet. Choose Game › Set Up Recording, and play your game once."
         elif session.is_scanned:
             output = session.project.out or session.project.folder / OUTPUT_NAME
             if_empty = (

@@ -109,7 +109,8 @@ class Slots(QObject):
     def compare_with_approved(self, run: Item) -> None:
         """At their first difference, where that is known."""
         if approved := self._session.approvals.of(run):
-            self.set_pair(approved.run, run)
+            listed = self._session.catalog.runs.get(approved.run.origin)
+            self.set_pair(listed if listed and listed.digest == approved.run.digest else approved.run, run)
             ticks = [each.tick for each in self._session.approvals.changes_in(run) if each.tick is not None]
             first = self._comparison.first_divergence if self._comparison else None
             self.player.pause()

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from runbox_desktop.core.best import is_best
@@ -13,10 +13,11 @@ from runbox_desktop.core.item import Item
 from runbox_desktop.core.run import Run
 from runbox_desktop.core.text import full_time
 from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.presentation import numbers
 from runbox_desktop.presentation.numbers import amount, short_time
 from runbox_desktop.presentation.wording import feel_change_text, measured_text
 from runbox_desktop.ui.common import theme
-from runbox_desktop.ui.common.painting import CENTER, RIGHT, draw_badge, draw_text
+from runbox_desktop.ui.common.painting import CENTER, RIGHT, draw_badge, draw_text, one_line
 from runbox_desktop.ui.sources.table import view_of
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
@@ -63,7 +64,7 @@ class Rows(QStyledItemDelegate):
             return run.figure, ""
         other = self._session.reference_for(run)
         difference = measured_since(other, run) if other and other.key != run.key else None
-        return amount(run.measured), "" if difference is None else amount(difference, signed=True)
+        return amount(run.measured), "" if difference is None else numbers.difference(difference, run.measured)
 
     def tooltip(self, item: Row | None) -> str:
         if isinstance(item, Problem):
@@ -178,7 +179,11 @@ class Rows(QStyledItemDelegate):
             if present and upper.width() > _LEAST_LABEL:
                 theme.draw_icon(painter, name, color, QRectF(upper.right() - 14, upper.center().y() - 7, 14, 14))
                 upper.setRight(upper.right() - 17)
-        draw_text(painter, upper, run.label, colors.dim if mark == "rejected" else colors.text, theme.font(bold=True))
+        # A label often ends in the value that sets the run apart.
+        label = QFontMetricsF(bold := theme.font(bold=True)).elidedText(
+            one_line(run.label), Qt.TextElideMode.ElideMiddle, upper.width()
+        )
+        draw_text(painter, upper, label, colors.dim if mark == "rejected" else colors.text, bold)
 
         small = theme.font(0.88)
         measured, difference = self.numbers(run)
