@@ -78,7 +78,9 @@ def _seen(folder: Path) -> None:
 
 
 def _bare(command: Sequence[str], lines: Sequence[bytes], ending: bytes, *, terminal: bool) -> float:
-    ours, theirs = os.openpty() if terminal else (subprocess.PIPE, subprocess.PIPE)
+    ours = theirs = subprocess.PIPE
+    if terminal and sys.platform != "win32":
+        ours, theirs = os.openpty()
     with subprocess.Popen(
         command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "dumb"}
     ) as process:

@@ -89,7 +89,9 @@ def main(arguments: list[str]) -> int:
         if command == "demo":
             return run([python, "-m", "runbox_desktop", "demo", *rest])
         if command == "test":
-            return run([python, "-m", "pytest", "-n", "2", *rest], QT_QPA_PLATFORM="offscreen")
+            # Many tests start the program, which without stored bytecode is compiled each time.
+            tests = [python, "-m", "pytest", "-n", "2", *rest]
+            return run(tests, QT_QPA_PLATFORM="offscreen", PYTHONDONTWRITEBYTECODE="")
     except SetupError as error:
         say(str(error))
         return 2

@@ -85,7 +85,7 @@ def test_pytest_runs_offscreen_with_its_arguments_and_gives_its_status(bootstrap
     assert bootstrap.main(["test", "-k", "a or b"]) == 1
     command, environment = machine.commands[-1]
     assert command[1:] == ["-m", "pytest", "-n", "2", "-k", "a or b"]
-    assert environment == {"QT_QPA_PLATFORM": "offscreen"}
+    assert environment == {"QT_QPA_PLATFORM": "offscreen", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def test_pip_runs_only_when_something_is_new(bootstrap, machine):

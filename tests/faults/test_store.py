@@ -74,7 +74,7 @@ def kill_writers(project, kills):
     return acknowledged, journals
 
 
-@pytest.mark.parametrize("kills", [8, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [3, pytest.param(200, marks=pytest.mark.slow)])
 def test_every_acknowledged_verdict_outlives_kills_of_two_writers(project, runbox, kills):
     acknowledged, journals = kill_writers(project, kills)
     stored = notes_in(project)

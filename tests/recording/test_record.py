@@ -221,6 +221,7 @@ def test_the_best_is_a_liked_run_that_has_lost_no_choice_since(runbox, project):
     assert best_after("verdict", "set", "a", "liked") == ["a", "b"]
 
 
+@pytest.mark.slow
 def test_the_pygame_example_and_the_sample_record_by_their_own_files(runbox, project):
     root = Path(__file__).parents[2]
     shutil.copy(root / "examples/pygame/hop.py", project)

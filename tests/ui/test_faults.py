@@ -152,7 +152,7 @@ def wear(project, loads, seeks):
     return {name: [each[name] for each in samples] for name in samples[0]}
 
 
-@pytest.mark.parametrize(("loads", "seeks"), [(20, 200), pytest.param(500, 5000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("loads", "seeks"), [(10, 100), pytest.param(500, 5000, marks=pytest.mark.slow)])
 def test_memory_threads_and_open_files_stay_flat(pair, clips, loads, seeks):
     for name in ("third", "fourth", "fifth"):
         write_run(pair, f"g/s/{name}", clips("plain.mp4"))

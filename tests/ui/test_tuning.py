@@ -146,8 +146,8 @@ def test_a_guided_tuning_is_answered_undone_resumed_and_ends_with_one_like(windo
     answer()
     second = pair()
     assert window.player.transport.playing
-    window.until(lambda: window.window.recording.orders)
-    window.until(lambda: not window.window.recording.orders)
+    # The fourth run is the next challenger.
+    window.until(lambda: len(window.session.catalog.runs) >= 4 and not window.window.recording.orders)
     answer()
     assert not window.window.guided.waiting
     window.click_tool("undo")

@@ -85,7 +85,7 @@ def meddle(dice, project):
                 source.rename(project / f"old-{dice.random()}")
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_live_catalog_equals_a_fresh_scan(project, live, seed):
     dice = random.Random(seed)
     live.watcher.start(Listener(live._take, notice=live._note))

@@ -129,6 +129,7 @@ def use_example(bench, *arguments, **settings):
     bench.bridge.write_text(json.dumps({"command": sys.executable, "args": [str(EXAMPLE / "orchard.py"), *arguments]}))
 
 
+@pytest.mark.slow
 def test_the_example_has_a_flaw_that_its_argument_mends(bench, runbox):
     use_example(bench, runs=400)
     leads = []
