@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 import time
 import wave
@@ -46,6 +47,16 @@ def write_run(project, key, clip=None, **fields):
     fields.setdefault("label", key.rpartition("/")[2])
     (folder / "result.json").write_text(json.dumps(result(**fields)), "utf-8")
     return folder
+
+
+def remove(folder):
+    """Under Wine, a file that is deleted during a read stays in its folder until that read is over."""
+    for _ in range(20):
+        shutil.rmtree(folder, ignore_errors=True)
+        if not folder.exists():
+            return
+        time.sleep(0.05)
+    shutil.rmtree(folder)
 
 
 def numbered(index, size=(168, 90), shade=128):

@@ -40,7 +40,7 @@ def test_init_sets_a_godot_game_up_and_keeps_what_a_person_edited(runbox, projec
     assert (project / ".gitignore").read_bytes() == b".godot/\r\n/.runbox\r\n.harness-out/\r\n"
     assert GodotProject(project).setting("autoload/Runbox") == "*res://addons/runbox/runbox.gd"
     edited = project / "addons/runbox/inputs.gd"
-    edited.write_text("# mine\n" + edited.read_text())
+    edited.write_bytes(b"# mine\n" + edited.read_bytes())
     again = runbox("init")
     assert (again["written"], "inputs.gd has been edited" in again["todo"][0]) == ([], True)
 

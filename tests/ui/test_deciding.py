@@ -10,6 +10,7 @@ from runbox_desktop.ui.dialogs.relink import RelinkDialog
 from runbox_desktop.ui.dialogs.run_chooser import RunChooser
 from runbox_desktop.ui.state import follow
 from runbox_desktop.ui.verdict import pane
+from tests import kit
 from tests.kit import jump, numbered, write_clip, write_run
 from tests.ui.driver import LEFT, pixels_of
 
@@ -83,7 +84,7 @@ def test_the_best_of_five_is_picked_blind_by_mouse_and_outlives_the_output(app, 
     assert "“cedar” wins" in app.drawer.currentWidget().toPlainText()
     app.close()
 
-    shutil.rmtree(project / ".harness-out")
+    kit.remove(project / ".harness-out")
     write_run(project, "g/s/new", clips("plain.mp4"), minute=30, events=jump(226))
     again = launch()
     assert (again.listed(), again.labels, again.slots.a.kept) == (["g", "s", "new", "cedar"], ["cedar", "new"], True)
@@ -252,7 +253,7 @@ def test_the_log_is_searched_exported_imported_and_relinked(app, launch, project
     for ask in ("getSaveFileName", "getOpenFileName"):
         monkeypatch.setattr(QFileDialog, ask, lambda *_: (file, ""))
     app.press("5", "6", "Ctrl+J")
-    shutil.rmtree(project / ".harness-out/g/s/elm")
+    kit.remove(project / ".harness-out/g/s/elm")
     log = app.drawer.log
     qtbot.keyClicks(log.search, "gone")
     app.until(lambda: [each.summary for each in log.table.rows] == ["“elm” rejected"])

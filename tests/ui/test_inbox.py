@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 from PySide6.QtWidgets import QFrame, QPushButton
@@ -111,7 +110,7 @@ def test_a_run_whose_feel_changed_is_badged_loaded_at_the_difference_and_approve
     fields = {"clip": clips("plain.mp4"), "tuning": {"gravity": 1200}}
     write_run(project, "g/s/good", **fields)
     runbox("approve", "good")
-    shutil.rmtree(project / ".harness-out/g/s/good")
+    kit.remove(project / ".harness-out/g/s/good")
     write_run(project, "g/s/worse", minute=1, events=kit.jump(120, end=48), source={"commit": "abcdef123456"}, **fields)
     write_run(project, "g/s/other", minute=2, events=kit.jump(90), tuning={"gravity": 2000})
     app = launch()

@@ -1,7 +1,6 @@
 """The picture on screen is the one for the tick, in both slots, always."""
 
 import random
-import shutil
 from contextlib import closing
 
 import av
@@ -12,6 +11,7 @@ from runbox_desktop.media import playable
 from runbox_desktop.media.stills import Stills
 from runbox_desktop.playback import decoder
 from runbox_desktop.ui.bay.renderer import status_of
+from tests import kit
 from tests.kit import number_in, write_clip, write_run
 
 EXPECTED = {
@@ -74,7 +74,7 @@ def test_an_overwritten_clip_is_shown_anew_and_a_deleted_one_plays_on(launch, pr
         folder / "clip.mp4"
     )
     app.until(lambda: app.frames()[1].mean() > 200)
-    shutil.rmtree(project / ".harness-out")
+    kit.remove(project / ".harness-out")
     app.until(lambda: not app.session.catalog.runs)
     app.go(99)
     assert (app.numbers()[0], app.canvas.renderer.captions[0].alarm) == (99, "deleted")

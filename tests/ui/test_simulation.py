@@ -1,5 +1,4 @@
 import json
-import shutil
 import sys
 from collections import Counter
 from pathlib import Path
@@ -9,6 +8,7 @@ import pytest
 
 from runbox_desktop.sources.simulation.figures import bin_edges
 from runbox_desktop.ui.sources.simulation.consent import ConsentDialog, StartDialog
+from tests import kit
 from tests.kit import write_run
 
 ADAPTER = """
@@ -134,7 +134,7 @@ def test_quitting_during_a_batch_leaves_it_resumable(launch, project):
     app.close()
     again = launch()
     again.until(lambda: [run.status for run in again.session.catalog.runs.values()] == ["interrupted"])
-    shutil.rmtree(project / ".runbox")
+    kit.remove(project / ".runbox")
     again.until(lambda: not again.listed())
 
 

@@ -1,11 +1,11 @@
 """What the window shows when a project opens."""
 
-import shutil
 import subprocess
 import sys
 
 import pytest
 
+from tests import kit
 from tests.kit import write_run
 
 
@@ -53,7 +53,7 @@ def test_what_is_asked_for_wins_over_what_was_last_in_use(left_off, launch):
 
 
 def test_the_newest_pair_opens_when_one_of_the_last_is_gone(left_off, launch, project):
-    shutil.rmtree(project / ".harness-out/g/s/stock")
+    kit.remove(project / ".harness-out/g/s/stock")
     app = launch()
     assert (app.labels, app.numbers()) == (["poppy", "newest"], [0, 0])
 

@@ -15,6 +15,7 @@ from runbox_desktop.sources.recordings import scanner
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.outline import PAGE, outline
+from tests import kit
 from tests.kit import jump, run_of, write_run
 
 
@@ -71,7 +72,7 @@ def test_live_changes_disturb_neither_selection_nor_playback(app, project, clips
     app.press("R", "Space")
     players = list(app.player.clips)
     folder = write_run(project, "other/wall/new", minute=9)
-    shutil.rmtree(project / ".harness-out/g/gap/floaty")
+    kit.remove(project / ".harness-out/g/gap/floaty")
     app.until(lambda: app.listed() == ["other", "wall", "new", "far", "g", "gap", "heavy", "poppy", "stock"])
     shutil.copy(clips("plain.mp4"), folder / "clip.mp4")
     app.until(
@@ -141,7 +142,7 @@ def test_a_long_scenario_is_shown_a_page_at_a_time():
 def test_a_stray_result_in_the_project_does_not_take_the_place_of_deleted_output(app, project):
     (project / "tests/fixtures").mkdir(parents=True)
     (project / "tests/fixtures/result.json").write_text("{}")
-    shutil.rmtree(project / ".harness-out")
+    kit.remove(project / ".harness-out")
     app.until(lambda: not app.listed())
     write_run(project, "g/gap/again")
     app.until(lambda: app.listed() == ["g", "gap", "again"])

@@ -1,9 +1,8 @@
-import shutil
-
 import pytest
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.verdicts.store import Store
+from tests import kit
 from tests.kit import write_run
 
 
@@ -39,7 +38,7 @@ def test_a_click_survives_a_restart_and_the_deletion_of_all_output(app, launch, 
     again.until(again.verdict.choices["b"].isChecked)
     assert again.verdict.notes[1].toPlainText() == "snappier 123"
     again.close()
-    shutil.rmtree(project / ".harness-out")
+    kit.remove(project / ".harness-out")
     stored = runbox("verdict", "list")
     assert [
         (each["label"], each["verdict"], each["note"], each["source"], each["run"]) for each in stored["verdicts"]

@@ -33,6 +33,7 @@ class Watcher(Follower):
         self._last_hint = 0.0
         self._observer: BaseObserver | None = None
         self._watched: tuple[int, int] | None = None
+        self._unopened: tuple[int, int] | None = None
         self._polling = False
 
     def read(self) -> Catalog:
@@ -111,6 +112,7 @@ class Watcher(Follower):
             try:
                 self._observer = observer_for(os.path.realpath(output), self._hint)
                 self._observer.start()
+                self._unopened = None
             except (FileNotFoundError, NotADirectoryError):
                 self._disarm()
                 self._watched = None
@@ -118,7 +120,12 @@ class Watcher(Follower):
                 self._poll(f"This folder can't be watched ({error.strerror or error})")
             except queue.Empty:
                 # On Windows, watchdog opens the folder on a thread of its own, and waits in vain if that fails.
-                self._poll("This folder can't be watched")
+                # The first time, the folder may only have been deleted meanwhile.
+                if self._unopened == identity:
+                    self._poll("This folder can't be watched")
+                else:
+                    self._disarm()
+                    self._unopened, self._watched = identity, None
         return True
 
     def _poll(self, why: str) -> None:

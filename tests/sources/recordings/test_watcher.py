@@ -85,6 +85,8 @@ def meddle(dice, project):
                 source.rename(project / f"old-{dice.random()}")
 
 
+# On Windows, a thread of watchdog's fails if the folder goes just as it is to be watched.
+@pytest.mark.filterwarnings(r"ignore:(?s).*observers.winapi:pytest.PytestUnhandledThreadExceptionWarning")
 @pytest.mark.parametrize("seed", range(3))
 def test_the_live_catalog_equals_a_fresh_scan(project, live, seed):
     dice = random.Random(seed)
