@@ -214,8 +214,10 @@ class WebDriver:
                 if target not in self._controls:
                     return False
                 control = self._page.locator(f"aria-ref={self._controls[target]}")
+                # On a busy computer a click can take over a second, and a miss would make a finding flaky.
+                ms = max(1000, self.seconds * 750)
                 # As a person's would, the click goes to whatever lies on top.
-                await (control.fill(text, timeout=1000) if verb == "type" else control.click(force=True, timeout=1000))
+                await (control.fill(text, timeout=ms) if verb == "type" else control.click(force=True, timeout=ms))
         except Error:
             # Unless the page hangs or is gone, which this shows, it was our miss.
             await self._page.evaluate("0")

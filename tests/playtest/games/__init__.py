@@ -80,5 +80,5 @@ def tower(project, *flags):
 
     with server(answer) as url:
         (project / "brief.json").write_text('{"expected_noise": ["AudioContext"]}')
-        describe(project, driver="web", url=f"{url}/{'?mended' * bool(flags)}", brief="brief.json", timeout=2)
+        describe(project, driver="web", url=f"{url}/{'?mended' * bool(flags)}", brief="brief.json", timeout=4)
         yield
