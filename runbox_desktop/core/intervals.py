@@ -10,6 +10,7 @@ _Z = NormalDist().inv_cdf(0.975)
 _AS_GOOD_AS_NORMAL = 1e7
 _NEWTON_STEPS = 6
 _SIMPSON = (1, *(4, 2) * 63, 4, 1)
+"""The weights of Simpson's rule for 128 intervals."""
 # Six differences of one sign have a chance of 1 in 32.
 _FEWEST_FOR_CERTAINTY = 6
 
@@ -61,25 +62,26 @@ def share(hits: int, count: int) -> Estimate:
 
 def mean(values: Sequence[float]) -> Estimate:
     half = student_t(len(values) - 1) * math.sqrt(_squared_error(values)) if len(values) > 1 else math.inf
-    return Estimate(center := fmean(values), center - half, center + half)
+    center = fmean(values)
+    return Estimate(center, center - half, center + half)
 
 
 def mean_difference(a: Sequence[float], b: Sequence[float], *, paired: bool) -> Estimate:
     """B − A. Unpaired, by Welch."""
-    estimate = mean([_beyond_dust(*pair) for pair in zip(a, b, strict=True)]) if paired else _welch(a, b)
+    estimate = mean([_difference(*pair) for pair in zip(a, b, strict=True)]) if paired else _welch(a, b)
     # A handful of games that happen to agree show no spread, and that is not certainty.
     if estimate.value and estimate.low == estimate.high and min(len(a), len(b)) < _FEWEST_FOR_CERTAINTY:
         return Estimate(estimate.value, -math.inf, math.inf)
     return estimate
 
 
-def _beyond_dust(a: float, b: float) -> float:
-    """Adding the same floats in another order is no difference."""
+def _difference(a: float, b: float) -> float:
+    """B − A, or 0 where they differ only as the same floats do when they are added in another order."""
     return 0 if math.isclose(a, b, rel_tol=1e-12) else b - a
 
 
 def _welch(a: Sequence[float], b: Sequence[float]) -> Estimate:
-    value = _beyond_dust(fmean(a), fmean(b))
+    value = _difference(fmean(a), fmean(b))
     if min(len(a), len(b)) < 2:
         return Estimate(value, -math.inf, math.inf)
     one, other = _squared_error(a), _squared_error(b)
@@ -91,12 +93,14 @@ def _welch(a: Sequence[float], b: Sequence[float]) -> Estimate:
 def share_difference(a: Sequence[bool], b: Sequence[bool], *, paired: bool) -> Estimate:
     """B − A, by Agresti and Min when paired and by Agresti and Caffo when not. Both hold for few games."""
     if paired:
-        gained, lost = (
-            sum(pair == kind for pair in zip(a, b, strict=True)) + 0.5 for kind in ((False, True), (True, False))
-        )
+        pairs = list(zip(a, b, strict=True))
+        gained = pairs.count((False, True)) + 0.5
+        lost = pairs.count((True, False)) + 0.5
         count = len(a) + 2
-        center, error = (gained - lost) / count, math.sqrt(gained + lost - (gained - lost) ** 2 / count) / count
+        center = (gained - lost) / count
+        error = math.sqrt(gained + lost - (gained - lost) ** 2 / count) / count
     else:
         one, other = ((sum(side) + 1) / (len(side) + 2) for side in (a, b))
-        center, error = other - one, math.sqrt(one * (1 - one) / (len(a) + 2) + other * (1 - other) / (len(b) + 2))
+        center = other - one
+        error = math.sqrt(one * (1 - one) / (len(a) + 2) + other * (1 - other) / (len(b) + 2))
     return Estimate(fmean(b) - fmean(a), max(center - _Z * error, -1), min(center + _Z * error, 1))

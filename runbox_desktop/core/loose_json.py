@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from runbox_desktop.core.findings import RunWarning, Unreadable
+from runbox_desktop.core.problems import RunWarning, Unreadable
 
 MAX_DEPTH = 64
 # It logs what it could not decode, which a warning says here. With no handler at all, Python prints that.
@@ -43,8 +43,9 @@ def loads(data: bytes, name: str, warnings: list[RunWarning]) -> Any:
 
 
 def loads_unicode(data: bytes, name: str) -> Any:
-    """For a file in which a guessed letter would be stored for good."""
-    value = loads(data, name, warnings := list[RunWarning]())
+    """Like `loads`, but it refuses to guess an encoding, as a wrongly guessed letter would be stored for good."""
+    warnings: list[RunWarning] = []
+    value = loads(data, name, warnings)
     if any(each.code == "not-utf8" for each in warnings):
         raise Unreadable(f"{name} is not Unicode (UTF-8), so its letters can't be read for sure.", "Save it as UTF-8.")
     return value
@@ -72,7 +73,8 @@ def _loads_untidy(data: bytes, name: str, warnings: list[RunWarning]) -> Any:
         return " " if match[1] else match[0]
 
     def parse_float(digits: str) -> float | None:
-        if math.isfinite(value := float(digits)):
+        value = float(digits)
+        if math.isfinite(value):
             return value
         not_finite()
         return None

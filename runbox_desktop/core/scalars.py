@@ -31,11 +31,13 @@ def same(a: Any, b: Any) -> bool:
 
 
 def whole_characters(text: str) -> str:
-    """A shell in another encoding can hand over half a character, which can't be stored."""
+    """Replaces each half of a character, which a shell in another encoding can hand over and which can't be stored."""
     return text.encode("utf-8", "replace").decode()
 
 
 def is_about(a: Any, b: Any) -> bool:
     """`same`, for a value that has been through an engine's 32-bit floats or a shell's quotes."""
     one, other = number(a), number(b)
-    return same(unquote(a), unquote(b)) if one is None or other is None else math.isclose(one, other, rel_tol=1e-6)
+    if one is None or other is None:
+        return same(unquote(a), unquote(b))
+    return math.isclose(one, other, rel_tol=1e-6)

@@ -17,7 +17,14 @@ def scalar(value: Any, *, signed: bool = False) -> str:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return json.dumps(value, ensure_ascii=False)
     digits = str(abs(value)) if isinstance(value, int) else f"{abs(value):.12g}"
-    return ("−" if value < 0 else "+" if signed and value else "") + digits
+    return sign_of(value, signed=signed) + digits
+
+
+def sign_of(value: float, *, signed: bool) -> str:
+    """What stands before its digits. A positive value gets a plus only if `signed`, and zero never gets a sign."""
+    if value < 0:
+        return "−"
+    return "+" if signed and value else ""
 
 
 def local_time(moment: datetime) -> datetime:
@@ -45,7 +52,8 @@ def excerpt(value: Any) -> str:
 
 
 def some_of(names: Sequence[str], most: int = 4) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most} more" if len(names) > most else listed
 
 
 def tuning_words(tuning: Mapping[str, Any]) -> str:

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from runbox_desktop.core.events import fold
+from runbox_desktop.core.runs.events import fold
 from runbox_desktop.core.scalars import number
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

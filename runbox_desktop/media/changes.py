@@ -1,5 +1,6 @@
 """How much each picture of a clip differs from the one before. Reading all of it finds any damage too."""
 
+import math
 from collections.abc import Callable, Iterable
 from itertools import islice
 
@@ -29,8 +30,10 @@ def changes_in_clip(path: str, check_cancelled: Callable[[], None]) -> tuple[Cli
 
 
 def _changes(pictures: Iterable[av.VideoFrame], clip: Clip) -> bytes:
-    changes, reformatter, before = bytearray(), VideoReformatter(), None
-    width, height = (-(-side // _SHRINK) for side in clip.coded_size)
+    changes = bytearray()
+    reformatter = VideoReformatter()
+    before = None
+    width, height = (math.ceil(side / _SHRINK) for side in clip.coded_size)
     for picture in pictures:
         small = reformatter.reformat(picture, width, height, "yuv444p", interpolation="AREA", threads=1)
         now = np.asarray(small.to_ndarray(), np.uint8)

@@ -11,22 +11,23 @@ _MATRICES: dict[int, int] = {1: Colorspace.ITU709, 4: Colorspace.FCC, 7: Colorsp
 
 
 class Colours:
-    """For one thread at a time."""
+    """It converts one clip's pictures, for one thread at a time."""
 
     def __init__(self, clip: Clip) -> None:
         self._clip = clip
         self._to_rgb, self._to_packed = VideoReformatter(), VideoReformatter()
 
     def to_rgb(self, picture: av.VideoFrame, size: Size | None = None, *, alpha: bool = False) -> av.VideoFrame:
-        """With `alpha` it is RGBA, at the picture's own size."""
+        """With `alpha` the result is RGBA, and no `size` may be given."""
         width, height = size or (picture.width, picture.height)
         scaled = (width, height) != (picture.width, picture.height)
+        packed = "rgba" if alpha else "rgb24"
         # swscale scales to planes with SIMD and to packed RGB without, so two steps take half the time of one.
         rgb = self._to_rgb.reformat(
             picture,
             width,
             height,
-            "gbrp" if scaled else "rgba" if alpha else "rgb24",
+            "gbrp" if scaled else packed,
             src_colorspace=_MATRICES.get(self._clip.colorspace, Colorspace.ITU601),
             src_color_range=ColorRange.JPEG if self._clip.full_range else ColorRange.MPEG,
             dst_color_range=ColorRange.JPEG,
@@ -36,7 +37,7 @@ class Colours:
         return self._to_packed.reformat(rgb, format="rgb24", threads=1) if scaled else rgb
 
     def to_yuv420(self, picture: av.VideoFrame) -> av.VideoFrame:
-        """In the clip's own colours and range, but not tagged so: Qt then hands the samples over untouched."""
+        """The result keeps the clip's colours and range. It is not tagged so, and Qt then leaves its samples alone."""
         own_range = ColorRange.JPEG if self._clip.full_range else ColorRange.MPEG
         matrix = _MATRICES.get(self._clip.colorspace, Colorspace.ITU601)
         if picture.format.name != "yuv420p":

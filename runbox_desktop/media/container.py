@@ -42,10 +42,11 @@ def opened(path: str | os.PathLike[str]) -> Iterator[BufferedReader]:
 
 @contextmanager
 def video_of(file: BufferedReader, reorder_depth: int | None = None) -> Iterator[tuple[InputContainer, VideoStream]]:
-    """FFmpeg decodes some pictures on opening, to learn the reorder depth. Where that is known, it need not."""
+    """Open a file's video. If `reorder_depth` is given, FFmpeg need not decode pictures to learn it."""
     file.seek(0)
     options = {"format_whitelist": FORMATS, **DECODER_LIMITS}
-    options |= {} if reorder_depth is None else {"skip_frame": "all", "probesize": "32"}
+    if reorder_depth is not None:
+        options |= {"skip_frame": "all", "probesize": "32"}
     try:
         with av.open(file, "r", options=options, metadata_errors="ignore") as container:
             # A cover in the file's tags is listed as a video, and may come first.

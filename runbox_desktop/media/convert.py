@@ -30,7 +30,8 @@ def _own_pages(size: Size) -> Pixels:
 
     malloc keeps what one decoder's thread freed from the next one's, which took a 1 GiB cache to 1.7 GiB.
     """
-    shape, length = (size[1], size[0], 3), size[0] * size[1] * 3
+    shape = (size[1], size[0], 3)
+    length = size[0] * size[1] * 3
     if length < _LEAST_MAPPED:
         return np.empty(shape, np.uint8)
     if sys.platform == "win32":
@@ -43,7 +44,7 @@ def over_black(rgba: Pixels) -> Pixels:
 
 
 class Converter:
-    """For one thread at a time."""
+    """It converts one clip's pictures, for one thread at a time."""
 
     def __init__(self, clip: Clip) -> None:
         self._clip = clip
@@ -62,12 +63,14 @@ class Converter:
         return result
 
     def as_stored(self, picture: av.VideoFrame, size: Size) -> Pixels:
-        """Not yet upright. A picture of another shape than the clip's first keeps its own, between black bars."""
+        """The pixels before they are turned upright. A picture whose shape is not the clip's gets black bars."""
         # Qt hands wide pixels over stretched already, and PyAV as they are coded.
-        usual, own = (self._clip.coded_size, self._unturned(self._clip.size)), picture.width / picture.height
-        wider = [own * down / across for across, down in usual]
+        usual_sizes = (self._clip.coded_size, self._unturned(self._clip.size))
+        aspect = picture.width / picture.height
+        wider = [aspect * down / across for across, down in usual_sizes]
         ratio = 1 if any(abs(each - 1) < _SAME_SHAPE for each in wider) else wider[0]
-        width, height = max(round(size[0] * min(ratio, 1)), 1), max(round(size[1] / max(ratio, 1)), 1)
+        width = max(round(size[0] * min(ratio, 1)), 1)
+        height = max(round(size[1] / max(ratio, 1)), 1)
         rgb = self._colours.to_rgb(picture, (width, height))
         pixels = _rows(rgb.planes[0])[:, : width * 3].reshape(height, width, 3)
         if (width, height) == size:

@@ -10,9 +10,12 @@ from runbox_desktop.system.files import sweep
 
 
 def _copies() -> list[tuple[float, int, Path]]:
+    """When each file of the cache was last used, its size and its path. The oldest comes first."""
     found = []
     with suppress(OSError), os.scandir(cache_folder()) as entries:
-        for entry in (each for each in entries if not each.name.startswith(".")):
+        for entry in entries:
+            if entry.name.startswith("."):
+                continue
             with suppress(OSError):
                 found.append((entry.stat().st_mtime, entry.stat().st_size, Path(entry.path)))
     return sorted(found)
@@ -28,7 +31,8 @@ def trim(limit: int, in_use: Collection[Path] = (), *, with_proxies: bool = Fals
     The copies that are in use stay, and `with_proxies` their proxies too.
     """
     sweep(cache_folder())
-    copies, stems = _copies(), {path.stem for path in in_use if with_proxies}
+    copies = _copies()
+    stems = {path.stem for path in in_use} if with_proxies else set()
     used = sum(size for _, size, _ in copies)
     for _, size, path in copies:
         if used > limit and path not in in_use and path.name.partition(".")[0] not in stems:

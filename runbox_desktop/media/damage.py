@@ -25,3 +25,9 @@ def pictures_in(path: str | Path, check_cancelled: Callable[[], None]) -> Iterat
     with opened(path) as file, video_of(file) as (container, stream):
         stream.codec_context.thread_count = 1
         yield from whole_pictures(container.demux(stream), stream.codec_context, check_cancelled)
+
+
+def check_whole(path: str | Path, check_cancelled: Callable[[], None]) -> None:
+    """Decode every picture, which raises BrokenClip at one that is damaged."""
+    for _ in pictures_in(path, check_cancelled):
+        pass

@@ -18,8 +18,10 @@ Pictures = Generator[av.VideoFrame, None, None]
 
 
 def pictures_of(file: BufferedReader, clip: Clip, check_cancelled: Callable[[], None], *, threads: int = 1) -> Pictures:
-    """One for each of the clip's timestamps, all of its first size and with no alpha. Those that had to be made so
-    are RGB."""
+    """One picture for each of the clip's timestamps, all of the first one's size and with no alpha.
+
+    A picture that had to be resized or laid over black is RGB.
+    """
     converter, colours = Converter(clip), Colours(clip)
     alpha_counts = clip.has_alpha and _is_ever_opaque(file, clip, check_cancelled)
     count = 0
@@ -30,7 +32,8 @@ def pictures_of(file: BufferedReader, clip: Clip, check_cancelled: Callable[[], 
                 picture = av.VideoFrame.from_ndarray(over_black(rgba), "rgb24")
             if (picture.width, picture.height) != clip.coded_size:
                 picture = av.VideoFrame.from_ndarray(converter.as_stored(picture, clip.coded_size), "rgb24")
-            first, count = count, count + 1
+            first = count
+            count += 1
             while count in clip.repeats:
                 count += 1
             if count > clip.count:

@@ -18,20 +18,26 @@ def distance(a: Pixels, b: Pixels) -> Pixels:
 def amplified(a: Pixels, b: Pixels, part: tuple[slice, slice], gain: int, shrink: int) -> Pixels:
     """|A − B| × gain. Shrinking keeps the largest of each block, as an average would wash one pixel out."""
     result = distance(a[part], b[part])
-    for axis in (0, 1) if shrink > 1 else ():
-        lines = result.swapaxes(0, axis)
-        largest = lines[::shrink].copy(order="K")
-        for start in range(1, shrink):
-            others = lines[start::shrink]
-            np.maximum(largest[: len(others)], others, out=largest[: len(others)])
-        result = largest.swapaxes(0, axis)
+    if shrink > 1:
+        result = _largest_of_each(shrink, result, axis=0)
+        result = _largest_of_each(shrink, result, axis=1)
     if gain > 1:
         result = np.minimum(result.astype(np.uint16) * gain, 255).astype(np.uint8)
     return np.ascontiguousarray(result)
 
 
+def _largest_of_each(count: int, pixels: Pixels, axis: int) -> Pixels:
+    """Every `count` rows, or columns, become one that has their largest values."""
+    lines = pixels.swapaxes(0, axis)
+    largest = lines[::count].copy(order="K")
+    for start in range(1, count):
+        others = lines[start::count]
+        np.maximum(largest[: len(others)], others, out=largest[: len(others)])
+    return largest.swapaxes(0, axis)
+
+
 def compared_size(size: Size) -> Size:
-    """Half size: a codec's errors average out over four pixels, and a thing that moved does not."""
+    """Pictures are compared at half size, where a codec's errors average out and a thing that moved does not."""
     return (size[0] + 1) // 2, (size[1] + 1) // 2
 
 

@@ -13,7 +13,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from av.video.stream import VideoStream
 
-from runbox_desktop.core.sound import SAMPLE_RATE, Samples, sample_at
+from runbox_desktop.core.timing.sound import SAMPLE_RATE, Samples, sample_at
 from runbox_desktop.media.pixels import Pixels, Size
 
 EncoderError = av.FFmpegError
@@ -55,8 +55,9 @@ class ClipWriter:
         self.add_picture(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24"))
 
     def add_picture(self, given: av.VideoFrame, size: Size | None = None) -> None:
-        """RGB, or a JPEG's samples."""
-        stream = self._stream or self._start(*(size or (given.width, given.height)))
+        """`given` is RGB, or has a JPEG's samples. The first picture sets the clip's size, unless `size` does."""
+        width, height = size or (given.width, given.height)
+        stream = self._stream or self._start(width, height)
         picture = self._reformatter.reformat(
             given,
             stream.width,

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.stutter import picture_faults
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.timing.stutter import picture_faults
+from runbox_desktop.core.timing.timebase import Timebase
 from runbox_desktop.media.playable import Playable
 from runbox_desktop.media.probe import Clip
 
 
 def timebase_of(run: Item, clip: Clip | None, setting: GameSetting, changes: bytes | None = None) -> Timebase:
-    """With every warning that the clip gives. `changes` are known once all of it has been decoded."""
+    """A run's timebase, with all its clip's warnings. `changes` are known once all of it has been decoded."""
     timebase = Timebase.of(run, clip.timing if clip else None, setting)
     faults = picture_faults(run, timebase, changes) if changes else []
     return timebase.with_warnings([*faults, *clip.warnings]) if clip else timebase
@@ -28,5 +28,5 @@ class Footage(NamedTuple):
 
     @property
     def ticks(self) -> set[int]:
-        """Those on the timeline that it has a picture of."""
+        """The ticks on the timeline that it has a picture of."""
         return {tick + self.offset for tick in self.timebase.ticks if tick <= self.timebase.frames}

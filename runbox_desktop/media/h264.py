@@ -6,11 +6,14 @@ _INTRA = ("1011", "10001000")
 
 
 def is_whole_picture(packet: bytes, header: bytes) -> bool:
-    """A low-latency stream also calls it a keyframe where a sweep of refreshed columns begins, and that is none.
+    """Whether decoding can start at this keyframe.
 
+    A low-latency stream also marks a keyframe where it only begins to refresh the picture, column by column.
     `packet` is as MP4 and Matroska store it, and `header` is their avcC record.
     """
-    width, at = (header[4] & 3) + 1 if len(header) > 4 else 4, 0
+    # Each unit in the packet begins with its length, in this many bytes.
+    width = (header[4] & 3) + 1 if len(header) > 4 else 4
+    at = 0
     while at + width < len(packet):
         start = at + width
         kind = packet[start] & 31

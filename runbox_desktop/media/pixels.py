@@ -21,8 +21,9 @@ class Layout(Enum):
 
 
 def why_too_large(width: int, height: int) -> str | None:
-    over = width * height > MOST_PIXELS
-    return f"{width} × {height}, over the limit of {MOST_PIXELS:,} pixels (8192 × 4320)" if over else None
+    if width * height <= MOST_PIXELS:
+        return None
+    return f"{width} × {height}, over the limit of {MOST_PIXELS:,} pixels (8192 × 4320)"
 
 
 def size_of(pixels: Pixels) -> Size:

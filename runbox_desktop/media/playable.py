@@ -9,7 +9,6 @@ import errno
 import hashlib
 import os
 from bisect import bisect_left, bisect_right
-from collections import deque
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -24,7 +23,7 @@ from av.bitstream import BitStreamFilterContext
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.colours import Colours
 from runbox_desktop.media.container import BrokenClip, opened, video_of
-from runbox_desktop.media.damage import pictures_in
+from runbox_desktop.media.damage import check_whole
 from runbox_desktop.media.decoding import pictures_of
 from runbox_desktop.media.pixels import Layout
 from runbox_desktop.media.probe import Clip, probe_file
@@ -56,15 +55,15 @@ class Playable:
 
     def present(self) -> Path:
         """`path`, made again if the cache was cleared."""
-        if not self.path.exists() and (
-            not os.path.exists(self.source) or prepare(self.source, transcode=self.transcoded).path != self.path
-        ):
+        if self.path.exists():
+            return self.path
+        if not os.path.exists(self.source) or prepare(self.source, transcode=self.transcoded).path != self.path:
             raise BrokenClip("it has changed or is gone, and so is its copy in the cache", "Load the run again.")
         return self.path
 
     @property
     def checked(self) -> bool:
-        """Every picture was decoded when the copy was made. A large clip is checked later, so that it opens at once."""
+        """Whether every picture was decoded for the copy. A large clip is checked later, so that it opens at once."""
         return self.transcoded or self.clip.count * self.clip.size[0] * self.clip.size[1] <= _CHECKED_AT_ONCE
 
 
@@ -73,7 +72,7 @@ def cache_folder() -> Path:
 
 
 def prepare(path: str, *, transcode: bool = False, check_cancelled: Callable[[], None] = lambda: None) -> Playable:
-    """`check_cancelled` is called often, and may raise to give up."""
+    """Find or make a clip's copy in the cache. `check_cancelled` is called often, and may raise to give up."""
     before = file_stamp(Path(path))
     with opened(path) as file:
         # Named by content, so that an overwritten clip can never be served from an old copy.
@@ -84,9 +83,8 @@ def prepare(path: str, *, transcode: bool = False, check_cancelled: Callable[[],
             hidden = sum(stamp < clip.first_stamp for stamp in clip.packet_stamps)
             playable = Playable(clip, cache_folder() / f"{digest}.mp4", layout, clip.keyframes, hidden, False, path)
         else:
-            layout = (
-                Layout.YUV420 if clip.pixel_format in _YUV420 and _even(clip) and not clip.has_alpha else Layout.RGB
-            )
+            fits_yuv420 = clip.pixel_format in _YUV420 and _has_even_sides(clip) and not clip.has_alpha
+            layout = Layout.YUV420 if fits_yuv420 else Layout.RGB
             keyframes = tuple(range(0, clip.count, _TRANSCODED_KEYFRAMES))
             playable = Playable(clip, cache_folder() / f"{digest}-proxy.mp4", layout, keyframes, 0, True, path)
         with suppress(OSError):
@@ -110,14 +108,17 @@ def prepare(path: str, *, transcode: bool = False, check_cancelled: Callable[[],
 def _copy(file: BufferedReader, before: object, playable: Playable, check_cancelled: Callable[[], None]) -> None:
     playable.path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(playable.path, named_by_content=True) as scratch, scratch.open("wb") as copy:
-        (_transcode if playable.transcoded else _repack)(file, copy, playable, check_cancelled)
-        if not playable.transcoded and playable.checked:
-            deque(pictures_in(playable.source, check_cancelled), 0)
+        if playable.transcoded:
+            _transcode(file, copy, playable, check_cancelled)
+        else:
+            _repack(file, copy, playable, check_cancelled)
+            if playable.checked:
+                check_whole(playable.source, check_cancelled)
         if file_stamp(Path(playable.source)) not in (before, None):
             raise BrokenClip("it changed while it was read")
 
 
-def _even(clip: Clip) -> bool:
+def _has_even_sides(clip: Clip) -> bool:
     return not any(side % 2 for side in clip.coded_size)
 
 
@@ -151,14 +152,16 @@ def _repack(file: BufferedReader, copy: BinaryIO, playable: Playable, check_canc
         packets = (packet for packet in container.demux(stream) if packet.size)
         for index, (place, source) in enumerate(zip(places, packets, strict=False)):
             check_cancelled()
-            for packet in retag.filter(source) if retag else [source]:
+            retagged = retag.filter(source) if retag else [source]
+            for packet in retagged:
                 packet.stream = target
                 packet.time_base, packet.pts, packet.dts, packet.duration = _UNIT, place, index - delay, 1
                 output.mux(packet)
 
 
 def _transcode(file: BufferedReader, copy: BinaryIO, playable: Playable, check_cancelled: Callable[[], None]) -> None:
-    clip, rgb = playable.clip, playable.layout is Layout.RGB
+    clip = playable.clip
+    rgb = playable.layout is Layout.RGB
     options = {"qp": "0", "preset": "ultrafast", "g": str(_TRANSCODED_KEYFRAMES), "sc_threshold": "0"}
     colours = Colours(clip)
     with (

@@ -14,9 +14,9 @@ import av
 from av.sidedata.sidedata import Type
 from av.video.stream import VideoStream
 
-from runbox_desktop.core.clip_timing import ClipTiming, spread_out
-from runbox_desktop.core.findings import RunWarning
-from runbox_desktop.core.placing import DEFAULT_RATE
+from runbox_desktop.core.problems import RunWarning
+from runbox_desktop.core.timing.clip_timing import ClipTiming, spread_out
+from runbox_desktop.core.timing.placing import DEFAULT_RATE
 from runbox_desktop.media.container import BrokenClip, check_size, opened, video_of
 from runbox_desktop.media.h264 import is_whole_picture
 
@@ -69,7 +69,9 @@ def probe_file(file: BufferedReader, check_cancelled: Callable[[], None] = lambd
     with video_of(file) as (container, stream):
         codec = stream.codec_context.codec.canonical_name
         repackable = container.format.name.startswith(("mov", "matroska"))
-        packets, stamps, keys, again, first, end = [], [], [], [], None, 0
+        packet_stamps, stamps, key_stamps, repeat_stamps = [], [], [], []
+        first = None
+        end = 0
         for packet in container.demux(stream):
             check_cancelled()
             stamp = packet.dts if packet.pts is None else packet.pts
@@ -79,20 +81,20 @@ def probe_file(file: BufferedReader, check_cancelled: Callable[[], None] = lambd
                 continue
             if stamp is None or packet.is_corrupt:
                 raise BrokenClip("it is cut off or damaged")
-            packets.append(stamp)
+            packet_stamps.append(stamp)
             if not packet.is_discard:
                 stamps.append(stamp)
                 end = max(end, stamp + (packet.duration or 0))
                 if not packet.size:
-                    again.append(stamp)
+                    repeat_stamps.append(stamp)
                 elif packet.is_keyframe:
-                    keys.append(stamp)
+                    key_stamps.append(stamp)
                     if repackable and codec == "h264":
                         repackable = is_whole_picture(bytes(packet), stream.codec_context.extradata or b"")
         if first is None or not stamps or stream.time_base is None:
             raise BrokenClip("it holds no pictures")
-        if len(packets) < stream.frames and len(packets) < len(stream.index_entries):
-            raise BrokenClip(f"it is cut off after {len(packets)} of {stream.frames} pictures")
+        if len(packet_stamps) < stream.frames and len(packet_stamps) < len(stream.index_entries):
+            raise BrokenClip(f"it is cut off after {len(packet_stamps)} of {stream.frames} pictures")
         check_size(first.width, first.height)
         stamps.sort()
         unit = Fraction(stream.time_base)
@@ -104,8 +106,8 @@ def probe_file(file: BufferedReader, check_cancelled: Callable[[], None] = lambd
         has_alpha = has_alpha_beside(stream) or any(each.is_alpha for each in first.format.components)
         return Clip(
             timing=ClipTiming(rebased, unit, rate, duration, stamps[0] * unit),
-            keyframes=tuple(sorted({0, *(bisect_left(stamps, key) for key in keys)})),
-            packet_stamps=tuple(packets),
+            keyframes=tuple(sorted({0, *(bisect_left(stamps, key) for key in key_stamps)})),
+            packet_stamps=tuple(packet_stamps),
             first_stamp=stamps[0],
             coded_size=(first.width, first.height),
             size=(height, width) if turns % 2 else (width, height),
@@ -117,8 +119,8 @@ def probe_file(file: BufferedReader, check_cancelled: Callable[[], None] = lambd
             full_range=first.color_range == _FULL_RANGE,
             reorder_depth=stream.codec_context.reorder_depth,
             has_alpha=has_alpha,
-            repeats=frozenset(bisect_left(stamps, stamp) for stamp in again),
-            repackable=repackable and len(set(packets)) == len(packets) and not has_alpha,
+            repeats=frozenset(bisect_left(stamps, stamp) for stamp in repeat_stamps),
+            repackable=repackable and len(set(packet_stamps)) == len(packet_stamps) and not has_alpha,
             warnings=_colour_warnings(first, codec),
             has_sound=bool(container.streams.audio),
         )
@@ -131,6 +133,7 @@ def has_alpha_beside(stream: VideoStream) -> bool:
 
 
 def _orientation(picture: av.VideoFrame) -> tuple[int, bool]:
+    """Its quarter turns anticlockwise, and whether it is mirrored."""
     matrix = picture.side_data.get(Type.DISPLAYMATRIX)
     a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix)) if matrix else (1, 0, 0, 0, 1)
     sign = -1 if a * d < b * c else 1
@@ -152,7 +155,8 @@ def _colour_warnings(picture: av.VideoFrame, codec: str) -> tuple[RunWarning, ..
 
 
 def _square_pixels(width: int, height: int, aspect: Fraction) -> tuple[int, int]:
-    """Only ever stretches, so that no pixel is lost. A slight aspect is left over from resizing, and is ignored."""
+    """The size as shown. It is only ever stretched, so that no pixel is lost."""
+    # A slight aspect is left over from resizing.
     if abs(aspect - 1) < Fraction(1, 50) or not Fraction(1, 8) <= aspect <= 8:
         return width, height
     return (round(width * aspect), height) if aspect > 1 else (width, round(height / aspect))

@@ -5,6 +5,7 @@ of its clip, and its pictures follow a table of where each ends.
 """
 
 import io
+import math
 import os
 import struct
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from runbox_desktop.system.files import replacing
 from runbox_desktop.system.sharing import open_shared
 
 PART = 240
+"""How many pictures a part holds."""
 _LARGEST = (640, 360)
 _QUALITY = 75
 _END = struct.Struct("<I")
@@ -33,9 +35,12 @@ def _part(playable: Playable, number: int) -> Path:
 
 
 def missing_parts(playable: Playable) -> list[int]:
-    """Those that are there count as used just now."""
-    clip, missing = playable.clip, []
-    for number in range(-(-clip.count // PART) if clip.count * clip.size[0] * clip.size[1] > LEAST_PIXELS else 0):
+    """The numbers of the parts that are still to be made. Those that are there are marked as used just now."""
+    clip = playable.clip
+    if clip.count * clip.size[0] * clip.size[1] <= LEAST_PIXELS:
+        return []
+    missing = []
+    for number in range(math.ceil(clip.count / PART)):
         try:
             os.utime(_part(playable, number))
         except OSError:
@@ -44,16 +49,19 @@ def missing_parts(playable: Playable) -> list[int]:
 
 
 def make_proxies(playable: Playable, has_room: Callable[[int], bool], check_cancelled: Callable[[], None]) -> None:
-    """It stops when the cache has no room for so many more bytes."""
+    """Make the missing parts. It stops when `has_room` says that the cache can't take a part's bytes."""
     if not (numbers := missing_parts(playable)):
         return
     with closing(Stills(playable, fitted(playable.clip.size, _LARGEST))) as stills, suppress(OSError):
         for number in numbers:
-            pictures, ends = io.BytesIO(), [0] * (PART + 1)
-            for at, index in enumerate(range(number * PART, min((number + 1) * PART, playable.clip.count)), 1):
+            pictures = io.BytesIO()
+            # The table begins with a 0, so that each picture starts where the entry before it ends.
+            ends = [0] * (PART + 1)
+            first = number * PART
+            for index in range(first, min(first + PART, playable.clip.count)):
                 check_cancelled()
                 Image.fromarray(stills.at(index, check_cancelled)).save(pictures, "JPEG", quality=_QUALITY)
-                ends[at] = pictures.tell()
+                ends[index - first + 1] = pictures.tell()
             content = b"".join((*map(_END.pack, ends), pictures.getvalue()))
             if not has_room(len(content)):
                 return

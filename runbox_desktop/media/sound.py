@@ -1,19 +1,20 @@
 """Reading a run's sound, from its clip or from a file beside it."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import chain
 
 import av
 import numpy as np
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import RunWarning
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.run import stated_capture
-from runbox_desktop.core.sound import SAMPLE_RATE, Samples, Soundtrack, soundtrack_of
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.problems import RunWarning
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import stated_capture
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.timing.sound import SAMPLE_RATE, Samples, Soundtrack, soundtrack_of
+from runbox_desktop.core.timing.timebase import Timebase
 from runbox_desktop.media.container import FORMATS
 from runbox_desktop.media.probe import Clip
 from runbox_desktop.system.sharing import open_shared, patiently
@@ -37,34 +38,42 @@ def read_sound(path: str, lead: Fraction | None, check_cancelled: Callable[[], N
             if stream.codec_context is None:
                 raise Refusal(f"The sound of {name} is of a kind that can't be decoded.")
             _check_length(name, float((stream.duration or 0) * (stream.time_base or 0)))
-            # FFmpeg would make each side of a mono sound quieter than the original.
-            layout = "mono" if stream.codec_context.channels == 1 else "stereo"
-            resampler, data, length = av.AudioResampler("s16", layout, SAMPLE_RATE), bytearray(), 0
-            width, early = 2 * (1 + (layout == "stereo")), 0
-            for frame in _to_the_end(container.decode(stream)):
-                check_cancelled()
-                if frame is not None and frame.time is not None and lead is not None:
-                    gap = round((frame.time - float(lead)) * SAMPLE_RATE) + early - length
-                    _check_length(name, (length + gap) / SAMPLE_RATE)
-                    if not length and not early and gap < 0:
-                        early = -gap
-                    elif gap > (_LEAST_GAP if length else 0):
-                        data += bytes(gap * width)
-                for piece in resampler.resample(frame):
-                    data += piece.to_ndarray().tobytes()
-                length = len(data) // width
-                _check_length(name, length / SAMPLE_RATE)
+            samples = _samples(container.decode(stream), stream.codec_context.channels, lead, name, check_cancelled)
     except (OSError, ValueError, av.FFmpegError) as error:
         cause = "it is cut off, damaged, or not sound" if isinstance(error, ValueError | EOFError) else error.strerror
         raise Refusal(f"The sound of {name} can't be read: {cause}.") from error
-    samples = np.frombuffer(data, np.int16).reshape(-1, width // 2)[early:]
     return np.broadcast_to(samples, (len(samples), 2)) if len(samples) else None
 
 
-def _to_the_end(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame | None]:
-    """None makes the resampler give what it still holds."""
-    yield from frames
-    yield None
+def _samples(
+    frames: Iterable[av.AudioFrame],
+    channels: int,
+    lead: Fraction | None,
+    name: str,
+    check_cancelled: Callable[[], None],
+) -> Samples:
+    """With `lead`, timestamps count: what comes before that time is left out, and a gap is filled with silence."""
+    # FFmpeg would make each side of a mono sound quieter than the original, so it stays mono here.
+    sides = 1 if channels == 1 else 2
+    resampler = av.AudioResampler("s16", "mono" if sides == 1 else "stereo", SAMPLE_RATE)
+    sample_bytes = 2 * sides
+    data = bytearray()
+    length = too_early = 0
+    # None makes the resampler give what it still holds.
+    for frame in chain(frames, [None]):
+        check_cancelled()
+        if frame is not None and frame.time is not None and lead is not None:
+            gap = round((frame.time - float(lead)) * SAMPLE_RATE) + too_early - length
+            _check_length(name, (length + gap) / SAMPLE_RATE)
+            if not length and not too_early and gap < 0:
+                too_early = -gap
+            elif gap > (_LEAST_GAP if length else 0):
+                data += bytes(gap * sample_bytes)
+        for piece in resampler.resample(frame):
+            data += piece.to_ndarray().tobytes()
+        length = len(data) // sample_bytes
+        _check_length(name, length / SAMPLE_RATE)
+    return np.frombuffer(data, np.int16).reshape(-1, sides)[too_early:]
 
 
 def _check_length(name: str, seconds: float) -> None:
@@ -77,11 +86,9 @@ def samples_of(run: Item, clip: Clip | None, check_cancelled: Callable[[], None]
     try:
         if run.sound:
             return read_sound(run.sound.path, None, check_cancelled)
-        return (
-            read_sound(run.clip.path, clip.timing.lead, check_cancelled)
-            if run.clip and clip and clip.has_sound
-            else None
-        )
+        if run.clip and clip and clip.has_sound:
+            return read_sound(run.clip.path, clip.timing.lead, check_cancelled)
+        return None
     except Refusal as refusal:
         return RunWarning("sound-unreadable", str(refusal))
 
@@ -89,6 +96,7 @@ def samples_of(run: Item, clip: Clip | None, check_cancelled: Callable[[], None]
 def placed(
     samples: Samples | RunWarning | None, run: Item, clip: Clip | None, timebase: Timebase, setting: GameSetting
 ) -> Soundtrack | RunWarning | None:
+    """Lay what `samples_of` gave on the run's ticks."""
     if samples is None or isinstance(samples, RunWarning):
         return samples
     start = stated_capture(run)[1]

@@ -42,7 +42,7 @@ class Stills:
 
     def at(self, index: int, check_cancelled: Callable[[], None] = lambda: None) -> Pixels:
         if self._last is None or self._last[0] != index:
-            self._last = index, next(self.back_from(index, 0, self._size, check_cancelled))[1]
+            self._last = next(self.back_from(index, 0, self._size, check_cancelled))
         return self._last[1]
 
     def back_from(
@@ -62,13 +62,14 @@ class Stills:
         keyframe = playable.keyframe_before(index)
         if self._passed is None or self._drained or not keyframe - 1 <= self._passed < index:
             self._container.seek((keyframe + playable.hidden) * self._interval, stream=self._stream)
-            self._packets, self._passed = self._container.demux(self._stream), keyframe - 1
+            self._packets = self._container.demux(self._stream)
+            self._passed = keyframe - 1
             self._decoded.clear()
         kept: dict[int, av.VideoFrame] = {}
         self._drained = False
         while index not in kept:
             check_cancelled()
-            picture = self._next(index - more, index if alone else None)
+            picture = self._decode_next(index - more, index if alone else None)
             at = self._index(picture.pts) if picture else index + 1
             if picture is None or at > index:
                 self._passed = None
@@ -87,7 +88,7 @@ class Stills:
     def _index(self, stamp: int | None) -> int:
         return (stamp or 0) // self._interval - self._playable.hidden
 
-    def _next(self, first_wanted: int, last_wanted: int | None) -> av.VideoFrame | None:
+    def _decode_next(self, first_wanted: int, last_wanted: int | None) -> av.VideoFrame | None:
         while not self._decoded:
             packet = next(self._packets, None)
             if packet is None:
@@ -102,7 +103,8 @@ class Stills:
                 self._decoded += self._stream.decode(packet)
                 if packet.size and at == last_wanted:
                     # The decoder would hold the picture back until it had decoded two or three more.
-                    self._drained, self._packets = True, iter(())
+                    self._drained = True
+                    self._packets = iter(())
                     self._decoded += self._stream.decode(None)
             except av.FFmpegError:
                 return None

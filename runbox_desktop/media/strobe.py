@@ -51,7 +51,7 @@ def background(samples: Sequence[Exposure], size: Size) -> Pixels:
     return result
 
 
-def _apart(a: Pixels, b: Pixels) -> NDArray[np.uint8]:
+def _largest_distance(a: Pixels, b: Pixels) -> NDArray[np.uint8]:
     each = distance(a, b)
     largest: NDArray[np.uint8] = np.maximum(np.maximum(each[..., 0], each[..., 1]), each[..., 2])
     return largest
@@ -63,7 +63,9 @@ def _grey(pixels: Pixels) -> NDArray[np.float32]:
 
 def check_fixed(samples: Sequence[Exposure], behind: Pixels) -> None:
     pictures = ((each, each.picture()) for each in samples)
-    moving = max(float(np.mean(_apart(pixels, behind[each.window(pixels)]) > _FAINT)) for each, pixels in pictures)
+    moving = max(
+        float(np.mean(_largest_distance(pixels, behind[each.window(pixels)]) > _FAINT)) for each, pixels in pictures
+    )
     if moving > _MOST_MOVING:
         raise Refusal(
             f"The background moves here: {moving:.0%} of the picture changes. A strobe needs a fixed camera, or "
@@ -71,8 +73,8 @@ def check_fixed(samples: Sequence[Exposure], behind: Pixels) -> None:
         )
 
 
-def _things(pixels: Pixels, spots: Sequence[tuple[float, float, float]]) -> NDArray[np.bool_]:
-    """What is near a spot, and of a colour that is rare elsewhere. A distant layer moves too, but is all around."""
+def _moving_things(pixels: Pixels, spots: Sequence[tuple[float, float, float]]) -> NDArray[np.bool_]:
+    """The pixels that are near a spot and have a colour that is rare elsewhere, which a moving backdrop has not."""
     ys, xs = np.ogrid[: pixels.shape[0], : pixels.shape[1]]
     near = np.zeros(pixels.shape[:2], bool)
     for x, y, radius in spots:
@@ -91,14 +93,14 @@ def strobe(sides: Sequence[tuple[Pixels, Sequence[Exposure], Color]]) -> Pixels:
         shade = np.zeros(base.shape[:2], np.float32)
         for exposure in exposures:
             pixels = exposure.picture()
-            moving = _apart(pixels, behind[exposure.window(pixels)]) > _APART
+            moving = _largest_distance(pixels, behind[exposure.window(pixels)]) > _APART
             if exposure.spots is not None:
-                moving &= _things(pixels, exposure.spots)
+                moving &= _moving_things(pixels, exposure.spots)
             # Some of the thing's own shading is kept, so that its pose can be seen.
             shade[exposure.window(pixels)][moving] = 0.6 + _grey(pixels[moving]) / 255 * 0.5
         lit = shade > 0
         total[lit] += shade[lit][:, None] * np.array(color, np.float32)
-        weight += lit
+        weight[lit] += 1
     result = np.repeat((_grey(base) * _BACKGROUND_STRENGTH).astype(np.uint8)[..., None], 3, axis=2)
     lit = weight > 0
     result[lit] = np.minimum(total[lit] / np.sqrt(weight[lit])[:, None], 255).astype(np.uint8)

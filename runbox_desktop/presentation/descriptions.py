@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from runbox_desktop.core.comparison import Change, Comparison
+from runbox_desktop.core.comparing.comparison import Change, Comparison
+from runbox_desktop.core.comparing.matching import differing_spans
 from runbox_desktop.core.scalars import number
 from runbox_desktop.core.text import scalar
 from runbox_desktop.presentation.numbers import ABOUT_ZERO, NEGLIGIBLE, amount, difference
@@ -66,8 +67,30 @@ def with_unit(name: str, unit: str | None) -> str:
 
 
 def measure_rows(comparison: Comparison) -> list[ChangeRow]:
-    """Someone asked for each of these, so that it did not change is news too."""
-    return [
-        ChangeRow.of(each.change)._replace(name=with_unit(each.name, each.unit), quiet=False, measure=each.name)
-        for each in comparison.measures
-    ]
+    """None of them is folded away when it did not change, as someone asked for each of these measures."""
+    rows = []
+    for each in comparison.measures:
+        row = ChangeRow.of(each.change)
+        rows.append(row._replace(name=with_unit(each.name, each.unit), quiet=False, measure=each.name))
+        if timed := each.in_milliseconds:
+            rows.append(ChangeRow.of(timed, _whole)._replace(name=with_unit(each.name, "ms"), quiet=False))
+    return rows
+
+
+def span_rows(comparison: Comparison) -> list[ChangeRow]:
+    """A measure's value is that of one span. Where a run has several, these are the rows of each that differs."""
+    rows = []
+    for each in comparison.measures:
+        if each.a and each.b and each.a.rule and not each.why_unlike:
+            for change in differing_spans(each.a.spans, each.b.spans, each.a.rule.by):
+                name = with_unit(f"{each.name}, {change.name}", each.unit)
+                rows.append(ChangeRow.of(change)._replace(name=name, measure=each.name))
+    a, b = comparison.a, comparison.b
+    if comparison.measured.subtracts:
+        for change in differing_spans(a.measurement.spans, b.measurement.spans, a.rule.by):
+            rows.append(ChangeRow.of(change)._replace(name=f"{a.rule.title}, {change.name}"))
+    return rows
+
+
+def _whole(value: float | None, *, signed: bool = False) -> str:
+    return amount(None if value is None else round(value), signed=signed)

@@ -7,17 +7,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from runbox_desktop.core.recorded import Recorded, Sides
-from runbox_desktop.core.tracks import Track
+from runbox_desktop.core.tracks.run_data import RunData, Sides
+from runbox_desktop.core.tracks.tracks import Track
 from runbox_desktop.presentation.lanes import TrackLane
 from runbox_desktop.presentation.numbers import NEGLIGIBLE, amount
-from runbox_desktop.presentation.shapes import SLOT_COLORS, Box, Dot, Label, Line, Shape
+from runbox_desktop.presentation.shapes import PREVIEW_COLOR, SLOT_COLORS, Box, Dot, Label, Line, Shape
 
 _PAD = 4
 _LEAST_LABEL = 9
 _SAMPLES_A_PIXEL = 400
 # A lies under B and is wider, so that both are seen where they agree.
-_WIDTHS = (2.8, 1.4)
+_WIDTHS = (2.8, 1.4, 1.4)
+_COLORS = (*SLOT_COLORS, PREVIEW_COLOR)
+_PREVIEW_SLOT = 2
 
 
 class LaneArea(NamedTuple):
@@ -32,7 +34,7 @@ class LaneArea(NamedTuple):
         """Pixels to a tick."""
         return self.width / max(self.last - self.first, 1)
 
-    def xs(self, ticks: NDArray[np.int64], side: Recorded) -> NDArray[np.float64]:
+    def xs(self, ticks: NDArray[np.int64], side: RunData) -> NDArray[np.float64]:
         return np.asarray((ticks + side.offset - self.first) * self.pace, np.float64)
 
     def row(self, slot: int) -> tuple[float, float]:
@@ -41,21 +43,22 @@ class LaneArea(NamedTuple):
         return _PAD / 2 + slot * (height + 2), height
 
 
-def lane_shapes(lane: TrackLane, sides: Sides, area: LaneArea) -> list[Shape]:
+def lane_shapes(lane: TrackLane, sides: Sides, area: LaneArea, preview: RunData | None = None) -> list[Shape]:
     if lane.is_curve(sides):
-        return list(_curves(lane, sides, area))
+        return list(_curves(lane, sides, area, preview))
     draw = {"sound": _waveform, "measure": _spans}.get(lane.kind, _bars)
     return [
         shape for slot, side in enumerate(sides) if side and lane.is_in(side) for shape in draw(lane, side, slot, area)
     ]
 
 
-def _curves(lane: TrackLane, sides: Sides, area: LaneArea) -> Iterator[Shape]:
+def _curves(lane: TrackLane, sides: Sides, area: LaneArea, preview: RunData | None) -> Iterator[Shape]:
     curves: dict[int, NDArray[np.float64]] = {}
-    for slot, side in enumerate(sides):
+    for slot, side in (*enumerate(sides), (_PREVIEW_SLOT, preview)):
         if side and (track := lane.track_of(side)) and track.kind == "number":
             points = _in_view(track.rate(float(side.rate)) if lane.kind == "rate" else track, side, area)
-            curves |= {slot: points} if len(points) else {}
+            if len(points):
+                curves[slot] = points
     if not curves:
         return
     low, high = min(each[:, 1].min() for each in curves.values()), max(each[:, 1].max() for each in curves.values())
@@ -71,8 +74,9 @@ def _curves(lane: TrackLane, sides: Sides, area: LaneArea) -> Iterator[Shape]:
         placed = np.column_stack((points[:, 0], y_of(points[:, 1])))
         # A wide line through many turns is slow to draw, and hides them.
         width = _WIDTHS[slot] if len(placed) < area.width else 1
-        (x, y), color = placed[0], SLOT_COLORS[slot]
-        yield Line(placed, color, width) if len(placed) > 1 else Dot(x, y, 2, color)
+        x, y = placed[0]
+        color = _COLORS[slot]
+        yield Line(placed, color, width, dashed=slot == _PREVIEW_SLOT) if len(placed) > 1 else Dot(x, y, 2, color)
     for value, y in {bottom: area.height - 8, top: 8}.items():
         text = amount(float(value), decimals=2)
         # A line through a number could be read as a sign or a digit.
@@ -80,8 +84,8 @@ def _curves(lane: TrackLane, sides: Sides, area: LaneArea) -> Iterator[Shape]:
         yield Label(2, y, area.width, (text,), "dim", centered=False)
 
 
-def _in_view(track: Track, side: Recorded, area: LaneArea) -> NDArray[np.float64]:
-    """Its x and its value. Where rows crowd, the lowest and the highest of each pixel, so that no spike is lost."""
+def _in_view(track: Track, side: RunData, area: LaneArea) -> NDArray[np.float64]:
+    """Each row's x and value. Where rows crowd, a pixel keeps its lowest and highest, so that no spike is lost."""
     rows = track.rows(area.first - side.offset, area.last - side.offset)
     rows = slice(max(rows.start - 1, 0), rows.stop + 1)
     xs, values = area.xs(track.ticks[rows], side), track.values[rows]
@@ -99,33 +103,35 @@ def _visible(lefts: NDArray[np.float64], rights: NDArray[np.float64], width: flo
 
 
 def _bar(left: float, right: float, slot: int, area: LaneArea, alpha: float, texts: tuple[str, ...]) -> Iterator[Shape]:
-    (top, height), left, right = area.row(slot), max(left, 0), min(right, area.width)
+    top, height = area.row(slot)
+    left, right = max(left, 0), min(right, area.width)
     if alpha:
         yield Box(left, top, max(right - left - 1, 1), height, SLOT_COLORS[slot], alpha)
     if right - left > _LEAST_LABEL:
         yield Label(left, top + height / 2, right - left - 1, texts, "text" if alpha else "dim")
 
 
-def _bars(lane: TrackLane, side: Recorded, slot: int, area: LaneArea) -> Iterator[Shape]:
+def _bars(lane: TrackLane, side: RunData, slot: int, area: LaneArea) -> Iterator[Shape]:
     track = lane.track_of(side)
     if track is None or track.kind == "number" or not len(track.ticks):
         return
     changes = track.changes
     edges = np.append(changes.ticks, side.end)
     xs, lengths = area.xs(edges, side), np.diff(edges)
-    groups = (
-        [np.arange(len(lengths))] if track.kind == "state" else [np.flatnonzero(changes.values == on) for on in (0, 1)]
-    )
+    if track.kind == "state":
+        groups = [np.arange(len(lengths))]
+    else:
+        groups = [np.flatnonzero(changes.values == on) for on in (0, 1)]
     for rows in groups:
         for row in rows[_visible(xs[rows], xs[rows + 1], area.width)].tolist():
             value, length = changes.value(row), str(lengths[row])
             if isinstance(value, str):
                 yield from _bar(xs[row], xs[row + 1], slot, area, (0.45, 0.25)[row % 2], (f"{value} {length}", length))
             else:
-                yield from _bar(xs[row], xs[row + 1], slot, area, 0.45 * bool(value), (length,))
+                yield from _bar(xs[row], xs[row + 1], slot, area, 0.45 if value else 0, (length,))
 
 
-def _spans(lane: TrackLane, side: Recorded, slot: int, area: LaneArea) -> Iterator[Shape]:
+def _spans(lane: TrackLane, side: RunData, slot: int, area: LaneArea) -> Iterator[Shape]:
     spans = side.measures[lane.name].spans
     lefts = area.xs(np.array([span.start for span in spans], np.int64), side)
     rights = area.xs(np.array([side.end if span.end is None else span.end for span in spans], np.int64), side)
@@ -133,17 +139,19 @@ def _spans(lane: TrackLane, side: Recorded, slot: int, area: LaneArea) -> Iterat
         span, done = spans[row], spans[row].status == "completed"
         text = amount(span.value) if done else span.status
         room = (lefts[row + 1] if row + 1 < len(spans) else area.width) - rights[row]
-        beside = rights[row] - lefts[row] < 8 * len(text) < room
-        yield from _bar(
-            lefts[row], rights[row] + beside * 2, slot, area, 0.45 if done else 0.15, (text,) * (not beside)
-        )
-        if beside:
+        alpha = 0.45 if done else 0.15
+        fits_only_beside = rights[row] - lefts[row] < 8 * len(text) < room
+        if not fits_only_beside:
+            yield from _bar(lefts[row], rights[row], slot, area, alpha, (text,))
+        else:
+            yield from _bar(lefts[row], rights[row] + 2, slot, area, alpha, ())
             top, height = area.row(slot)
             yield Label(rights[row] + 5, top + height / 2, room - 5, (text,), "text", centered=False)
 
 
-def _waveform(lane: TrackLane, side: Recorded, slot: int, area: LaneArea) -> Iterator[Shape]:
-    sound, (top, height) = side.sound, area.row(slot)
+def _waveform(lane: TrackLane, side: RunData, slot: int, area: LaneArea) -> Iterator[Shape]:
+    sound = side.sound
+    top, height = area.row(slot)
     assert sound
     ticks = area.first - side.offset - sound.start + np.arange(math.ceil(area.width) + 1) / area.pace
     edges = np.clip(ticks * float(sound.pace), 0, len(sound.samples)).astype(np.intp)

@@ -5,15 +5,17 @@ from typing import Literal, NamedTuple, cast, get_args
 
 import numpy as np
 
-from runbox_desktop.core.comparison import MeasureChange
-from runbox_desktop.core.recorded import Recorded, Sides
-from runbox_desktop.core.tracks import Track, Value, is_input
+from runbox_desktop.core.comparing.comparison import MeasureChange
+from runbox_desktop.core.tracks.run_data import RunData, Sides
+from runbox_desktop.core.tracks.tracks import Track, TrackValue, is_input
 from runbox_desktop.presentation.descriptions import ChangeRow, with_unit
 from runbox_desktop.presentation.numbers import NEGLIGIBLE, amount
 
 LaneKind = Literal["track", "rate", "measure", "sound"]
 MOST_LANES = 24
 _MOST_WEIGHED = 12
+_AXES = ("x", "y", "z")
+_JITTER_SHARE = 0.001
 
 
 class TrackLane(NamedTuple):
@@ -24,12 +26,12 @@ class TrackLane(NamedTuple):
     def stored(self) -> str:
         return f"{self.kind}:{self.name}"
 
-    def track_of(self, side: Recorded | None) -> Track | None:
+    def track_of(self, side: RunData | None) -> Track | None:
         if side is None or self.kind not in ("track", "rate"):
             return None
         return side.tracks.number(self.name) if self.kind == "rate" else side.tracks.by_name.get(self.name)
 
-    def is_in(self, side: Recorded | None) -> bool:
+    def is_in(self, side: RunData | None) -> bool:
         if side and self.kind == "measure":
             return self.name in side.measures and side.measures[self.name].rule is not None
         return bool(side and side.sound) if self.kind == "sound" else self.track_of(side) is not None
@@ -43,7 +45,7 @@ class TrackLane(NamedTuple):
         return any(side and stem in side.tracks.points and side.view and not side.view.y_up for side in sides)
 
     def units(self, sides: Sides) -> list[str]:
-        """One, unless the runs disagree. A run that states none agrees with any."""
+        """There is one unit, unless the runs disagree. A run that states none agrees with any."""
         having = [side for side in sides if side and self.is_in(side)]
         if self.kind == "measure":
             stated = [side.measures[self.name].unit for side in having]
@@ -68,7 +70,7 @@ class Readout(NamedTuple):
 
 
 def readout(lane: TrackLane, sides: Sides, tick: int) -> Readout:
-    """At a tick of the timeline."""
+    """The lane's values at a tick of the timeline."""
     if lane.kind == "sound":
         return Readout("", "")
     if lane.kind == "measure":
@@ -76,22 +78,26 @@ def readout(lane: TrackLane, sides: Sides, tick: int) -> Readout:
         row = ChangeRow.of(MeasureChange(lane.name, *values).change)
         return Readout(row.a, row.b, row.difference if row.changed else "")
     a, b = (_value(lane, side, tick - side.offset) if side else None for side in sides)
-    subtracts = isinstance(a, float) and isinstance(b, float) and len(lane.units(sides)) < 2
-    difference = cast(float, b) - cast(float, a) if subtracts else 0
+    difference = 0.0
+    if isinstance(a, float) and isinstance(b, float) and len(lane.units(sides)) < 2:
+        difference = b - a
     return Readout(_text(a), _text(b), amount(difference, signed=True) if abs(difference) >= NEGLIGIBLE else "")
 
 
-def _value(lane: TrackLane, side: Recorded, tick: int) -> Value | None:
+def _value(lane: TrackLane, side: RunData, tick: int) -> TrackValue | None:
     if lane.kind == "track":
         return side.value(lane.name, tick)
     track = lane.track_of(side)
-    if track is None or not (row := int(track.ticks.searchsorted(tick))):
+    if track is None:
+        return None
+    row = int(track.ticks.searchsorted(tick))
+    if row == 0:
         return None
     rows = slice(row - 1, row + 1)
     return Track(track.name, "number", track.ticks[rows], track.values[rows]).rate(float(side.rate)).at(tick)
 
 
-def _text(value: Value | None) -> str:
+def _text(value: TrackValue | None) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return value if isinstance(value, str) else amount(value)
@@ -109,24 +115,43 @@ def lanes_on_offer(sides: Sides, differences: Mapping[str, int]) -> list[TrackLa
 def lanes_to_show(stored: Sequence[str] | None, sides: Sides, differences: Mapping[str, int]) -> list[TrackLane]:
     """Those that were chosen for the game, or else a few that tell most."""
     if stored is None:
-        return list(_telling(sides, differences))
+        return list(_most_informative(sides, differences))
     parts = (each.partition(":") for each in stored)
     lanes = (TrackLane(cast(LaneKind, kind), name) for kind, _, name in parts if kind in get_args(LaneKind))
     return [lane for lane in dict.fromkeys(lanes) if any(map(lane.is_in, sides))][:MOST_LANES]
 
 
-def _telling(sides: Sides, differences: Mapping[str, int]) -> Iterator[TrackLane]:
+def _most_informative(sides: Sides, differences: Mapping[str, int]) -> Iterator[TrackLane]:
+    """The two curves that differ most, the busiest input, one flag or state, and the sound."""
     cameras = tuple(f"{side.view.camera}." for side in sides if side and side.view)
     offered = lanes_on_offer(sides, differences)
     tracks = [next(filter(None, map(lane.track_of, sides))) for lane in offered if lane.kind == "track"]
     tracks = [track for track in tracks if not track.name.startswith(cameras)]
     inputs = sorted((each for each in tracks if is_input(each.name)), key=lambda each: -len(each.changes.ticks))
     numbers = [each for each in tracks if each.kind == "number" and not is_input(each.name)]
-    most = sorted((each.name for each in numbers[:_MOST_WEIGHED]), key=lambda name: -_how_different(name, sides))[:2]
-    numbers = [each for name in sorted(most) for each in numbers if each.name == name]
+    moving = [each for each in numbers if not _only_jitters(each.name, sides)] or numbers
+    weights = {each.name: _how_different(each.name, sides) for each in moving[:_MOST_WEIGHED]}
+    most = sorted(weights, key=lambda name: -weights[name])[:2]
+    # By name, so that the lanes keep their places from one pair to the next.
+    most.sort(key=lambda name: (name not in differences, name))
     others = [each for each in tracks if each.kind != "number" and not is_input(each.name)]
-    yield from (TrackLane("track", each.name) for each in (*numbers[:2], *inputs[:1], *others[:1]))
+    yield from (TrackLane("track", name) for name in most)
+    yield from (TrackLane("track", each.name) for each in (*inputs[:1], *others[:1]))
     yield from (lane for lane in offered if lane.kind == "sound")
+
+
+def _only_jitters(name: str, sides: Sides) -> bool:
+    """Whether an axis of a vector hardly moves, beside the others. Its lane would magnify the physics' noise."""
+    stem, _, axis = name.rpartition(".")
+    if axis not in _AXES:
+        return False
+    return _reach(name, sides) < _JITTER_SHARE * max(_reach(f"{stem}.{each}", sides) for each in _AXES)
+
+
+def _reach(name: str, sides: Sides) -> float:
+    tracks = (side.tracks.number(name) for side in sides if side)
+    ends = [end for track in tracks if track and len(track.values) for end in (track.values.min(), track.values.max())]
+    return float(np.ptp(ends)) if ends else 0
 
 
 def _how_different(name: str, sides: Sides) -> float:

@@ -13,7 +13,7 @@ def inline(text: object) -> str:
 
 
 def block(text: str) -> str:
-    """It is indented, so no line of it can end it."""
+    """The text as a code block. It is indented and not fenced, so that no line of the text can end the block."""
     lines = ("".join(each if each.isprintable() else " " for each in line) for line in text.splitlines())
     return "\n".join(f"    {line}" for line in lines)
 

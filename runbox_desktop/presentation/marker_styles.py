@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from runbox_desktop.core.events import NOTE
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.runs.events import NOTE
+from runbox_desktop.core.runs.item import Item
 
 Corners = tuple[tuple[float, float], ...]
 
@@ -56,13 +56,15 @@ class MarkerStyles:
             self._numbers[run.game] = {name: at for at, name in reversed(list(enumerate(run.rule[:3]))) if name}
         numbers = self._numbers[run.game]
         if kind != NOTE and kind not in numbers:
-            numbers[kind] = max(next(reversed(numbers.values()), -1) + 1, 3 * bool(run.rule.start))
+            first_free = 3 if run.rule.start else 0
+            latest = next(reversed(numbers.values()), -1)
+            numbers[kind] = max(latest + 1, first_free)
         number = _NOTE_STYLE if kind == NOTE else numbers[kind]
         color = number % len(_ON_DARK)
         return MarkerStyle(_SHAPES[number % len(_SHAPES)], _ON_DARK[color], _ON_LIGHT[color])
 
     def of_all(self, runs: Sequence[Item], more: Sequence[str] = ()) -> dict[str, MarkerStyle]:
-        """For the kinds that occur, with those of the span first."""
+        """The styles of the kinds that occur, with those of the span first."""
         kinds = dict.fromkeys([*(event.name for run in runs for event in run.markers), *more])
         ruled = [kind for kind in runs[0].rule[:3] if kind in kinds]
         return {kind: self.style(runs[0], kind) for kind in (*ruled, *kinds)}

@@ -3,16 +3,18 @@
 import math
 from datetime import datetime
 
-from runbox_desktop.core.text import NONE, local_time
+from runbox_desktop.core.text import NONE, local_time, scalar, sign_of
 
 SLOT_NAMES = "AB"
 ABOUT_ZERO = "≈ 0"
 NEGLIGIBLE = 1e-9
 """What subtracting equal floats may leave over."""
+ABOUT = "≈"
+_LONGEST_VALUE = 7
 
 
 def amount(value: float | None, *, signed: bool = False, decimals: int = 3, even: bool = False) -> str:
-    """Up to so many decimals, or more where they would show a real value as zero."""
+    """It has up to so many decimals, or more where those would show a real value as zero. `even` keeps final zeros."""
     if value is None:
         return NONE
     size = abs(value)
@@ -24,8 +26,17 @@ def amount(value: float | None, *, signed: bool = False, decimals: int = 3, even
         digits = f"{size:.2g}" if size < 1 else f"{size:.4g}"
     else:
         whole, _, fraction = f"{size:.{decimals}f}".partition(".")
-        digits = f"{whole}.{fraction if even else fraction.rstrip('0') or '0'}"
-    return ("" if size == 0 else "−" if value < 0 else "+" if signed else "") + digits
+        if not even:
+            fraction = fraction.rstrip("0") or "0"
+        digits = f"{whole}.{fraction}"
+    return sign_of(value, signed=signed) + digits if size else digits
+
+
+def short_value(value: float) -> str:
+    """A game's own value, for a narrow place. One with many digits is rounded, and marked as that."""
+    text = scalar(value)
+    rounded = ABOUT + scalar(float(f"{value:.3g}"))
+    return rounded if len(text) > max(_LONGEST_VALUE, len(rounded)) else text
 
 
 def difference(value: float | None, beside: float | None) -> str:
@@ -63,5 +74,7 @@ def duration(seconds: float | None, *, signed: bool = False) -> str:
     if seconds is None:
         return NONE
     whole = round(abs(seconds))
-    sign = "−" if seconds < 0 else "+" if signed and seconds else ""
-    return f"{sign}{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}" if whole else f"{sign}{abs(seconds):.2g} s"
+    sign = sign_of(seconds, signed=signed)
+    if whole == 0:
+        return f"{sign}{abs(seconds):.2g} s"
+    return f"{sign}{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}"

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 SLOT_COLORS = ("a", "b")
 """A shape's colour is the name of one of the palette's."""
+PREVIEW_COLOR = "text"
 
 
 class Line(NamedTuple):
@@ -14,6 +15,8 @@ class Line(NamedTuple):
     color: str
     width: float = 1
     alpha: float = 1
+    dashed: bool = False
+    """Only a preview is drawn so, and no export has one."""
 
 
 class Box(NamedTuple):

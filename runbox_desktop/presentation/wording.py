@@ -2,19 +2,24 @@
 
 from typing import TYPE_CHECKING
 
-from runbox_desktop.core.comparison import Comparison
-from runbox_desktop.core.divergence import Divergence
-from runbox_desktop.core.events import NOTE, Event
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.measure import MeasureRule, Span
-from runbox_desktop.core.named_measures import MeasureValue
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.comparing.comparison import Comparison
+from runbox_desktop.core.comparing.divergence import Divergence
+from runbox_desktop.core.comparing.leading import Leading
+from runbox_desktop.core.runs.events import NOTE, Event
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
 from runbox_desktop.core.text import NONE, count_of, full_time, scalar
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.timing.timebase import Timebase
+from runbox_desktop.core.tracks.measure import MeasureRule, Span
+from runbox_desktop.core.tracks.moments import edge_in
+from runbox_desktop.core.tracks.named_measures import MeasureValue
 from runbox_desktop.presentation.numbers import amount, percent
 
 if TYPE_CHECKING:
-    from runbox_desktop.core.feel import FeelChange
+    from runbox_desktop.core.gate.feel import FeelChange
+
+_EDGE_WORDS = {"on": "turns on", "off": "turns off", "rise": "rises to 0", "fall": "drops to 0"}
+_SIGN_WORDS = {"=": "becomes", "<": "goes below", ">": "goes above"}
 
 
 def measured_text(run: Item) -> str:
@@ -26,7 +31,7 @@ def run_facts(run: Item, timebase: Timebase | None) -> list[tuple[str, str]]:
     rate = timebase.tick_rate if timebase else run.tick_rate
     reason, seed = (run.reason, run.seed) if isinstance(run, Run) else (None, None)
     facts = [
-        ("Measured", measured_text(run)),
+        ("Measured", f"{measured_text(run)} · {run.rule.title}"),
         ("Claimed", amount(run.claimed)),
         ("Drift", drift),
         ("Result", ("passed" if run.passed else "failed") + (f"; it ended with “{reason}”" if reason else "")),
@@ -39,14 +44,20 @@ def run_facts(run: Item, timebase: Timebase | None) -> list[tuple[str, str]]:
     elif run.clip is None:
         facts.append(("Clip", "none"))
     if isinstance(run, Run) and run.source:
-        facts.append(("Commit", run.source.text))
-    return facts + ([] if seed is None else [("Seed", scalar(seed))])
+        facts.append(("Commit", run.source.text_with_subject))
+    if seed is not None:
+        facts.append(("Seed", scalar(seed)))
+    return facts
 
 
 def picture_remarks(timebase: Timebase, tick: int, picture: int | None) -> list[str]:
     """What must be said when what is shown is not simply of the run's own tick."""
     shown = None if picture is None else timebase.tick_of(picture)
-    words = [f"ended at {timebase.frames}"] if tick > timebase.frames else ["not begun"] if tick < 0 else []
+    words = []
+    if tick > timebase.frames:
+        words.append(f"ended at {timebase.frames}")
+    elif tick < 0:
+        words.append("not begun")
     if picture in timebase.between_ticks:
         words.append(f"picture of about tick {shown}")
     elif shown is not None and shown != tick and not (words and shown == timebase.frames):
@@ -86,33 +97,57 @@ def events_word(item: Item) -> str:
 
 
 def sameness_text(a: Item, b: Item) -> str:
-    """For two that have no divergence. Nothing is said of steps that were not recorded."""
+    """What to say of two that have no divergence. Nothing is said of steps that were not recorded."""
     return f"The {events_word(a)} are the same." if isinstance(a, Run) or (a.frames and b.frames) else ""
 
 
 def divergence_text(comparison: Comparison) -> str:
-    a, found, ignored = comparison.a, comparison.divergence, ", ".join(comparison.ignored_fields)
+    a, found = comparison.a, comparison.divergence
     text = sameness_text(a, comparison.b)
     if found:
         where = f"The {events_word(a)} first differ at {a.unit} {found.tick}"
         text = ": ".join(filter(None, (where, what_differs(found)))) + "."
-    return text + f" Not compared: {ignored}." * bool(ignored)
+    if ignored := ", ".join(comparison.ignored_fields):
+        text += f" Not compared: {ignored}."
+    return text
 
 
 def measure_text(measure: MeasureValue) -> str:
     if measure.value is None:
         return f"{NONE} ({measure.reason})"
-    return f"{amount(measure.value)} {measure.unit or ''}".strip()
+    text = f"{amount(measure.value)} {measure.unit or ''}".strip()
+    return text if measure.milliseconds is None else f"{text} ({amount(round(measure.milliseconds))} ms)"
+
+
+def leading_text(leading: Leading) -> str:
+    """Such as "height: 145.0 px"."""
+    value = measure_text(leading.measure) if leading.measure else measured_text(leading.run)
+    return f"{leading.name}: {value}"
+
+
+def _value_text(value: object) -> str:
+    return amount(value) if isinstance(value, float) else scalar(value)[:80]
 
 
 def feel_change_cells(change: "FeelChange") -> tuple[str, str, str, str, str]:
     """What, approved, now, the tolerance and the tick. Two values that differ never read alike."""
-    both = change.approved, change.now
-    texts = [amount(each) if isinstance(each, float) else NONE if each is None else scalar(each)[:80] for each in both]
-    then, now = texts if texts[0] != texts[1] else (repr(each)[:200] for each in both)
+    then, now = _value_text(change.approved), _value_text(change.now)
+    if then == now:
+        then, now = repr(change.approved)[:200], repr(change.now)[:200]
     return change.what, then, now, f"{change.tolerance:g}", "" if change.tick is None else str(change.tick)
 
 
 def feel_change_text(change: "FeelChange") -> str:
     what, then, now, _, tick = feel_change_cells(change)
-    return f"{what}: {then} → {now}" + f" at tick {tick}" * bool(tick)
+    text = f"{what}: {then} → {now}"
+    return f"{text} at tick {tick}" if tick else text
+
+
+def moment_text(moment: str) -> str:
+    """A moment of a measure in plain words. Such as "on_floor turns off", for on_floor:off."""
+    edge = edge_in(moment)
+    if edge is None:
+        return moment
+    if edge.word in _EDGE_WORDS:
+        return f"{edge.track} {_EDGE_WORDS[edge.word]}"
+    return f"{edge.track} {_SIGN_WORDS[edge.word[0]]} {edge.word[1:]}"

@@ -1,4 +1,4 @@
-"""Reading and writing the JSON files of a simulation."""
+"""Reading and writing files that hold one JSON object."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from runbox_desktop.core import loose_json
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Unreadable
+from runbox_desktop.core.problems import Unreadable
 from runbox_desktop.core.text import excerpt, field_path
 from runbox_desktop.system.files import write_text
 
@@ -46,7 +46,8 @@ class Stored(BaseModel, defer_build=True):
     @classmethod
     def read(cls, path: Path, fix: str) -> Self:
         value = read_object(path, fix)
-        if type(found := value.get("version")) is int and found > 1:
+        found = value.get("version")
+        if type(found) is int and found > 1:
             raise Refusal(f"{path} has version {found}, and this Runbox reads version 1. Update Runbox.")
         try:
             return cls.model_validate(value)
@@ -62,7 +63,8 @@ def write_object(path: Path, value: Json, indent: int | None = 2) -> None:
 
 def despite_readers(replace: Callable[[], None]) -> None:
     """Windows won't replace a file while the window is reading it."""
-    for _ in range(40 if sys.platform == "win32" else 0):
+    retries = 40 if sys.platform == "win32" else 0
+    for _ in range(retries):
         try:
             return replace()
         except PermissionError:

@@ -27,16 +27,26 @@ def set_for_ourselves(name: str, value: str) -> None:
 def child_environment() -> dict[str, str]:
     """The user's environment, without what this app and its standalone build added for themselves."""
     environment = {name: value for name, value in {**os.environ, **_before}.items() if value is not None}
-    for name in _SET_BY_THE_BUNDLE if getattr(sys, "frozen", False) else ():
-        environment.pop(name, None)
-        if original := environment.pop(f"{name}_ORIG", None):
-            environment[name] = original
+    if getattr(sys, "frozen", False):
+        for name in _SET_BY_THE_BUNDLE:
+            environment.pop(name, None)
+            if original := environment.pop(f"{name}_ORIG", None):
+                environment[name] = original
     if bundle := getattr(sys, "_MEIPASS", None):
-        for name in [each for each in environment if each == "PATH" or each.startswith(("DYLD_", "_PYI_"))]:
-            places = environment.pop(name).split(os.pathsep)
-            if (own := [each for each in places if not Path(each).is_relative_to(bundle)]) and name[0] != "_":
-                environment[name] = os.pathsep.join(own)
+        _remove_bundle(environment, bundle)
     return environment
+
+
+def _remove_bundle(environment: dict[str, str], bundle: str) -> None:
+    """Takes out PyInstaller's own variables, and the standalone build's folders from the search paths."""
+    for name in list(environment):
+        if name.startswith("_PYI_"):
+            del environment[name]
+        elif name == "PATH" or name.startswith("DYLD_"):
+            places = environment.pop(name).split(os.pathsep)
+            others = [each for each in places if not Path(each).is_relative_to(bundle)]
+            if others:
+                environment[name] = os.pathsep.join(others)
 
 
 def without_credentials() -> dict[str, str]:

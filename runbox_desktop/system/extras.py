@@ -14,4 +14,5 @@ def needing_extra(extra: str, what: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         where = "This build lacks it, so install with Python" if getattr(sys, "frozen", False) else "Install it"
-        raise Refusal(f'{what} needs {error.name}. {where}: pip install "runbox-desktop[{extra}]"') from error
+        fix = f'{where}, in a checkout of Runbox Desktop: pip install ".[{extra}]"'
+        raise Refusal(f"{what} needs {error.name}. {fix}") from error

@@ -44,12 +44,21 @@ def scratch_in(folder: Path) -> Iterator[Path]:
 def sweep(folder: Path, *, ours: bool = False) -> None:
     """Delete what killed writers left. In a folder that is `ours`, every hidden name is scratch."""
     with suppress(OSError):
-        for path in [folder / name for name in os.listdir(folder) if name[0] == "." and (ours or _SCRATCH(name))]:
-            with suppress(OSError):
-                # Without work in it, its lock may be about to be taken. An earlier release's scratch has no lock.
-                judged = (path / _WORK).exists() or time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
-                if judged and not is_held(path / _LOCK):
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+        for name in os.listdir(folder):
+            if name.startswith(".") and (ours or _SCRATCH(name)):
+                with suppress(OSError):
+                    _delete_if_abandoned(folder / name)
+
+
+def _delete_if_abandoned(path: Path) -> None:
+    # Without work in it, its lock may be about to be taken. An earlier release's scratch has no lock.
+    lock_tells = (path / _WORK).exists() or time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
+    if not lock_tells or is_held(path / _LOCK):
+        return
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
 
 
 @contextmanager
@@ -71,9 +80,10 @@ def write_text(path: Path, text: str) -> None:
 
 
 @contextmanager
-def _pouring_into(device: Path) -> Iterator[Path]:
+def _copying_into(device: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        yield (scratch := Path(folder, _WORK))
+        scratch = Path(folder, _WORK)
+        yield scratch
         with scratch.open("rb") as source, device.open("wb") as target:
             shutil.copyfileobj(source, target)
 
@@ -86,7 +96,8 @@ def output_file(path: Path) -> Iterator[Path]:
             raise Refusal(f"{path} is a folder. Name a file.")
         # Such as NUL, /dev/null or a named pipe.
         is_device = path.exists() and not path.is_file()
-        with _pouring_into(path) if is_device else replacing(Path(os.path.realpath(path))) as scratch:
+        writing = _copying_into(path) if is_device else replacing(Path(os.path.realpath(path)))
+        with writing as scratch:
             scratch.touch()
             yield scratch
     except OSError as error:

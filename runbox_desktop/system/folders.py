@@ -49,4 +49,5 @@ def manual_page(name: str) -> Path:
 
 def _shipped(folder: str) -> Path:
     package = Path(__file__).parents[1]
-    return packed if (packed := package / f"_{folder}").is_dir() else package.parent / folder
+    packed = package / f"_{folder}"
+    return packed if packed.is_dir() else package.parent / folder

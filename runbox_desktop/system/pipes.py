@@ -21,7 +21,8 @@ else:
             """`terminal` is our end of one that the child has in place of pipes."""
             self.stderr_end = b""
             self._out = process.stdout if terminal is None else open(terminal, "r+b", 0)  # noqa: SIM115
-            self._in, self._errors = process.stdin or self._out, process.stderr
+            self._in = process.stdin or self._out
+            self._errors = process.stderr
             self._unsent = b""
             self._selector = selectors.DefaultSelector()
             for stream in filter(None, (self._in, self._out, self._errors)):
@@ -45,9 +46,10 @@ else:
                 for key, _ in self._selector.select(seconds):
                     if key.fileobj is self._out:
                         return _read(key.fd)
-                    if not self._drain(key.fd):
+                    if not self._read_stderr(key.fd):
                         self._selector.unregister(key.fd)
-                if (seconds := until - time.monotonic()) <= 0:
+                seconds = until - time.monotonic()
+                if seconds <= 0:
                     return None
 
         def end_input(self) -> None:
@@ -57,12 +59,13 @@ else:
         def close(self) -> None:
             # A pipe holds one chunk, and a child that has left its group could fill it for ever.
             if self._errors and not self._errors.closed:
-                self._drain(self._errors.fileno())
+                self._read_stderr(self._errors.fileno())
             self._selector.close()
             for stream in filter(None, (self._in, self._out, self._errors)):
                 stream.close()
 
-        def _drain(self, stream: int) -> bool:
+        def _read_stderr(self, stream: int) -> bool:
+            """Reads some of stderr, and returns whether there may be more."""
             chunk = _read(stream)
             self.stderr_end = (self.stderr_end + chunk)[-_STDERR_KEPT:]
             return bool(chunk)

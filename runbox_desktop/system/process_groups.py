@@ -44,10 +44,28 @@ if sys.platform == "win32":
             pass
 
 else:
-    # Each line lists the live groups. The input ends when the runner does, however that happens.
-    _WARDEN = 'while read -r line; do live=$line; done; for group in $live; do kill -s KILL -- "-$group"; done'
+    # Each line of the warden's input lists the live sessions. The input ends when the runner does, however that
+    # happens. Without /proc, a shell can't learn a process's session, so there it follows the children.
+    _WARDEN = """
+        end_tree() { for child in $(pgrep -P "$1"); do end_tree "$child"; done; kill -s KILL -- "-$1"; }
+        while read -r line; do live=$line; done
+        for session in $live; do
+            [ -e /proc/self/stat ] || end_tree "$session"
+            kill -s KILL -- "-$session"
+            for file in /proc/[0-9]*/stat; do
+                read -r fields < "$file" || continue
+                set -- ${fields##*) }
+                if [ "$4" = "$session" ]; then kill -s KILL -- "-$3"; fi
+            done
+        done
+    """
 
     class ProcessGroups:
+        """Each program gets a session, named by its process id. Every process group in that session ends with it.
+
+        One group would not do: `timeout`, and a shell with job control, put their children into groups of their own.
+        """
+
         def __init__(self) -> None:
             self._live: set[int] = set()
             self._lock = threading.Lock()
@@ -71,20 +89,55 @@ else:
             return process
 
         def end(self, process: subprocess.Popen[bytes]) -> None:
-            _signal(process.pid, signal.SIGTERM)
+            for group in _groups_in(process.pid):
+                _signal(group, signal.SIGTERM)
             _give_grace(process)
-            _signal(process.pid, signal.SIGKILL)
+            _kill_session(process.pid)
             self._tell_warden(process.pid, alive=False)
             process.wait()
 
         def close(self) -> None:
             self._warden.communicate()
 
-        def _tell_warden(self, group: int, *, alive: bool) -> None:
+        def _tell_warden(self, session: int, *, alive: bool) -> None:
             assert self._warden.stdin
             with self._lock, suppress(BrokenPipeError):
-                (self._live.add if alive else self._live.discard)(group)
+                if alive:
+                    self._live.add(session)
+                else:
+                    self._live.discard(session)
                 self._warden.stdin.write(f"{' '.join(map(str, self._live))}\n".encode())
+
+    def _kill_session(session: int) -> None:
+        """It looks again after each round, as a process may have made a new group meanwhile."""
+        killed: set[int] = set()
+        left = {session}
+        while left:
+            for group in left:
+                _signal(group, signal.SIGKILL)
+            killed |= left
+            left = _groups_in(session) - killed
+
+    def _groups_in(session: int) -> set[int]:
+        groups = {session}
+        for pid in _process_ids():
+            try:
+                if os.getsid(pid) == session:
+                    groups.add(os.getpgid(pid))
+            except OSError:
+                continue
+        return groups
+
+    def _process_ids() -> list[int]:
+        try:
+            if sys.platform == "linux":
+                names = os.listdir("/proc")
+            else:
+                names = subprocess.run(["/bin/ps", "-A", "-o", "pid="], capture_output=True, text=True).stdout.split()
+        except OSError:
+            return []
+        # To getsid, 0 means the caller.
+        return [int(name) for name in names if name.isdecimal() and name != "0"]
 
     def _give_grace(process: subprocess.Popen[bytes]) -> None:
         # Popen.wait sleeps between looks when it has a timeout, and that delay would be paid by every game.

@@ -8,7 +8,8 @@ from pathlib import Path
 
 
 def run_script(script: Path, arguments: Sequence[str]) -> int:
-    sys.argv, sys.path = [str(script), *arguments], [str(script.absolute().parent), *sys.path]
+    sys.argv = [str(script), *arguments]
+    sys.path = [str(script.absolute().parent), *sys.path]
     try:
         runpy.run_path(str(script), run_name="__main__")
     except Exception:

@@ -12,7 +12,9 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 5.0
 _PAUSE_SECONDS = 0.05
 _PIECE = 1 << 20
-_ACCESS_DENIED, _HELD = 5, (32, 33)
+# Error codes of Windows.
+_ACCESS_DENIED = 5
+_HELD = (32, 33)
 
 
 class FileBusy(PermissionError):
@@ -35,7 +37,9 @@ def patiently(act: Callable[[], T]) -> T:
             if not (is_busy(error) or getattr(error, "winerror", None) == _ACCESS_DENIED):
                 raise
             if time.monotonic() > deadline:
-                cause = "another program has it open" + ", or it is read-only" * (not is_busy(error))
+                cause = "another program has it open"
+                if not is_busy(error):
+                    cause += ", or it is read-only"
                 raise PermissionError(errno.EACCES, cause, error.filename) from error
         time.sleep(_PAUSE_SECONDS)
 

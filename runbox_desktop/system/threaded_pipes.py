@@ -20,7 +20,11 @@ class ThreadedPipes:
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._chunks: queue.Queue[bytes] = queue.Queue(_CHUNKS_HELD)
         self._closed = False
-        streams = ((self._feed, process.stdin), (self._pump, process.stdout), (self._drain, process.stderr))
+        streams = (
+            (self._write_stdin, process.stdin),
+            (self._read_stdout, process.stdout),
+            (self._read_stderr, process.stderr),
+        )
         self._threads = [threading.Thread(target=work, args=(each,), daemon=True) for work, each in streams if each]
         for thread in self._threads:
             thread.start()
@@ -46,18 +50,18 @@ class ThreadedPipes:
         for thread in self._threads:
             thread.join(1)
 
-    def _feed(self, stream: IO[bytes]) -> None:
+    def _write_stdin(self, stream: IO[bytes]) -> None:
         # One that has died, or has stopped reading, shows that by its reply.
         with suppress(OSError), stream:
             for line in iter(self._requests.get, b""):
                 stream.write(line)
 
-    def _pump(self, stream: IO[bytes]) -> None:
+    def _read_stdout(self, stream: IO[bytes]) -> None:
         for chunk in chain(_chunks_of(stream), [b""]):
             if not self._closed:
                 self._chunks.put(chunk)
 
-    def _drain(self, stream: IO[bytes]) -> None:
+    def _read_stderr(self, stream: IO[bytes]) -> None:
         for chunk in _chunks_of(stream):
             self.stderr_end = (self.stderr_end + chunk)[-_STDERR_KEPT:]
 

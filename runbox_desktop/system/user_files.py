@@ -65,7 +65,8 @@ class UserFile(BaseModel, strict=True, frozen=True, extra="forbid", defer_build=
 def _explain(model: type[BaseModel], value: Any, error: ErrorDetails, within: Sequence[str]) -> str:
     raised = error.get("ctx", {}).get("error")
     path: Sequence[str | int] = (*error["loc"], *(raised.below if isinstance(raised, WrongField) else ()))
-    known, fix = list[str | int](), ""
+    known: list[str | int] = []
+    fix = ""
     for part in path:
         fields = {field.alias or name: field for name, field in model.model_fields.items()}
         if isinstance(part, str) and part not in fields:

@@ -60,7 +60,8 @@ if sys.platform == "win32":
             return True
 
         def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-            self._at = offset + (0, self._at, self._status.st_size)[whence]
+            origins = {os.SEEK_SET: 0, os.SEEK_CUR: self._at, os.SEEK_END: self._status.st_size}
+            self._at = origins[whence] + offset
             return self._at
 
         def readinto(self, buffer: Any) -> int:
@@ -68,5 +69,6 @@ if sys.platform == "win32":
             if status.st_ino != self._status.st_ino:
                 raise OSError(errno.EIO, "It changed while it was read")
             buffer[: len(piece)] = piece
-            self._at, self._status = self._at + len(piece), status
+            self._at += len(piece)
+            self._status = status
             return len(piece)

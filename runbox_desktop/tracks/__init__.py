@@ -1,1 +1,1 @@
-"""Reading a run's tracks file, through Arrow."""
+"""Reading a run's tracks file."""

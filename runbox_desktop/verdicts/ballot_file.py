@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Self, cast
 from pydantic import AwareDatetime, BaseModel, PlainValidator, StringConstraints, TypeAdapter, model_validator
 
 from runbox_desktop.core.scalars import whole_characters
-from runbox_desktop.core.verdict import Answer, Judged, Verdict
+from runbox_desktop.core.verdicts.verdict import Answer, BallotVerdict, Judged, Verdict
 
 FORMAT = "runbox-ballot"
 VERSION = 1
@@ -18,7 +18,7 @@ _JUDGED = TypeAdapter(Judged)
 
 
 def token_of(run: Judged) -> str:
-    """Not readable at a glance, as the ballot is blind."""
+    """The run as text that can't be read at a glance, as the ballot is blind."""
     return b64encode(_JUDGED.dump_json(run, exclude_none=True)).decode()
 
 
@@ -40,7 +40,7 @@ class BallotChoice(BaseModel, defer_build=True):
 
     @model_validator(mode="after")
     def _is_a_pair(self) -> Self:
-        if self.a.identity == self.b.identity or self.a.key.rpartition("/")[0] != self.b.key.rpartition("/")[0]:
+        if self.a.identity == self.b.identity or self.a.scenario != self.b.scenario:
             raise ValueError("these are not two runs of one scenario")
         return self
 
@@ -52,19 +52,19 @@ class BallotFile(BaseModel, defer_build=True):
 
     def verdicts(self) -> list[Verdict]:
         """An id comes from the choice itself, so that a ballot that is imported again adds nothing."""
-        by, now, epoch = " ".join(self.by.split()), datetime.now(UTC), datetime(1970, 1, 1, tzinfo=UTC)
+        by = " ".join(self.by.split())
+        now, epoch = datetime.now(UTC), datetime(1970, 1, 1, tzinfo=UTC)
 
         def verdict_of(choice: BallotChoice) -> Verdict:
             note = whole_characters(choice.note or "").strip() or None
             what = json.dumps(
                 [by.casefold(), choice.a.identity, choice.b.identity, choice.answer, note, choice.at.timestamp()]
             )
-            return Verdict(
+            return BallotVerdict(
                 id=f"ballot:{hashlib.sha256(what.encode()).hexdigest()[:32]}",
                 # The colleague's clock may be wrong.
                 at=min(max(choice.at, epoch), now),
                 source="import",
-                kind="ballot",
                 runs=(choice.a, choice.b),
                 answer=choice.answer,
                 note=note,

@@ -14,14 +14,14 @@ from pydantic_core import ValidationError
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import count_of
-from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.core.verdicts.verdict import Verdict
 from runbox_desktop.system.files import scratch_in
 from runbox_desktop.system.folders import user_folder
 from runbox_desktop.system.sharing import patiently
 from runbox_desktop.verdicts.backups import ROWS, back_up, backups_of
 from runbox_desktop.verdicts.rows import read_row, row_of
 
-VERSION = 2
+VERSION = 3
 """A store stays at 1 until it is given a verdict that needs more, so that an earlier release can still use it."""
 _SCHEMA = """
 CREATE TABLE verdicts (
@@ -36,13 +36,13 @@ _INSERT = "INSERT OR IGNORE INTO verdicts (project, id, at, body) VALUES (?, ?, 
 _BUSY_SECONDS = 15
 
 
-Place = tuple[int, str]
+StorePosition = tuple[int, str]
 """A row's number and its verdict's id."""
 
 
-class Reading(NamedTuple):
+class StoreReading(NamedTuple):
     verdicts: list[Verdict]
-    last: Place | None
+    last: StorePosition | None
     whole: bool
 
 
@@ -54,7 +54,8 @@ def _create(db: sqlite3.Connection, *, fresh: bool) -> None:
     db.execute("CREATE INDEX IF NOT EXISTS verdicts_by_time ON verdicts (project, at)")
 
 
-def _make_room_for(db: sqlite3.Connection, verdict: Verdict) -> None:
+def _raise_format_for(db: sqlite3.Connection, verdict: Verdict) -> None:
+    """Raises the store's format to the one that this verdict needs."""
     if verdict.format > 1 and verdict.format > db.execute("PRAGMA user_version").fetchone()[0]:
         db.execute(f"PRAGMA user_version = {verdict.format}")
 
@@ -74,8 +75,8 @@ class Store:
     def read(self, project: str) -> list[Verdict]:
         return self.read_after(project, None).verdicts
 
-    def read_after(self, project: str, last: Place | None) -> Reading:
-        """Only what came after this row, if the store still has it there. A store that was restored may not."""
+    def read_after(self, project: str, last: StorePosition | None) -> StoreReading:
+        """Reads only what came after this row, if the store still has it there. A store that was restored may not."""
         # A spoiled byte in the table or in its index can hide a verdict and raise no error, so both are counted.
         indexed = "SELECT count(*) FROM verdicts WHERE project = ?1"
         agree = f"SELECT ({indexed}) = (SELECT count(*) FROM verdicts NOT INDEXED WHERE project = ?1)"
@@ -85,11 +86,12 @@ class Store:
         rows = self._select(query, project, last[0] if last else 0)
         if last and (not rows or rows[0][:2] != last):
             return self.read_after(project, None)
+        new_rows = rows[1:] if last else rows
         try:
-            verdicts = [read_row(body) for _, _, body in rows[bool(last) :]]
+            verdicts = [read_row(body) for _, _, body in new_rows]
         except ValidationError as error:
             raise self._damaged("a verdict in it can't be read") from error
-        return Reading(verdicts, rows[-1][:2] if rows else None, whole=last is None)
+        return StoreReading(verdicts, rows[-1][:2] if rows else None, whole=last is None)
 
     def judged_elsewhere(self, project: str) -> list[tuple[str, str, str | None]]:
         """The project, key and digest of each run that has a verdict in another project."""
@@ -108,7 +110,7 @@ class Store:
             _create(db, fresh=self._version(db) == 0)
             added = 0
             for verdict in verdicts:
-                _make_room_for(db, verdict)
+                _raise_format_for(db, verdict)
                 if not keep_times:
                     verdict = self._after_the_last(db, project, verdict)
                 at = verdict.at.astimezone(UTC).isoformat(timespec="microseconds")
@@ -141,7 +143,7 @@ class Store:
                     _create(db, fresh=True)
                     db.executemany(_INSERT, (row[1:] for row in sorted(rows.values())))
                     for row in rows.values():
-                        _make_room_for(db, read_row(row[-1]))
+                        _raise_format_for(db, read_row(row[-1]))
                 for unsound in set(self.backups()) - {store.path for store in sound}:
                     unsound.replace(unsound.with_name(f"damaged-{unsound.name}"))
                 for suffix in ("-journal", ""):
@@ -150,7 +152,7 @@ class Store:
                 patiently(partial(os.replace, scratch, self.path))
         except (OSError, sqlite3.Error) as error:
             raise Refusal(f"The store could not be restored: {error}. Free some space, and try again.") from error
-        kept = f" The damaged store is kept as {aside}." * aside.exists()
+        kept = f" The damaged store is kept as {aside}." if aside.exists() else ""
         if not sound:
             return f"There is no sound backup, so the store starts empty.{kept}"
         return f"Restored all that the sound backups hold: {count_of(len(rows), 'verdict')}.{kept}"

@@ -1,0 +1,1 @@
+"""Whether a run still equals the approved one."""

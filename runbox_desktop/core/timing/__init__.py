@@ -1,0 +1,1 @@
+"""Ticks, pictures and sound on one timeline."""

@@ -1,0 +1,1 @@
+"""Tracks, and the moments and measures that are worked out from them."""

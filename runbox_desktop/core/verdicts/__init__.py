@@ -1,0 +1,1 @@
+"""What people said, and what stands as a result."""
