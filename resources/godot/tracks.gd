@@ -4,23 +4,29 @@ extends RefCounted
 var _tree: SceneTree
 var _bindings: RefCounted
 var _paths: Dictionary
-var _rows: Array[Dictionary] = []
+## For each tick since the last `take_samples`: its values, and 3 by 4 numbers that take a place to the picture.
+var _rows := []
+var _projections := []
 ## Whether each track has always been where its node is.
 var _is_place := {}
-## For each row, 3 by 4 numbers that take a place in the world to the picture.
-var _projections := []
-## Of a 2D picture that is never turned or zoomed. Otherwise it is NAN.
+## The scale of a 2D picture that is never turned or zoomed. For any other it is NAN.
 var _scale := 0.0
 var _is_3d := false
+## The name of the camera's track, which gives way to one of the game's.
+var _camera := "camera"
+## An object's id differs from run to run, and Godot writes no valid JSON of these control characters.
+var _left_out := RegEx.create_from_string(r"#-?\d+(?=>)|[\x01-\x08\x0b\x0e-\x1f]")
 
 
 func _init(tree: SceneTree, bindings: RefCounted, paths: Dictionary) -> void:
 	_tree = tree
 	_bindings = bindings
 	_paths = paths
+	while _camera in paths or _camera + ".x" in paths or _camera + ".y" in paths:
+		_camera = "view_" + _camera
 
 
-## That of the movie.
+## The size of the movie.
 static func picture_size() -> Vector2i:
 	var size := Vector2i()
 	for axis in 2:
@@ -32,16 +38,23 @@ static func picture_size() -> Vector2i:
 	return size
 
 
-func count() -> int:
-	return _rows.size()
+func take_samples() -> Dictionary:
+	var size := picture_size()
+	var samples := {"rows": _rows, "projections": _projections, "picture_size": [size.x, size.y]}
+	_rows = []
+	_projections = []
+	return samples
 
 
-func sample(row: Dictionary) -> void:
+func sample() -> void:
+	var row := {}
 	var seen: Node
 	for name: String in _paths:
 		var value: Variant = _bindings.read(_paths[name])
 		var node: Node = _bindings.node_of(_paths[name])
-		_put(row, name, value)
+		_add_cells(row, name, value)
+		if typeof(value) == TYPE_OBJECT:
+			continue
 		if (value is Vector2 and node is Node2D) or (value is Vector3 and node is Node3D):
 			_is_place[name] = _is_place.get(name, true) and value.is_equal_approx(node.global_position)
 			if _is_place[name] and not seen:
@@ -50,18 +63,43 @@ func sample(row: Dictionary) -> void:
 	if viewport.get_camera_3d() and not seen is Node2D:
 		_project_3d(row, viewport.get_camera_3d(), _to_picture(viewport))
 	else:
-		_project_2d(row, _to_picture(viewport) * (seen.get_canvas_transform() if seen is Node2D else viewport.canvas_transform))
+		var to_viewport: Transform2D = seen.get_canvas_transform() if seen is Node2D else viewport.canvas_transform
+		_project_2d(row, _to_picture(viewport) * to_viewport)
 	_rows.append(row)
 
 
-func _put(row: Dictionary, name: String, value: Variant) -> void:
-	if value is Vector2 or value is Vector2i or value is Vector3 or value is Vector3i:
-		for axis in 2 + int(value is Vector3 or value is Vector3i):
-			row["%s.%s" % [name, "xyz"[axis]]] = value[axis]
+func sample_without_view() -> void:
+	var row := {}
+	for name: String in _paths:
+		_add_cells(row, name, _bindings.read(_paths[name]))
+	_rows.append(row)
+
+
+func _add_cells(row: Dictionary, name: String, value: Variant) -> void:
+	if typeof(value) == TYPE_OBJECT and not is_instance_valid(value):
+		return
+	if value is Vector2 or value is Vector2i:
+		_add_cells(row, name + ".x", value.x)
+		_add_cells(row, name + ".y", value.y)
+	elif value is Vector3 or value is Vector3i:
+		_add_cells(row, name, Vector2(value.x, value.y))
+		_add_cells(row, name + ".z", value.z)
 	elif value is Node:
 		row[name] = value.name
-	elif value != null:
+	elif value is int or value is bool or (value is float and is_finite(value)):
 		row[name] = value
+	elif value != null:
+		row[name] = _text_of(value)
+
+
+## An object with nothing else to tell it by, as a state of a state machine, is called by its script.
+func _text_of(value: Variant) -> String:
+	var text := _left_out.sub(str(value), "", true)
+	if value is Object and value.get_script() and text == "<%s>" % value.get_class():
+		var script: Script = value.get_script()
+		var called: String = script.get_global_name() if script.get_global_name() else script.resource_path.get_file()
+		return called if called else text
+	return text
 
 
 ## From a viewport's own coordinates to the pixels of the movie.
@@ -78,8 +116,8 @@ func _to_picture(viewport: Viewport) -> Transform2D:
 func _project_2d(row: Dictionary, to: Transform2D) -> void:
 	var plain := is_zero_approx(to.x.y) and to.x.x > 0 and absf(to.y.y / to.x.x - 1) < 0.002
 	_scale = to.x.x if plain and (_scale == 0 or is_equal_approx(_scale, to.x.x)) else NAN
-	_put(row, "camera", to.affine_inverse().origin)
-	_projections.append([to.x.x, to.y.x, 0, to.origin.x, to.x.y, to.y.y, 0, to.origin.y, 0, 0, 0, 1])
+	_add_cells(row, _camera, to.affine_inverse().origin)
+	_add_projection([to.x.x, to.y.x, 0, to.origin.x, to.x.y, to.y.y, 0, to.origin.y, 0, 0, 0, 1])
 
 
 func _project_3d(row: Dictionary, camera: Camera3D, to: Transform2D) -> void:
@@ -95,32 +133,17 @@ func _project_3d(row: Dictionary, camera: Camera3D, to: Transform2D) -> void:
 		numbers[at + 8] = column.w
 	_scale = NAN
 	_is_3d = true
-	_put(row, "camera", camera.global_position)
-	_projections.append(numbers)
+	_add_cells(row, _camera, camera.global_position)
+	_add_projection(numbers)
+
+
+## JSON has no NAN, which a camera that follows a lost player can have.
+func _add_projection(numbers: Array) -> void:
+	_projections.append(numbers if numbers.all(is_finite) else [])
 
 
 func view() -> Dictionary:
 	var points := _is_place.keys().filter(func(name: String) -> bool: return _is_place[name])
 	var how := {"projection": "projection"} if is_nan(_scale) else {"scale": _scale if _scale else 1.0}
-	how.merge({"camera": "camera", "points": points, "y_up": _is_3d})
+	how.merge({"camera": _camera, "points": points, "y_up": _is_3d})
 	return how
-
-
-func as_csv() -> String:
-	var names := {}
-	for tick in _rows.size():
-		for at in 12 if is_nan(_scale) else 0:
-			_rows[tick]["projection.%d" % at] = _projections[tick][at]
-		names.merge(_rows[tick])
-	var lines := PackedStringArray([",".join((["tick"] + names.keys()).map(_cell))])
-	for tick in _rows.size():
-		lines.append(",".join(([tick] + names.keys().map(func(name: String) -> Variant: return _rows[tick].get(name))).map(_cell)))
-	return "\n".join(lines) + "\n"
-
-
-func _cell(value: Variant) -> String:
-	if value == null:
-		return ""
-	if value is float:
-		return String.num(value, 5)
-	return str(value) if value is int or value is bool else '"%s"' % str(value).replace('"', '""')

@@ -15,7 +15,8 @@ class Capture:
         self.start = 0
         self.next_tick: int | None = None
         """The tick of the next picture. Before the first, any will do."""
-        self._rate, self._stride = rate, stride
+        self._rate = rate
+        self._stride = stride
         self._open = ExitStack()
         self._clip: ClipWriter | None = None
         self._size = ""
@@ -26,7 +27,8 @@ class Capture:
         size = f"{pixels.shape[1]}×{pixels.shape[0]}"
         if self._clip is None:
             self._clip = self._open.enter_context(whole_clip(folder, self._rate))
-            self.start, self._size = tick, size
+            self.start = tick
+            self._size = size
         elif size != self._size:
             raise RecordError(f"The picture of tick {tick} is {size}, and the first was {self._size}. Keep one size.")
         self._broken = True

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
-from runbox_desktop.core.result_reader import CLIP_NAMES
-from runbox_desktop.core.sound import SAMPLE_RATE, Samples, Soundtrack
+from runbox_desktop.core.runs.result_reader import CLIP_NAMES
+from runbox_desktop.core.timing.sound import SAMPLE_RATE, Samples, Soundtrack
 from runbox_desktop.media.encode import RECORDING_OPTIONS, ClipWriter, EncoderError
 from runbox_desktop.record._error import RecordError
 from runbox_desktop.system.files import replacing
@@ -21,6 +21,7 @@ def clip_rate(tick_rate: float | Fraction, stride: int) -> Fraction:
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turns a failure to write this path into a RecordError."""
     try:
         yield
     except (OSError, EncoderError, OverflowError) as error:

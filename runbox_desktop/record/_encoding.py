@@ -6,20 +6,20 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from runbox_desktop.core.clip_timing import ClipTiming
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Problem, RunWarning
-from runbox_desktop.core.placing import DEFAULT_RATE, GameSetting
-from runbox_desktop.core.result_reader import CLIP_NAMES, RESULT_NAME
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.sound import Samples
+from runbox_desktop.core.problems import Problem, RunWarning
+from runbox_desktop.core.runs.result_reader import CLIP_NAMES, RESULT_NAME
+from runbox_desktop.core.runs.run import Run
 from runbox_desktop.core.text import some_of
-from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.core.track_format import SOUND_NAMES
+from runbox_desktop.core.timing.clip_timing import ClipTiming
+from runbox_desktop.core.timing.placing import DEFAULT_RATE, GameSetting
+from runbox_desktop.core.timing.sound import Samples
+from runbox_desktop.core.timing.timebase import Timebase
+from runbox_desktop.core.tracks.track_format import SOUND_NAMES
 from runbox_desktop.media.sound import read_sound
 from runbox_desktop.record import _files
 from runbox_desktop.record._clip import CLIP_NAME, clip_rate, whole_clip
-from runbox_desktop.sources.recordings.folder import look
+from runbox_desktop.sources.runs.folder import look
 
 
 class Encoded(NamedTuple):
@@ -41,13 +41,15 @@ def encode_folder(
     force: bool,
     progress: Callable[[float], None],
 ) -> Encoded:
-    if not force and (present := next((name for name in CLIP_NAMES if os.path.lexists(folder / name)), None)):
-        raise Refusal(f"{folder / present} exists already. Add --force to encode the run again.")
+    for name in CLIP_NAMES:
+        if os.path.lexists(folder / name) and not force:
+            raise Refusal(f"{folder / name} exists already. Add --force to encode the run again.")
     run = _run_in(folder)
     if run:
         _check_agrees("--tick-rate", tick_rate, "tick_rate", run.tick_rate)
         _check_agrees("--stride", stride, "capture_stride", run.capture_stride)
-        tick_rate, stride = float(run.tick_rate or 0) or tick_rate, run.capture_stride or stride
+        tick_rate = float(run.tick_rate) if run.tick_rate else tick_rate
+        stride = run.capture_stride or stride
     stated = tick_rate or setting.tick_rate
     tick_rate = stated or float(DEFAULT_RATE)
     files = _files.find(folder, stride)
@@ -56,11 +58,14 @@ def encode_folder(
         timing = ClipTiming(range(len(files)), 1 / rate, rate, len(files) / rate)
         return Timebase.of(run, timing, setting._replace(tick_rate=stated))
 
-    stride = stride or (timebase(run, clip_rate(tick_rate, 1)).stride if run else 1)
+    if not stride:
+        stride = timebase(run, clip_rate(tick_rate, 1)).stride if run else 1
     rate = clip_rate(tick_rate, stride)
     sound, warnings = _sound_in(folder)
     _encode(folder, files, rate, sound, progress)
-    warnings += timebase(run, rate).warnings if run else ()
+    warnings += _files.order_warnings(files)
+    if run:
+        warnings += timebase(run, rate).warnings
     return Encoded(folder / CLIP_NAME, len(files), rate, tick_rate, stated is None, stride, warnings)
 
 
@@ -77,9 +82,10 @@ def _sound_in(folder: Path) -> tuple[Samples | None, tuple[RunWarning, ...]]:
     if len(names) > 1 and SOUND_NAMES[0] not in names:
         message = f"The clip has no sound, as there are several WAV files: {some_of(names)}. Keep one."
         return None, (RunWarning("sound-unreadable", message),)
+    if len(names) != 1 or not (folder / names[0]).is_file():
+        return None, ()
     try:
-        lone = len(names) == 1 and (folder / names[0]).is_file()
-        return read_sound(str(folder / names[0]), None) if lone else None, ()
+        return read_sound(str(folder / names[0]), None), ()
     except Refusal as refusal:
         return None, (RunWarning("sound-unreadable", str(refusal)),)
 
@@ -94,7 +100,8 @@ def _check_agrees(flag: str, given: float | None, field: str, written: Fraction 
 def _encode(
     folder: Path, files: list[Path], rate: Fraction, sound: Samples | None, progress: Callable[[float], None]
 ) -> None:
-    first, alpha = None, _files.alpha_counts(files)
+    alpha = _files.alpha_counts(files)
+    first = None
     with whole_clip(folder, rate, sound) as clip:
         for file in files:
             pixels = _files.read(file, alpha=alpha)

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from runbox_desktop.core.names import FOLDER_NAME, is_folder_name
-from runbox_desktop.core.result_reader import OUTPUT_NAME, RESULT_NAME
+from runbox_desktop.core.runs.result_reader import OUTPUT_NAME, RESULT_NAME
 from runbox_desktop.record import _values
 from runbox_desktop.record._error import RecordError
 from runbox_desktop.system.files import sweep
@@ -35,8 +35,8 @@ def new_run_folder(scenario: Path, run_at: datetime) -> Path:
             return scenario / run_id
 
 
-def claimed(folder: Path) -> Path:
-    """The one that `runbox record` named."""
+def claim_folder(folder: Path) -> Path:
+    """Makes the folder that `runbox record` named, unless it holds a run."""
     if (folder / RESULT_NAME).exists():
         raise RecordError(
             f"{folder} holds a run already. Under `runbox record`, record only the scenario that is asked for."

@@ -1,15 +1,19 @@
 """Turning what a game has drawn into RGB pixels."""
 
+import io
+import warnings
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from runbox_desktop.media.pixels import why_too_large
 from runbox_desktop.record import _values
 from runbox_desktop.record._error import RecordError
 
 _LONGEST_SIDE = 16384
+_PNG_OR_JPEG = (b"\x89PNG", b"\xff\xd8\xff")
 
 
 @runtime_checkable
@@ -26,7 +30,8 @@ Picture: TypeAlias = NDArray[np.uint8] | bytes | bytearray | memoryview | Surfac
 
 def pixels_of(picture: object, size: tuple[int, int] | None) -> NDArray[np.uint8]:
     if isinstance(picture, bytes | bytearray | memoryview):
-        pixels = _from_bytes(bytes(picture), size)
+        data = bytes(picture)
+        pixels = _from_file(data) if size is None and data.startswith(_PNG_OR_JPEG) else _from_bytes(data, size)
     elif size is not None:
         raise RecordError("size goes only with a picture given as bytes. Leave it out.")
     elif isinstance(picture, np.ndarray):
@@ -34,7 +39,7 @@ def pixels_of(picture: object, size: tuple[int, int] | None) -> NDArray[np.uint8
     elif isinstance(picture, Surface):
         pixels = _from_surface(picture)
     else:
-        raise _values.wrong("The picture", picture, "a numpy array, bytes with size=(width, height), or a Surface")
+        raise _values.wrong("The picture", picture, "an array, a PNG, a JPEG, bytes with a size, or a Surface")
     if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] not in (3, 4):
         raise RecordError(
             f"The picture is {pixels.dtype} of shape {pixels.shape}. Give uint8 of shape (height, width, 3 or 4)."
@@ -46,7 +51,7 @@ def pixels_of(picture: object, size: tuple[int, int] | None) -> NDArray[np.uint8
 
 def _sides(size: object) -> tuple[int, int]:
     if not isinstance(size, tuple | list) or len(size) != 2:
-        raise _values.wrong("size", size, "size=(width, height) with a picture given as bytes")
+        raise _values.wrong("size", size, "size=(width, height) with bytes that are no PNG or JPEG")
     width = _values.whole("The picture's width", size[0], 1, _LONGEST_SIDE)
     height = _values.whole("The picture's height", size[1], 1, _LONGEST_SIDE)
     if reason := why_too_large(width, height):
@@ -62,6 +67,17 @@ def _from_bytes(data: bytes, size: object) -> NDArray[np.uint8]:
             f"The picture has {len(data):,} bytes. At {width}×{height}, give {area * 3:,} (RGB) or {area * 4:,} (RGBA)."
         )
     return np.frombuffer(data, np.uint8).reshape(height, width, -1)
+
+
+def _from_file(data: bytes) -> NDArray[np.uint8]:
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG"])
+        with image:
+            _sides(image.size)
+            return np.asarray(image.convert("RGB"))
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise RecordError(f"The picture can't be read ({error}). Give the bytes of a whole PNG or JPEG.") from error
 
 
 def _from_surface(surface: Any) -> NDArray[np.uint8]:

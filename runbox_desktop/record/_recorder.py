@@ -1,9 +1,7 @@
 """One run, from its first tick to its result.json."""
 
 import json
-import math
 import os
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -13,18 +11,18 @@ from typing import Any, Self
 
 from numpy.typing import NDArray
 
-from runbox_desktop.core.events import fold
 from runbox_desktop.core.ranges import MAX_RATE, MAX_TICK, MIN_RATE
-from runbox_desktop.core.result_format import RULE_KEYS
-from runbox_desktop.core.result_reader import MAX_BYTES, MAX_EVENTS, RESULT_NAME
+from runbox_desktop.core.runs.events import fold
+from runbox_desktop.core.runs.result_format import RULE_KEYS
+from runbox_desktop.core.runs.result_reader import MAX_BYTES, MAX_EVENTS, RESULT_NAME
 from runbox_desktop.core.timestamps import iso
 from runbox_desktop.record import _values
 from runbox_desktop.record._capture import Capture
 from runbox_desktop.record._clip import clip_rate, writing
 from runbox_desktop.record._error import RecordError
-from runbox_desktop.record._folders import claimed, new_run_folder, scenario_folder
+from runbox_desktop.record._folders import claim_folder, new_run_folder, scenario_folder
 from runbox_desktop.record._pictures import Picture, pixels_of
-from runbox_desktop.record._request import OWN_TUNING, Request, read_tape
+from runbox_desktop.record._request import OWN_TUNING, Request, read_tape, set_live, values_to_set_live
 from runbox_desktop.record._sound import SoundMix
 from runbox_desktop.record._tracks import TrackRows
 from runbox_desktop.system.files import write_text
@@ -71,17 +69,23 @@ class Recorder:
             raise _values.wrong("run_at", run_at, "a datetime with a time zone")
         asked = Request.read()
         self._asked_folder = asked.folder
+        self._has_pictures = asked.pictures
         if asked.folder:
-            self._scenario, scenario = asked.folder.parent, asked.scenario or asked.folder.parent.name
-            label, seed = asked.label if label is None else label, asked.seed if seed is None else seed
+            self._scenario_folder = asked.folder.parent
+            scenario = asked.scenario or asked.folder.parent.name
+            label = asked.label if label is None else label
+            seed = asked.seed if seed is None else seed
             own: dict[str, Any] = _values.named("tuning", {} if tuning is None else tuning)
             tuning = (asked.tuning | own) or None
         else:
-            self._scenario = scenario_folder(Path(root), game, scenario)
-        self.scenario, self.seed, self.tuning = str(scenario), seed, dict(tuning) if isinstance(tuning, Mapping) else {}
+            self._scenario_folder = scenario_folder(Path(root), game, scenario)
+        self.scenario = str(scenario)
+        self.seed = seed
+        self.tuning = dict(tuning) if isinstance(tuning, Mapping) else {}
         self._run_at = run_at
-        self.tape_ticks, self._holds = read_tape()
-        self._analog = {action for action, holds in self._holds.items() if any(each[2] != 1 for each in holds)}
+        self._tape = tape = read_tape()
+        self.tape_ticks = tape.ticks
+        self._analog = {action for action, holds in tape.holds.items() if any(each.strength != 1 for each in holds)}
         self._stride = _values.whole("stride", stride, 1, MAX_TICK)
         tick_rate = _values.number("tick_rate", tick_rate, MIN_RATE, MAX_RATE)
         self._fields: dict[str, object] = {
@@ -105,7 +109,8 @@ class Recorder:
             raise _values.wrong("A key of measure", unknown[0], f"one of {', '.join(RULE_KEYS)}")
         if view is not None:
             self._fields["view"] = _values.view(view)
-        self._tracks, self._sound = TrackRows(), SoundMix(tick_rate)
+        self._tracks = TrackRows()
+        self._sound = SoundMix(tick_rate)
         self._metrics: dict[str, float] = {}
         self._capture = Capture(clip_rate(tick_rate, self._stride), self._stride)
         self._events: list[str] = []
@@ -113,7 +118,7 @@ class Recorder:
         self._counts: Counter[str] = Counter()
         self._checks: list[dict[str, object]] = []
         self._tick = 0
-        self._pictured: int | None = None
+        self._last_picture_tick: int | None = None
         self._folder: Path | None = None
         self._ended = False
 
@@ -136,14 +141,12 @@ class Recorder:
 
     @property
     def wants_picture(self) -> bool:
-        """False on the ticks that the stride leaves out, where drawing can be skipped."""
-        return self._capture.next_tick in (None, self._tick)
+        """False on the ticks that the stride leaves out, and all through a preview. Drawing can then be skipped."""
+        return self._has_pictures and self._capture.next_tick in (None, self._tick)
 
     def held(self, action: str) -> float:
         """How strongly the scenario's tape holds this action on this tick, from 0 to 1."""
-        holds = self._holds.get(action, [])
-        at = bisect_right(holds, [self._tick, math.inf])
-        return holds[at - 1][2] if at and self._tick < holds[at - 1][1] else 0
+        return self._tape.held(self._tick, action)
 
     def event(self, name: str, /, *, x: float | None = None, y: float | None = None, **fields: object) -> None:
         """Something happened on this tick. Further fields take any JSON value."""
@@ -169,19 +172,21 @@ class Recorder:
     def picture(self, picture: Picture, *, size: tuple[int, int] | None = None) -> None:
         """What this tick looks like. The first picture starts the clip; those that the stride leaves out are ignored.
 
-        Takes a uint8 array of (height, width, 3 or 4), RGB or RGBA bytes with `size=(width, height)`, or a Surface.
+        Takes a uint8 array of (height, width, 3 or 4), the bytes of a PNG or a JPEG, RGB or RGBA bytes with
+        `size=(width, height)`, or a Surface.
         """
         self._check_open()
-        if self._pictured == self._tick:
+        if self._last_picture_tick == self._tick:
             raise RecordError(f"Tick {self._tick} has a picture already. Call advance() at the end of each tick.")
         if self.wants_picture:
             self._capture.add(self.folder, self._tick, pixels_of(picture, size))
-        self._pictured = self._tick
+        self._last_picture_tick = self._tick
 
     def track(self, name: str | Mapping[str, object] | None = None, value: object = None, /, **more: object) -> None:
         """The state after this tick: `track("hero.vy", vy)`, `track({...})` or `track(hero=(x, y), on_floor=True)`.
 
         A value is a number, a flag or text. A pair is a point, a Rect a box, and a dict gives `name.key`.
+        None leaves the cell empty, so that a flag or a state holds. For a state that has no value, give `NOTHING`.
         """
         self._check_open()
         if isinstance(name, str):
@@ -209,9 +214,12 @@ class Recorder:
                 f"Tick {self._tick} has no picture, so later ones would show at the wrong ticks. "
                 "Call picture() whenever wants_picture is true."
             )
-        for action in self._holds:
+        for action in self._tape.holds:
             strength = self.held(action)
             self._tracks.add(self._tick, f"input.{action}", strength if action in self._analog else strength > 0)
+        if self._tick == 0:
+            # Not before, as the game may still be reading its values to set itself up.
+            set_live(values_to_set_live())
         self._tick += 1
 
     def check(self, name: str, ok: bool, detail: str | None = None) -> None:
@@ -233,8 +241,11 @@ class Recorder:
             raise RecordError("A Recorder records one run. Make a new one.")
         run_at = (self._run_at or datetime.now(UTC)).astimezone(UTC)
         self._fields["run_at"] = iso(run_at)
-        with writing(self._scenario):
-            self._folder = claimed(self._asked_folder) if self._asked_folder else new_run_folder(self._scenario, run_at)
+        with writing(self._scenario_folder):
+            if self._asked_folder:
+                self._folder = claim_folder(self._asked_folder)
+            else:
+                self._folder = new_run_folder(self._scenario_folder, run_at)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
@@ -246,7 +257,8 @@ class Recorder:
         try:
             self._capture.finish()
             self._tracks.write(self.folder)
-            self._sound.write(self.folder, self._capture.start, self._tick)
+            if self._has_pictures:
+                self._sound.write(self.folder, self._capture.start, self._tick)
             # Last, because a run folder counts as finished once it has this file.
             with writing(self.folder / RESULT_NAME):
                 write_text(self.folder / RESULT_NAME, self._result())

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from runbox_desktop.core.track_format import SOUND_NAMES
+from runbox_desktop.core.tracks.track_format import SOUND_NAMES
 from runbox_desktop.media.sound import MOST_MINUTES
 from runbox_desktop.record import _values
 from runbox_desktop.record._clip import writing
@@ -26,7 +26,8 @@ class SoundMix:
         checked = _values.whole("The sound's rate", rate, 1000, 384_000)
         if self._rate not in (0, checked):
             raise RecordError(f"The sound at tick {tick} has rate {checked}, and the first had {self._rate}. Keep one.")
-        piece, self._rate = _scaled(samples), checked
+        piece = _scaled(samples)
+        self._rate = checked
         end = self._sample_at(tick) + len(piece)
         if end > MOST_MINUTES * 60 * checked:
             raise RecordError(f"A run holds at most {MOST_MINUTES} minutes of sound. Record a shorter one.")
@@ -35,10 +36,11 @@ class SoundMix:
         self._mix[end - len(piece) : end] += piece
 
     def write(self, folder: Path, first: int, last: int) -> None:
-        """From the tick of the first picture to the end of the run."""
+        """Writes the sound from tick `first`, which is that of the first picture, to the end of the run."""
         if not self._rate:
             return
-        begin, end = map(self._sample_at, (first, max(last, first + 1)))
+        begin = self._sample_at(first)
+        end = self._sample_at(max(last, first + 1))
         heard = np.zeros((end - begin, 2), "<i2")
         part = self._mix[begin:end]
         heard[: len(part)] = np.round(part * 32768).clip(-32768, 32767)
@@ -52,14 +54,12 @@ class SoundMix:
 
 
 def _scaled(samples: object) -> NDArray[np.float32]:
-    """From −1 to 1, with a column for each channel."""
+    """The samples as floats from −1 to 1, with a column for each channel."""
     if not isinstance(samples, np.ndarray):
         raise _values.wrong("The sound", samples, "a numpy array, such as pygame.sndarray.array(sound)")
-    if (
-        samples.shape[1:] not in ((), (1,), (2,))
-        or not samples.ndim
-        or not (samples.dtype == np.int16 or samples.dtype.kind == "f")
-    ):
+    is_mono_or_stereo = samples.ndim > 0 and samples.shape[1:] in ((), (1,), (2,))
+    is_known_type = samples.dtype == np.int16 or samples.dtype.kind == "f"
+    if not (is_mono_or_stereo and is_known_type):
         raise RecordError(
             f"The sound is {samples.dtype} of shape {samples.shape}. "
             "Give int16, or floats from -1 to 1, of shape (samples,) or (samples, 2)."

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 import numpy as np
 from pydantic import ValidationError
 
-from runbox_desktop.core.track_format import NamedMeasure, View, why_not_a_measure
+from runbox_desktop.core.tracks.track_format import NamedMeasure, View, why_not_a_measure
 from runbox_desktop.record._error import RecordError
 
 _LARGEST = 1e300
@@ -29,7 +29,8 @@ def text(what: str, value: object) -> str:
 
 
 def name(what: str, value: object) -> str:
-    if not (checked := text(what, value)).strip():
+    checked = text(what, value)
+    if not checked.strip():
         raise wrong(what, value, "a name that is not blank")
     return checked
 

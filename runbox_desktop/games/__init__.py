@@ -1,0 +1,1 @@
+"""The games of a project: how each is described, started, played and edited."""

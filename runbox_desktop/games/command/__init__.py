@@ -1,0 +1,1 @@
+"""A game that runbox.toml gives a `record` command for."""

@@ -1,0 +1,1 @@
+"""A game that speaks the protocol: what is the same for every engine."""
