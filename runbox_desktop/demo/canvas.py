@@ -20,7 +20,7 @@ XS: Field = np.arange(WIDTH, dtype=np.float32)[None, :] + 0.5
 YS: Field = np.arange(HEIGHT, dtype=np.float32)[:, None] + 0.5
 
 
-class Canvas:
+class Drawing:
     def __init__(self, background: Pixels | None = None) -> None:
         self.pixels: Pixels = np.zeros((HEIGHT, WIDTH, 3), np.uint8) if background is None else background.copy()
 

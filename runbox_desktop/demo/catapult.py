@@ -4,7 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 
-from runbox_desktop.demo.outcome import Check, Event, Outcome
+from runbox_desktop.demo.outcome import SampleCheck, SampleEvent, SampleResult
 
 TICK_RATE = 50
 TICKS = 130
@@ -22,7 +22,7 @@ _SPREAD = 0.04
 
 
 @dataclass(frozen=True)
-class Tuning:
+class CatapultTuning:
     launch_speed: float = 540
     angle: float = 38
     drag: float = 0.25
@@ -44,24 +44,26 @@ class Tuning:
 class Volley:
     flights: list[list[tuple[float, float]]]
     """Each stone's position at each tick, from its launch to its end."""
-    outcome: Outcome
+    outcome: SampleResult
 
 
-def play(tuning: Tuning, seed: int) -> Volley:
+def play(tuning: CatapultTuning, seed: int) -> Volley:
     chance = random.Random(seed)
     flights = [_fly(tuning, 1 + chance.uniform(-_SPREAD, _SPREAD), TICKS - tick) for tick in LAUNCH_TICKS]
     events = []
     for stone, (tick, flight) in enumerate(zip(LAUNCH_TICKS, flights, strict=True), start=1):
-        events.append(Event(tick, "launch", *flight[0], stone))
+        events.append(SampleEvent(tick, "launch", *flight[0], stone))
         x, y = flight[-1]
-        events.append(Event(tick + len(flight) - 1, "impact" if y == GROUND_Y - STONE_RADIUS else "lost", x, y, stone))
+        events.append(
+            SampleEvent(tick + len(flight) - 1, "impact" if y == GROUND_Y - STONE_RADIUS else "lost", x, y, stone)
+        )
     events.sort(key=lambda event: event.frame)
     hits = sum(event.name == "impact" and TARGET[0] <= event.x <= TARGET[1] for event in events)
-    check = Check("stones land between the flags", hits == len(flights), f"{hits} of {len(flights)}")
-    return Volley(flights, Outcome(events, [check], tuning.reach, "out of stones"))
+    check = SampleCheck("stones land between the flags", hits == len(flights), f"{hits} of {len(flights)}")
+    return Volley(flights, SampleResult(events, [check], tuning.reach, "out of stones"))
 
 
-def _fly(tuning: Tuning, power: float, ticks: int) -> list[tuple[float, float]]:
+def _fly(tuning: CatapultTuning, power: float, ticks: int) -> list[tuple[float, float]]:
     across, up = tuning.velocity
     x, y, vx, vy = MUZZLE_X, MUZZLE_Y, across * power, -up * power
     rest = GROUND_Y - STONE_RADIUS

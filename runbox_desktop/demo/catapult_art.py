@@ -4,7 +4,7 @@ import math
 from functools import cache
 
 from runbox_desktop.demo import scenery
-from runbox_desktop.demo.canvas import WIDTH, Canvas
+from runbox_desktop.demo.canvas import WIDTH, Drawing
 from runbox_desktop.demo.catapult import GROUND_Y, LAUNCH_TICKS, MUZZLE_X, MUZZLE_Y, STONE_RADIUS, TARGET, Volley
 from runbox_desktop.demo.counter import draw_counter
 from runbox_desktop.media.pixels import Pixels
@@ -15,14 +15,15 @@ _PIVOT = (MUZZLE_X + 26, GROUND_Y - 16)
 
 
 def picture(volley: Volley, tick: int) -> Pixels:
-    canvas = Canvas(_field())
+    canvas = Drawing(_field())
     _draw_arm(canvas, tick)
     for launch, flight in zip(LAUNCH_TICKS, volley.flights, strict=True):
         if tick < launch:
             continue
         flown = flight[: tick - launch + 1]
         for index in range(2, len(flown), 2):
-            if (fade := 1 - (tick - launch - index) / 20) > 0:
+            fade = 1 - (tick - launch - index) / 20
+            if fade > 0:
                 canvas.disc(flown[index], 1 + 1.5 * fade, (255, 255, 255), fade)
         x, y = flown[-1]
         canvas.disc((x, y), STONE_RADIUS, (52, 54, 72))
@@ -50,7 +51,7 @@ def _field() -> Pixels:
     return canvas.pixels
 
 
-def _draw_arm(canvas: Canvas, tick: int) -> None:
+def _draw_arm(canvas: Drawing, tick: int) -> None:
     # The arm snaps up in 4 ticks and is wound back in 14.
     raised = max(
         max(1 - (launch - tick) / 4 if tick <= launch else 1 - (tick - launch) / 14, 0) for launch in LAUNCH_TICKS

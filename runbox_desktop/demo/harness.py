@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.demo import catapult, catapult_art, platformer, platformer_art, sounds
-from runbox_desktop.demo.outcome import Event, Outcome
+from runbox_desktop.demo.outcome import SampleEvent, SampleResult
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.record import Recorder
-from runbox_desktop.record._request import Request
+from runbox_desktop.record._request import Request, read_tape, values_to_set_live
 
 SEED = 7
 
@@ -22,36 +22,30 @@ class Played(NamedTuple):
     game: str
     scenario: str
     frames: int
-    outcome: Outcome
+    outcome: SampleResult
     picture: Callable[[int], Pixels] | None
     tracks: Callable[[int], Mapping[str, object]]
-    sound: Callable[[Event], NDArray[np.float64] | None]
+    sound: Callable[[SampleEvent], NDArray[np.float64] | None]
     fields: dict[str, Any]
     """What the Recorder is told of the game."""
 
 
-def jump(tuning: platformer.Tuning, scenario: str = "pit-jump") -> Played:
-    run = platformer.play(tuning, scenario)
+def jump(
+    tuning: platformer.PlatformerTuning, scenario: str = "pit-jump", tape: platformer.SampleTape | None = None
+) -> Played:
+    """`tape` is the one that runbox asks for. The Recorder writes the tracks of its inputs."""
+    run = platformer.play(tuning, scenario, tape)
 
     def tracks(tick: int) -> dict[str, object]:
-        hero, middle = run.states[tick], round(run.states[tick].y - 14, 2)
-        moving = "run" if hero.vx else "idle"
-        flying = "dead" if hero.died_at is not None else "rise" if hero.vy < 0 else "fall"
+        hero = run.states[tick]
         return {
-            "hero": {
-                "x": round(hero.x, 2),
-                "y": middle,
-                "vx": round(hero.vx, 2),
-                "vy": round(hero.vy, 2),
-                "w": 28,
-                "h": 32,
-            },
-            "input": platformer.TAPES[scenario].buttons(tick),
+            "hero": hero.box,
+            "input": {} if tape else platformer.TAPES[scenario].buttons(tick),
             "on_floor": hero.grounded,
-            "state": moving if hero.grounded else flying,
+            "state": hero.state,
         }
 
-    def sound(event: Event) -> NDArray[np.float64] | None:
+    def sound(event: SampleEvent) -> NDArray[np.float64] | None:
         speed = abs(run.states[event.frame - 1].vy)
         return {
             "jump": sounds.sweep(260, 1.4 * max(tuning.jump_speed, 100), 0.16, 0.2),
@@ -62,10 +56,10 @@ def jump(tuning: platformer.Tuning, scenario: str = "pit-jump") -> Played:
     units = {"hero.x": "px", "hero.y": "px", "hero.vx": "px/s", "hero.vy": "px/s"}
     fields = {"tick_rate": platformer.TICK_RATE, "tuning": asdict(tuning), "units": units}
     picture = partial(platformer_art.picture, run)
-    return Played("dusk-hop", scenario, platformer.TICKS, run.outcome, picture, tracks, sound, fields)
+    return Played("dusk-hop", scenario, len(run.states), run.outcome, picture, tracks, sound, fields)
 
 
-def volley(tuning: catapult.Tuning, seed: int = SEED) -> Played:
+def volley(tuning: catapult.CatapultTuning, seed: int = SEED) -> Played:
     thrown = catapult.play(tuning, seed)
 
     def tracks(tick: int) -> dict[str, object]:
@@ -76,7 +70,7 @@ def volley(tuning: catapult.Tuning, seed: int = SEED) -> Played:
             if 0 <= tick - launch < len(flight)
         }
 
-    def sound(event: Event) -> NDArray[np.float64] | None:
+    def sound(event: SampleEvent) -> NDArray[np.float64] | None:
         launch, impact = sounds.sweep(90, 320, 0.2, 0.25, 0.6), sounds.sweep(110, 45, 0.25, 0.5, 0.5)
         return {"launch": launch, "impact": impact}.get(event.name)
 
@@ -91,7 +85,9 @@ def record(played: Played, **options: Any) -> None:
     fields = {"claims": claims, "seed": SEED, "view": {}, **played.fields, **options}
     with Recorder(played.game, played.scenario, **fields) as recorder:
         for tick in range(played.frames):
-            for event in (each for each in outcome.events if each.frame == tick):
+            for event in outcome.events:
+                if event.frame != tick:
+                    continue
                 more = {} if event.stone is None else {"stone": event.stone}
                 recorder.event(event.name, x=round(event.x, 2), y=round(event.y, 2), **more)
                 if (sound := played.sound(event)) is not None:
@@ -105,6 +101,17 @@ def record(played: Played, **options: Any) -> None:
         recorder.reason(outcome.reason)
 
 
+def _asked_tape() -> platformer.SampleTape | None:
+    ticks, _, holds = read_tape()
+    if ticks is None:
+        return None
+
+    def held(action: str) -> tuple[range, ...]:
+        return tuple(range(each.first_tick, each.release_tick) for each in holds.get(action, ()))
+
+    return platformer.SampleTape(held("right"), held("jump"), ticks, held("left"))
+
+
 def record_as_asked(game: str) -> None:
     """For `runbox record`, which says the rest in the environment."""
     asked = Request.read()
@@ -112,9 +119,11 @@ def record_as_asked(game: str) -> None:
         raise Refusal("This is the sample project's harness. In that project, run `runbox record dusk-hop`.")
     try:
         if game == "catapult":
-            played = volley(catapult.Tuning(**asked.tuning), int(asked.seed or SEED))
+            played = volley(catapult.CatapultTuning(**asked.tuning), int(asked.seed or SEED))
         else:
-            played = jump(platformer.Tuning(**asked.tuning), str(asked.scenario))
+            # The platformer reads its values on every tick, so to set one on tick 0 is to start with it.
+            tuning = platformer.PlatformerTuning(**asked.tuning | values_to_set_live())
+            played = jump(tuning, str(asked.scenario), _asked_tape())
     except (TypeError, KeyError, ValueError, ArithmeticError) as error:
         raise Refusal(f"The sample game can't be played so: {error}. Keep to the ranges in runbox.toml.") from error
     record(played)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Event:
+class SampleEvent:
     frame: int
     name: str
     x: float
@@ -13,15 +13,15 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Check:
+class SampleCheck:
     name: str
     ok: bool
     detail: str
 
 
 @dataclass(frozen=True)
-class Outcome:
-    events: list[Event]
-    checks: list[Check]
+class SampleResult:
+    events: list[SampleEvent]
+    checks: list[SampleCheck]
     reach: float | None
     reason: str

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from runbox_desktop.demo.outcome import Check, Event, Outcome
+from runbox_desktop.demo.outcome import SampleCheck, SampleEvent, SampleResult
 
 TICK_RATE = 60
 TICKS = 180
@@ -26,30 +26,50 @@ class Ledge:
 LEDGES = (Ledge(-40, 208, GROUND_Y), Ledge(332, 680, GROUND_Y), Ledge(504, 680, 244))
 
 
-class Tape(NamedTuple):
+class Controls(NamedTuple):
+    """What is done on one tick."""
+
+    direction: int
+    presses_jump: bool
+    holds_jump: bool
+
+
+class SampleTape(NamedTuple):
     """The ticks during which each button is down."""
 
-    run: range
+    run: tuple[range, ...]
     jump: tuple[range, ...]
+    ticks: int = TICKS
+    back: tuple[range, ...] = ()
 
     def buttons(self, tick: int) -> dict[str, bool]:
-        return {"right": tick in self.run, "jump": any(tick in ticks for ticks in self.jump)}
+        return {"right": any(tick in ticks for ticks in self.run), "jump": any(tick in ticks for ticks in self.jump)}
+
+    def controls(self, tick: int) -> Controls:
+        presses_jump = any(tick == held.start for held in self.jump)
+        buttons = self.buttons(tick)
+        goes_back = any(tick in ticks for ticks in self.back)
+        return Controls(buttons["right"] - goes_back, presses_jump, buttons["jump"])
 
 
 TAPES = {
-    "pit-jump": Tape(range(4, 166), (range(54, 112), range(133, 141))),
-    "small-hops": Tape(range(4, 48), (range(10, 14), range(62, 70), range(116, 170))),
+    "pit-jump": SampleTape((range(4, 166),), (range(54, 112), range(133, 141))),
+    "small-hops": SampleTape((range(4, 48),), (range(10, 14), range(62, 70), range(116, 170))),
 }
+"""The sample project's tapes are written from these. They are also played where a project has none."""
 
 _ACCELERATION = 1500.0
 _HANG_SPEED = 50.0
 _HANG_GRAVITY = 0.5
 _RELEASED_GRAVITY = 2.2
 _RESPAWN_TICKS = 48
+_SEAM = (540.0, 570.0)
+"""The planted fault, for a playtest to find: a hero who lands here while moving left falls through the ground."""
+_SINKING_SPEED = 150.0
 
 
 @dataclass(frozen=True)
-class Tuning:
+class PlatformerTuning:
     run_speed: float = 200
     jump_speed: float = 500
     gravity: float = 1400
@@ -70,60 +90,86 @@ class Hero:
     vy: float = 0.0
     grounded: bool = True
     died_at: int | None = None
+    is_in_the_rock: bool = False
+
+    @property
+    def box(self) -> dict[str, float]:
+        """Its middle, speed and size, as they are tracked."""
+        numbers = {"x": self.x, "y": self.y - 14, "vx": self.vx, "vy": self.vy, "w": 28, "h": 32}
+        return {name: round(number, 2) for name, number in numbers.items()}
+
+    @property
+    def state(self) -> str:
+        if self.grounded:
+            return "run" if self.vx else "idle"
+        if self.died_at is not None:
+            return "dead"
+        return "rise" if self.vy < 0 else "fall"
 
 
 @dataclass(frozen=True)
-class Playthrough:
+class PlatformerRun:
     states: list[Hero]
     """The hero at the end of each tick."""
-    outcome: Outcome
+    outcome: SampleResult
 
 
 def floor_under(x: float) -> float:
     return min((ledge.top for ledge in LEDGES if _overlaps(ledge, x)), default=math.inf)
 
 
-def play(tuning: Tuning, scenario: str = "pit-jump") -> Playthrough:
-    states, tape = [Hero()], TAPES[scenario]
-    events: list[Event] = []
-    for tick in range(1, TICKS):
+def play(tuning: PlatformerTuning, scenario: str = "pit-jump", tape: SampleTape | None = None) -> PlatformerRun:
+    tape = tape or TAPES[scenario]
+    states = [Hero()]
+    events: list[SampleEvent] = []
+    for tick in range(1, tape.ticks):
         before = states[-1]
-        hero, name = _step(before, tick, tuning, tape)
+        hero, name = step(before, tick, tuning, tape.controls(tick))
         states.append(hero)
         if name:
             # A jump is placed where the feet left the ground, not one tick into the air.
             where = before if name == "jump" else hero
-            events.append(Event(tick, name, where.x, where.y))
+            events.append(SampleEvent(tick, name, where.x, where.y))
     deaths = [event for event in events if event.name == "death"]
     if scenario != "pit-jump":
-        return Playthrough(states, Outcome(events, [Check("stays alive", not deaths, "")], None, "input tape ran out"))
+        return PlatformerRun(
+            states, SampleResult(events, [SampleCheck("stays alive", not deaths, "")], None, "input tape ran out")
+        )
     short = FLAG_X - states[-1].x
     arrived = abs(short) < 40
     checks = [
-        Check("clears the pit", not deaths, f"died at tick {deaths[0].frame}" if deaths else "no deaths"),
-        Check("ends at the flag", arrived, f"stopped {abs(short):.0f} px from it"),
+        SampleCheck("clears the pit", not deaths, f"died at tick {deaths[0].frame}" if deaths else "no deaths"),
+        SampleCheck("ends at the flag", arrived, f"stopped {abs(short):.0f} px from it"),
     ]
     reason = "reached the flag" if arrived else "input tape ran out"
-    return Playthrough(states, Outcome(events, checks, tuning.reach, reason))
+    return PlatformerRun(states, SampleResult(events, checks, tuning.reach, reason))
 
 
-def _step(hero: Hero, tick: int, tuning: Tuning, tape: Tape) -> tuple[Hero, str | None]:
+def step(hero: Hero, tick: int, tuning: PlatformerTuning, controls: Controls) -> tuple[Hero, str | None]:
+    """Plays one tick, and names what happened on it."""
     if hero.died_at is not None:
         return (Hero(), "respawn") if tick - hero.died_at >= _RESPAWN_TICKS else (hero, None)
 
-    wanted = tuning.run_speed if tick in tape.run else 0.0
+    if hero.is_in_the_rock:
+        return replace(hero, y=hero.y + _SINKING_SPEED / TICK_RATE, vx=0.0, vy=_SINKING_SPEED), None
+
+    wanted = float(tuning.run_speed * controls.direction)
     most = _ACCELERATION / TICK_RATE
     vx = hero.vx + max(-most, min(most, wanted - hero.vx))
-    x = hero.x + vx / TICK_RATE
+    x = max(hero.x + vx / TICK_RATE, HALF_WIDTH)
     for ledge in LEDGES:
         if hero.y > ledge.top and _overlaps(ledge, x):
-            x, vx = ledge.left - HALF_WIDTH, 0.0
+            x = ledge.right + HALF_WIDTH if hero.x > ledge.right else ledge.left - HALF_WIDTH
+            vx = 0.0
 
-    jumps = hero.grounded and any(tick == held.start for held in tape.jump)
-    vy = -tuning.jump_speed if jumps else hero.vy + _gravity(hero.vy, tape.buttons(tick)["jump"], tuning) / TICK_RATE
+    jumps = hero.grounded and controls.presses_jump
+    vy = -tuning.jump_speed if jumps else hero.vy + _gravity(hero.vy, controls.holds_jump, tuning) / TICK_RATE
     moved = Hero(x, hero.y + vy / TICK_RATE, vx, vy, grounded=False)
 
-    if moved.y >= (floor := floor_under(x)):
+    floor = floor_under(x)
+    if moved.y >= floor and not hero.grounded and vx < 0 and _SEAM[0] < x < _SEAM[1]:
+        return replace(moved, is_in_the_rock=True), None
+    if moved.y >= floor:
         return replace(moved, y=floor, vy=0.0, grounded=True), None if hero.grounded else "land"
     if moved.y >= SPIKES_Y:
         return Hero(x, SPIKES_Y, grounded=False, died_at=tick), "death"
@@ -132,7 +178,7 @@ def _step(hero: Hero, tick: int, tuning: Tuning, tape: Tape) -> tuple[Hero, str 
     return moved, "apex" if hero.vy < 0 <= vy else None
 
 
-def _gravity(vy: float, held: bool, tuning: Tuning) -> float:
+def _gravity(vy: float, held: bool, tuning: PlatformerTuning) -> float:
     if held and abs(vy) < _HANG_SPEED:
         return tuning.gravity * _HANG_GRAVITY
     if vy >= 0:

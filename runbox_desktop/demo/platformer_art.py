@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from runbox_desktop.demo import scenery
-from runbox_desktop.demo.canvas import HEIGHT, XS, YS, Canvas, Point
+from runbox_desktop.demo.canvas import HEIGHT, XS, YS, Drawing, Point
 from runbox_desktop.demo.counter import draw_counter
-from runbox_desktop.demo.platformer import FLAG_X, LEDGES, SPIKES_Y, Playthrough, floor_under
+from runbox_desktop.demo.platformer import FLAG_X, LEDGES, SPIKES_Y, PlatformerRun, floor_under
 from runbox_desktop.media.pixels import Pixels
 
 _BODY = (255, 208, 92)
@@ -18,9 +18,15 @@ _SCARF = (244, 76, 92)
 _TRAIL = (255, 240, 214)
 
 
-def picture(run: Playthrough, tick: int) -> Pixels:
-    canvas = Canvas(_level())
-    for past in run.states[:tick:3]:
+def picture(run: PlatformerRun, tick: int) -> Pixels:
+    canvas = scene(run, tick)
+    draw_counter(canvas, tick)
+    return canvas.pixels
+
+
+def scene(run: PlatformerRun, tick: int, trail_from: int = 0) -> Drawing:
+    canvas = Drawing(_level())
+    for past in run.states[trail_from - trail_from % 3 : tick : 3]:
         if not past.grounded and past.died_at is None:
             canvas.disc((past.x, past.y), 1.9, _TRAIL, 0.85)
     if run.states[tick].died_at is None:
@@ -33,8 +39,7 @@ def picture(run: Playthrough, tick: int) -> Pixels:
             scenery.draw_dust(canvas, event.x, event.y, age / 22, 22)
         elif event.name == "death":
             _draw_burst(canvas, (event.x, event.y - 10), age / 30)
-    draw_counter(canvas, tick)
-    return canvas.pixels
+    return canvas
 
 
 @cache
@@ -53,12 +58,12 @@ def _level() -> Pixels:
     return canvas.pixels
 
 
-def _draw_hero(canvas: Canvas, run: Playthrough, tick: int) -> None:
+def _draw_hero(canvas: Drawing, run: PlatformerRun, tick: int) -> None:
     hero = run.states[tick]
     stretch = _stretch(run, tick)
     half_width, half_height = 12 / stretch, 12.5 * stretch
     lean = hero.vx / 1700
-    stride = math.sin(hero.x / 7) * min(hero.vx / 200, 1) if hero.grounded else 0.7
+    stride = math.sin(hero.x / 7) * min(abs(hero.vx) / 200, 1) if hero.grounded else 0.7
     middle = hero.y - 3 - half_height
 
     def on_body(across: float, down: float) -> Point:
@@ -87,7 +92,7 @@ def _draw_hero(canvas: Canvas, run: Playthrough, tick: int) -> None:
         canvas.disc(on_body(across + 0.04, -0.4 + gaze), 0.8, (255, 255, 255))
 
 
-def _stretch(run: Playthrough, tick: int) -> float:
+def _stretch(run: PlatformerRun, tick: int) -> float:
     hero = run.states[tick]
     if not hero.grounded:
         return 1 + min(abs(hero.vy) / 2200, 0.28)
@@ -95,7 +100,7 @@ def _stretch(run: Playthrough, tick: int) -> float:
     return 1 - 0.32 * math.exp(-min(ages) / 5) * math.cos(min(ages) / 3) if ages else 1
 
 
-def _draw_burst(canvas: Canvas, centre: Point, age: float) -> None:
+def _draw_burst(canvas: Drawing, centre: Point, age: float) -> None:
     if not 0 <= age < 1:
         return
     canvas.glow(centre, 60, (255, 214, 170), 0.9 * (1 - age) ** 2)

@@ -5,10 +5,10 @@ import random
 
 import numpy as np
 
-from runbox_desktop.demo.canvas import HEIGHT, WIDTH, XS, YS, Canvas, Colour, Field, box_distance, gradient, inside
+from runbox_desktop.demo.canvas import HEIGHT, WIDTH, XS, YS, Colour, Drawing, Field, box_distance, gradient, inside
 
 
-def dusk() -> Canvas:
+def dusk() -> Drawing:
     chance = random.Random(4)
     canvas = _sky([(0, (24, 24, 66)), (85, (62, 44, 110)), (155, (158, 76, 132)), (215, (250, 148, 116))])
     for _ in range(70):
@@ -24,7 +24,7 @@ def dusk() -> Canvas:
     return canvas
 
 
-def morning() -> Canvas:
+def morning() -> Drawing:
     chance = random.Random(9)
     canvas = _sky([(0, (58, 122, 184)), (130, (132, 192, 218)), (230, (250, 234, 200))])
     canvas.glow((150, 84), 150, (255, 248, 214), 0.7)
@@ -39,7 +39,7 @@ def morning() -> Canvas:
     return canvas
 
 
-def draw_ground(canvas: Canvas, left: float, right: float, top: float, rock: Colour, grass: Colour) -> None:
+def draw_ground(canvas: Drawing, left: float, right: float, top: float, rock: Colour, grass: Colour) -> None:
     """Courses of stone under turf, from `top` to the foot of the picture."""
     chance = random.Random(int(left + top))
     edge = box_distance(XS - (left + right) / 2, YS - top - HEIGHT, ((right - left) / 2, HEIGHT), 5)
@@ -61,14 +61,14 @@ def draw_ground(canvas: Canvas, left: float, right: float, top: float, rock: Col
             canvas.line((x + lean / 2, top), (x + lean * 1.3, top - chance.uniform(2.5, 6)), 1.2, grass)
 
 
-def draw_flag(canvas: Canvas, x: float, ground: float, height: float, colour: Colour) -> None:
+def draw_flag(canvas: Drawing, x: float, ground: float, height: float, colour: Colour) -> None:
     top = ground - height
     canvas.line((x, ground), (x, top), 2.4, (240, 228, 220))
     canvas.polygon([(x + 1, top + 2), (x + height * 0.48, top + height * 0.2), (x + 1, top + height * 0.38)], colour)
     canvas.disc((x, top - 1), 2.6, (255, 216, 120))
 
 
-def draw_dust(canvas: Canvas, x: float, ground: float, age: float, size: float) -> None:
+def draw_dust(canvas: Drawing, x: float, ground: float, age: float, size: float) -> None:
     """A puff that spreads and fades as `age` goes from 0 to 1."""
     if not 0 <= age < 1:
         return
@@ -78,14 +78,14 @@ def draw_dust(canvas: Canvas, x: float, ground: float, age: float, size: float) 
         canvas.disc(centre, radius * size / 22 * (0.6 + spread * 0.6), (255, 232, 214), 0.75 * (1 - age))
 
 
-def _sky(stops: list[tuple[float, Colour]]) -> Canvas:
-    canvas = Canvas()
+def _sky(stops: list[tuple[float, Colour]]) -> Drawing:
+    canvas = Drawing()
     canvas.wash(gradient(stops), np.ones_like(YS))
     return canvas
 
 
 def _hills(
-    canvas: Canvas, chance: random.Random, level: float, height: float, top: Colour, foot: Colour, pines: int = 0
+    canvas: Drawing, chance: random.Random, level: float, height: float, top: Colour, foot: Colour, pines: int = 0
 ) -> None:
     ridge: Field = np.full_like(XS, level)
     for length, share in ((71, 0.6), (33, 0.3), (14, 0.09), (6, 0.025)):

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.problems import Problem
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.core.runs.item import Item
 
 
 class FolderListing(ABC):
@@ -17,6 +17,7 @@ class FolderListing(ABC):
         self.catalog = Catalog()
         self.project_folder, self._check_cancelled = project_folder, check_cancelled
         self._known: dict[Path, tuple[object, str]] = {}
+        """The stamp and the key of each folder that has been read."""
 
     @abstractmethod
     def folders(self) -> Iterable[Path]: ...
@@ -31,19 +32,24 @@ class FolderListing(ABC):
     def problem(self, folder: Path, refusal: Refusal) -> Problem: ...
 
     def refresh(self) -> bool:
-        before, self._known = self._known, {}
+        """Returns whether the catalog changed."""
+        before = self._known
+        self._known = {}
         changes: dict[str, Item | Problem | None] = {}
         for folder in self.folders():
             self._check_cancelled()
-            stamp, (old, key) = self.stamp(folder), before.get(folder, (None, ""))
-            if stamp != old:
+            stamp = self.stamp(folder)
+            old_stamp, key = before.get(folder, (None, ""))
+            if stamp != old_stamp:
                 try:
                     found: Item | Problem = self.read(folder)
                 except Refusal as refusal:
                     found = self.problem(folder, refusal)
-                changes[key := found.key] = found
+                key = found.key
+                changes[key] = found
             self._known[folder] = stamp, key
-        changes |= dict.fromkeys({key for _, key in before.values()} - {key for _, key in self._known.values()})
+        gone = {key for _, key in before.values()} - {key for _, key in self._known.values()}
+        changes |= dict.fromkeys(gone)
         if changes:
             self.catalog = self.catalog.changed(changes)
         return bool(changes)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
-from runbox_desktop.core.catalog import Catalog
+from runbox_desktop.core.runs.catalog import Catalog
 
 _POLL_SECONDS = 0.3
 _STOP_SECONDS = 1.0
@@ -29,7 +29,8 @@ class _Stopped(Exception):
 
 class Follower(ABC):
     def __init__(self) -> None:
-        self._wake, self._stopping = threading.Event(), False
+        self._wake = threading.Event()
+        self._stopping = False
         self._rest_at = 0.0
         self._thread = threading.Thread(target=self._run, name=type(self).__name__, daemon=True)
 
@@ -42,12 +43,13 @@ class Follower(ABC):
         """Tell the listener of the first catalog and of each new one, calling `_check_cancelled` often."""
 
     def start(self, listener: Listener) -> None:
+        self._listener = listener
         # A small project is read in one go.
-        self._listener, self._rest_at = listener, time.monotonic() + _POLL_SECONDS
+        self._rest_at = time.monotonic() + _POLL_SECONDS
         self._thread.start()
 
     def expect(self, key: str) -> None:
-        """The window itself has just written this item."""
+        """Look for this item at once, because the window itself has just written it."""
         self._wake.set()
 
     def rescan(self) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from runbox_desktop.core.comparison import Comparison
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.comparing.comparison import Comparison
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.presentation.descriptions import Changes, Facts
 from runbox_desktop.sources.following import Follower
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
-from runbox_desktop.core.events import Event
-from runbox_desktop.core.item import NOTHING
+from runbox_desktop.core.runs.events import Event
+from runbox_desktop.core.runs.item import NOTHING
 from runbox_desktop.core.scalars import number, unquote
 from runbox_desktop.core.text import scalar
 from runbox_desktop.sources.ledger.row import StoredRow
@@ -13,7 +13,7 @@ CLICK = 6
 GRID = 64
 
 
-class Actions(Sequence[Event]):
+class ActionLog(Sequence[Event]):
     """An entry's events, read from the file when they are first looked at."""
 
     __slots__ = ("_read", "_stored")
@@ -44,7 +44,8 @@ class Actions(Sequence[Event]):
 
 
 def event_of(tick: int, action: Any) -> Event:
-    code, *place = (action or [None]) if isinstance(action, list) else [action]
+    parts = action if isinstance(action, list) else [action]
+    code, *place = parts or [None]
     if unquote(code) == CLICK:
         x, y = map(number, place) if len(place) == 2 else (None, None)
         return Event(tick, "click", x, y, NOTHING)

@@ -27,19 +27,16 @@ class Banked(NamedTuple):
 
 
 def bank_of(entries: Iterable[Entry]) -> list[Banked]:
-    """`entries` are in the order of their lines."""
+    """Each game's deepest entry that may be banked. `entries` must be in the order of their lines."""
     wins: dict[str, int] = defaultdict(int)
     best: dict[str, Entry] = {}
     for entry in entries:
         wins[entry.game_name] = max(wins[entry.game_name], entry.win or 0)
-        if entry.bankable and (
-            entry.game_name not in best or (entry.levels or 0) > (best[entry.game_name].levels or 0)
-        ):
+        so_far = best.get(entry.game_name)
+        if entry.bankable and (so_far is None or (entry.levels or 0) > (so_far.levels or 0)):
             best[entry.game_name] = entry
-    return [
-        Banked(game, (game in best and best[game].levels) or 0, win, best.get(game))
-        for game, win in sorted(wins.items())
-    ]
+    levels = {game: entry.levels or 0 for game, entry in best.items()}
+    return [Banked(game, levels.get(game, 0), win, best.get(game)) for game, win in sorted(wins.items())]
 
 
 def growth_of(entries: Iterable[Entry]) -> list[tuple[Entry, int]]:
@@ -48,9 +45,11 @@ def growth_of(entries: Iterable[Entry]) -> list[tuple[Entry, int]]:
     steps, total = [], 0
     dated = ((each.started, each.line, each) for each in entries if each.bankable and each.started)
     for _, _, entry in sorted(dated):
-        if (gain := (entry.levels or 0) - deepest[entry.game_name]) > 0:
+        gain = (entry.levels or 0) - deepest[entry.game_name]
+        if gain > 0:
             deepest[entry.game_name] += gain
-            steps.append((entry, total := total + gain))
+            total += gain
+            steps.append((entry, total))
     return steps
 
 
@@ -77,7 +76,8 @@ class Totals:
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> "Totals":
-        solves, tokens = [each for each in entries if each.full_solve], _total(each.tokens for each in entries)
+        solves = [each for each in entries if each.full_solve]
+        tokens = _total(each.tokens for each in entries)
         return cls(
             attempts=len(entries),
             tainted=sum(each.tainted for each in entries),

@@ -9,12 +9,12 @@ from functools import lru_cache
 from sys import intern
 from typing import Any
 
-from runbox_desktop.core.divergence import Divergence, first_divergence
-from runbox_desktop.core.findings import RunWarning
-from runbox_desktop.core.item import NOTHING, Item
+from runbox_desktop.core.comparing.divergence import Divergence, first_divergence
+from runbox_desktop.core.problems import RunWarning
+from runbox_desktop.core.runs.item import NOTHING, Item
 from runbox_desktop.core.timestamps import from_epoch, read_moment
 from runbox_desktop.presentation.numbers import amount
-from runbox_desktop.sources.ledger.actions import Actions
+from runbox_desktop.sources.ledger.actions import ActionLog
 from runbox_desktop.sources.ledger.row import StoredRow, digest_of, read_row
 
 _ACTIONS_A_SECOND = Fraction(10)
@@ -57,12 +57,10 @@ class Entry(Item):
         get = row.get
         outcome, model = get("outcome") or NOTHING, get("model_config") or NOTHING
         transcript, summary = get("transcript") or NOTHING, get("transcript_summary") or NOTHING
-        started, ended, trip = _moment(get("started_at")), _moment(get("ended_at")), outcome.get("openworld_roundtrip")
-        took, actions, reported = (
-            (transcript or summary).get("duration_ms"),
-            outcome.get("actions"),
-            transcript.get("cost_usd"),
-        )
+        started, ended = _moment(get("started_at")), _moment(get("ended_at"))
+        trip = outcome.get("openworld_roundtrip")
+        actions = outcome.get("actions")
+        reported = transcript.get("cost_usd")
         run_id, game, tier = row["run_id"], intern(row["game"]), intern(get("tier") or "no tier")
         stored = StoredRow(path, offset, len(line), digest_of(line))
         setup, tuning = _shared(
@@ -79,7 +77,7 @@ class Entry(Item):
             tuning=tuning,
             measured=outcome.get("levels"),
             frames=len(actions or ()),
-            events=Actions(stored),
+            events=ActionLog(stored),
             tick_rate=_ACTIONS_A_SECOND,
             stored=stored,
             line=number,
@@ -87,11 +85,7 @@ class Entry(Item):
             game_name=game,
             tier=tier,
             started=started,
-            seconds=(ended - started).total_seconds()
-            if started and ended and ended >= started
-            else took / 1000
-            if took and 0 < took < 1e15
-            else None,
+            seconds=_seconds(started, ended, (transcript or summary).get("duration_ms")),
             setup=setup,
             levels=outcome.get("levels"),
             win=outcome.get("win"),
@@ -131,7 +125,11 @@ class Entry(Item):
     @property
     def status(self) -> str:
         unclean = False in (self.audit, self.knowledge_audit)
-        return "tainted" if self.tainted else "unclean" if unclean else "solved" * self.full_solve
+        if self.tainted:
+            return "tainted"
+        if unclean:
+            return "unclean"
+        return "solved" if self.full_solve else ""
 
     @property
     def figure(self) -> str:
@@ -168,6 +166,15 @@ class Entry(Item):
         return first_divergence(self.events, b.events, ignored_fields) if recorded else None
 
 
+def _seconds(started: datetime | None, ended: datetime | None, milliseconds: float | None) -> float | None:
+    """How long an attempt took, by its two times or else by its transcript."""
+    if started and ended and ended >= started:
+        return (ended - started).total_seconds()
+    if milliseconds and 0 < milliseconds < 1e15:
+        return milliseconds / 1000
+    return None
+
+
 def _moment(value: Any) -> datetime | None:
     try:
         return None if value is None else read_moment(value)[0]
@@ -180,4 +187,5 @@ _folder_of = lru_cache(4)(os.path.dirname)
 
 @lru_cache(1024)
 def _shared(*setup: str | None) -> tuple[Any, Mapping[str, Any]]:
+    """A set-up and its tuning. Entries with the same set-up share the two objects, which saves memory."""
     return setup, {name: value for name, value in zip(("model", "version", "effort"), setup, strict=True) if value}

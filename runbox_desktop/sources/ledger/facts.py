@@ -29,17 +29,33 @@ def _flat(name: str, value: Any) -> Iterator[Fact]:
 
 
 def _gate(name: str, state: bool | None, words: tuple[str, str], report: Any = None) -> Iterator[Fact]:
-    yield Fact(name, "not run", "dim") if state is None else Fact(name, words[not state], "good" if state else "bad")
+    """The result of one check, and what its report found. `words` are those for passing and for failing."""
+    if state is None:
+        yield Fact(name, "not run", "dim")
+    elif state:
+        yield Fact(name, words[0], "good")
+    else:
+        yield Fact(name, words[1], "bad")
     findings = _fields(report).get("findings") or []
-    for finding in findings[:_MOST_FINDINGS] if isinstance(findings, list) else [findings]:
+    if not isinstance(findings, list):
+        findings = [findings]
+    for finding in findings[:_MOST_FINDINGS]:
         yield Fact("", scalar(finding), "warn")
     if isinstance(report, str):
         yield Fact("", report, "warn")
-    yield from (
-        Fact("", f"{key}: {scalar(value)}", "warn")
-        for key in ("error", "misses")
-        if (value := _fields(report).get(key))
-    )
+    for key in ("error", "misses"):
+        if value := _fields(report).get(key):
+            yield Fact("", f"{key}: {scalar(value)}", "warn")
+
+
+def _memory(entry: Entry, row: Mapping[str, Any]) -> Iterator[Fact]:
+    if entry.tainted:
+        yield Fact("Memory", "tainted", "bad")
+        yield Fact("", scalar(row.get("memory_tainted_reason") or "No reason is given."), "warn")
+    elif "memory_tainted" in row:
+        yield Fact("Memory", "untainted", "good")
+    else:
+        yield Fact("Memory", "not stated", "dim")
 
 
 def file_fact(ledger: str, name: str, written: Any) -> Fact:
@@ -51,9 +67,10 @@ def file_fact(ledger: str, name: str, written: Any) -> Fact:
     try:
         # By its name first: on Windows, to resolve a network path is already to contact its host.
         path = os.path.normpath(os.path.join(folder, relative))
-        inside = (
-            os.path.commonpath([folder, path]) == folder == os.path.commonpath([folder, path := os.path.realpath(path)])
-        )
+        inside = os.path.commonpath([folder, path]) == folder
+        if inside:
+            path = os.path.realpath(path)
+            inside = os.path.commonpath([folder, path]) == folder
     except ValueError:
         inside = False
     if not inside:
@@ -65,13 +82,13 @@ def entry_facts(entry: Entry) -> Facts:
     row = entry.stored.read()
     if row is None:
         return {"Entry": [Fact("", f"Line {entry.line} of the ledger has changed or is gone.", "warn")]}
-    outcome, transcript = _fields(row.get("outcome")), _fields(row.get("transcript") or row.get("transcript_summary"))
+    outcome = _fields(row.get("outcome"))
+    transcript = _fields(row.get("transcript") or row.get("transcript_summary"))
     costs = (
         ("reported", entry.reported),
         ("estimated", entry.estimated),
         ("in its summary, and in no total", entry.summarised),
     )
-    taint = "tainted" if entry.tainted else "untainted" if "memory_tainted" in row else "not stated"
     return {
         "Outcome": [
             Fact("Levels", entry.figure),
@@ -86,8 +103,7 @@ def entry_facts(entry: Entry) -> Facts:
             *_flat("Exit code", row.get("exit_code")),
         ],
         "Integrity": [
-            Fact("Memory", taint, "bad" if entry.tainted else "good" if "memory_tainted" in row else "dim"),
-            *([Fact("", scalar(row.get("memory_tainted_reason") or "No reason is given."), "warn")] * entry.tainted),
+            *_memory(entry, row),
             *_gate("Audit", entry.audit, ("clean", "unclean"), outcome.get("audit")),
             *_gate("Knowledge", entry.knowledge_audit, ("clean", "unclean"), row.get("knowledge_audit")),
             *_gate("Replay", entry.replay, ("verified", "not verified")),

@@ -10,9 +10,9 @@ from dataclasses import replace
 from io import BufferedReader
 from pathlib import Path
 
-from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.findings import Problem, Unreadable
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.problems import Problem, Unreadable
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.sources.ledger.entry import Entry
 from runbox_desktop.system.sharing import is_busy, open_shared
 
@@ -22,12 +22,12 @@ AUDIT_SECONDS = 10.0
 
 
 def line_of(problem: Problem) -> int:
-    """0 for a problem with the file as a whole."""
+    """The number of the problem's line, or 0 for a problem with the file as a whole."""
     return int(problem.key.rpartition(" ")[2]) if problem.key.startswith("line") else 0
 
 
 class LedgerReader:
-    """For one thread. `check_cancelled` is called between lines, and may raise to give up."""
+    """Only one thread may use it. `check_cancelled` is called between lines, and may raise to give up."""
 
     def __init__(self, path: Path, check_cancelled: Callable[[], None] = lambda: None) -> None:
         self._path, self._check_cancelled = str(path), check_cancelled
@@ -76,7 +76,7 @@ class LedgerReader:
         return self.catalog is not before
 
     def _is_as_it_was_read(self) -> bool:
-        """An edit that keeps its length, made along with an append, looks like the append alone. This finds it."""
+        """Checks the checksum a while after an append, as an edit that keeps its length would hide behind it."""
         if self._audit_at is None or time.monotonic() < self._audit_at:
             return True
         self._audit_at, checksum = None, 0
@@ -108,21 +108,27 @@ class LedgerReader:
         file.seek(self._offset)
         while line := file.readline(MAX_LINE_BYTES + 1):
             self._check_cancelled()
-            number, tail, checksum = self._lines + 1, line, zlib.crc32(line, self._checksum)
-            while len(line) > MAX_LINE_BYTES and tail[-1:] not in (b"\n", b""):
-                checksum = zlib.crc32(tail := file.readline(MAX_LINE_BYTES), checksum)
+            number = self._lines + 1
+            checksum = zlib.crc32(line, self._checksum)
+            tail = line
+            if len(line) > MAX_LINE_BYTES:
+                # The rest of a line that is too long is passed over, piece by piece.
+                while tail and not tail.endswith(b"\n"):
+                    tail = file.readline(MAX_LINE_BYTES)
+                    checksum = zlib.crc32(tail, checksum)
             whole = tail.endswith(b"\n")
-            found = self._take(line, number, whole) if not line.isspace() else {}
+            found = self._read_line(line, number, whole) if not line.isspace() else {}
             changes |= found
             if not whole:
                 self._unfinished = list(found)
                 break
             self._checksum = checksum
-            self._offset, self._lines = self._offset + len(line) if tail is line else file.tell(), number
+            self._offset = self._offset + len(line) if tail is line else file.tell()
+            self._lines = number
         if changes:
             self.catalog = self.catalog.changed(changes)
 
-    def _take(self, line: bytes, number: int, whole: bool) -> dict[str, Item | Problem]:
+    def _read_line(self, line: bytes, number: int, whole: bool) -> dict[str, Item | Problem]:
         try:
             if len(line) > MAX_LINE_BYTES:
                 raise Unreadable(

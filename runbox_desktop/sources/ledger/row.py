@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_confi
 from typing_extensions import TypedDict
 
 from runbox_desktop.core import loose_json
-from runbox_desktop.core.findings import Unreadable
+from runbox_desktop.core.problems import Unreadable
 from runbox_desktop.core.text import excerpt, field_path
 from runbox_desktop.system.sharing import open_shared
 

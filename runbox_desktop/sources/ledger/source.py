@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from runbox_desktop.core.comparison import Change, Comparison
+from runbox_desktop.core.comparing.comparison import Change, Comparison
 from runbox_desktop.presentation.descriptions import ChangeRow, Changes, tuning_rows
 from runbox_desktop.presentation.numbers import SLOT_NAMES, amount, dollars, duration
 from runbox_desktop.sources.following import Poller

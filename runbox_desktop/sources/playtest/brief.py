@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.sources.playtest.patterns import SearchLimit, UserPattern, checked_pattern
 from runbox_desktop.system.user_files import UserFile, WrongField
 
 PASSWORD = "{password}"
@@ -19,9 +20,11 @@ _STATUS = re.compile(r"(?<![\w/.-])[1-5]\d\d(?![\w/-])")
 _PATH = re.compile(r"(?:^|[\s(\"'])(?:https?://[^/\s]+)?(/[^\s,;)\"']*[^\s,;)\"'.:])")
 
 
-def noise_test(entry: str) -> Callable[[str], object]:
-    if written := _PATTERN.fullmatch(entry := entry.strip()):
-        return re.compile(f"(?{written[2]}){written[1]}" if written[2] else written[1]).search
+def noise_test(entry: str, limit: SearchLimit) -> Callable[[str], bool]:
+    """Gives a function that says whether a message is the noise that this entry expects."""
+    entry = entry.strip()
+    if pattern := _pattern_in(entry):
+        return UserPattern(pattern, limit).is_in
     statuses, paths = _STATUS.findall(entry), _PATH.findall(entry)
     if not (statuses or paths):
         return lambda message: bool(entry) and entry in message
@@ -29,11 +32,21 @@ def noise_test(entry: str) -> Callable[[str], object]:
     return lambda message: all(re.search(each, message) for each in needed)
 
 
+def _pattern_in(entry: str) -> str | None:
+    """The regular expression of an entry that is written as /pattern/flags."""
+    written = _PATTERN.fullmatch(entry)
+    if written is None:
+        return None
+    pattern, flags = written.groups()
+    return f"(?{flags}){pattern}" if flags else pattern
+
+
 def _checked_noise(entry: str) -> str:
-    try:
-        noise_test(entry)
-    except re.error as error:
-        raise WrongField(f"Between slashes it is a regular expression, and this is none: {error}.") from error
+    if pattern := _pattern_in(entry.strip()):
+        try:
+            checked_pattern(pattern)
+        except WrongField as wrong:
+            raise WrongField(f"Between slashes it is a regular expression. {wrong}") from wrong
     return entry
 
 

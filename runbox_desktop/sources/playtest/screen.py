@@ -5,9 +5,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
-Kind = Literal["crash", "hang", "error", "dead-end", "impression"]
+FindingKind = Literal["crash", "hang", "error", "dead-end", "out-of-world", "impression"]
 HURRIED = "quickly "
 """Before an action on a web page: the next one follows with no pause."""
+WAIT = "wait"
+IDLE = "idle"
+"""On a web page, no input for as long as an input takes."""
+SECOND_TRY_FACTOR = 3
+"""Before a game is said to hang, it is given this many times its `timeout`."""
 START_SECONDS = 30.0
 MOST_TEXT = 16_000
 _NUMBER = re.compile(r"\b0x[0-9a-f]+\b|-?\b\d+(?:\.\d+)?(?:ms|s|px)?\b", re.IGNORECASE)
@@ -16,7 +21,9 @@ _FUNCTION = re.compile(r'^  File ".*", line \d+, in (.*)', re.MULTILINE)
 
 
 class Trouble(NamedTuple):
-    kind: Kind
+    """One sighting of a fault. All sightings with the same kind and sign make one finding."""
+
+    kind: FindingKind
     title: str
     sign: str
     """It is the same whenever the same fault shows, in a later build too."""
@@ -32,9 +39,21 @@ class Screen(NamedTuple):
     notes: Sequence[str] = ()
     picture: bytes | None = None
     """A PNG."""
+    gist: str = ""
+    """The state without what moves by itself. It is empty where a driver can't tell the two apart."""
+    offers_all: bool = True
+    """It is false if a player has inputs that the actions only sample, as on a canvas. No dead end is claimed there."""
+
+    @property
+    def sight(self) -> str:
+        """A screen is news if its sight is new."""
+        return self.gist or self.state
+
+    def shows(self, kind: FindingKind, sign: str) -> bool:
+        return any(each.kind == kind and each.sign == sign for each in self.troubles)
 
 
-class Stage(NamedTuple):
+class DriverSetup(NamedTuple):
     """What every driver is given."""
 
     folder: Path
@@ -50,9 +69,10 @@ class Driver(Protocol):
     seconds: float
     """How long an answer may take."""
     pictures: bool
+    """Screens are to have their pictures and gists, which a replay can do without."""
 
     def start(self, seed: str, persona: str) -> Screen:
-        """It ends the game before."""
+        """Starts a fresh game, and first ends the one that was being played."""
 
     def act(self, action: str) -> Screen | None:
         """None if that action is not there to be taken."""
@@ -75,16 +95,18 @@ def _after(action: str | None) -> str:
 
 def crash(how: str, output: str, action: str | None) -> Trouble:
     """Only where the game gives no cause is a crash known by the action before it."""
-    if causes := [each[0] for each in _ALARMING.finditer(output[-4000:])]:
-        cause = first_line(causes[-1], 200)
-        return Trouble(
-            "crash", f"The game {how}: {cause}", without_numbers(cause) + "".join(_FUNCTION.findall(output)[-1:])
-        )
-    return Trouble("crash", f"The game {how} {_after(action)}", f"{how} {action}")
+    causes = [each[0] for each in _ALARMING.finditer(output[-4000:])]
+    if not causes:
+        return Trouble("crash", f"The game {how} {_after(action)}", f"{how} {action}")
+    cause = first_line(causes[-1], 200)
+    functions = _FUNCTION.findall(output)
+    innermost = functions[-1] if functions else ""
+    return Trouble("crash", f"The game {how}: {cause}", without_numbers(cause) + innermost)
 
 
-def hang(action: str | None, how: str = "gives no answer") -> Trouble:
-    return Trouble("hang", f"The game {how} {_after(action)}", str(action).removeprefix(HURRIED))
+def hang(action: str | None, how: str = "gives no answer", advice: str = "") -> Trouble:
+    title = f"The game {how} {_after(action)}"
+    return Trouble("hang", f"{title}. {advice}" if advice else title, str(action).removeprefix(HURRIED))
 
 
 def error(message: str) -> Trouble:

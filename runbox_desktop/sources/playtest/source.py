@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.problems import Problem
 from runbox_desktop.sources.folder_listing import FolderListing
 from runbox_desktop.sources.following import Poller
 from runbox_desktop.sources.playtest.files import NAME, PLAYTESTS, Playtest, playtests_folder
@@ -14,7 +14,7 @@ from runbox_desktop.system.files import file_stamp
 from runbox_desktop.system.runner_lock import is_running
 
 
-class Listing(FolderListing):
+class PlaytestListing(FolderListing):
     def folders(self) -> list[Path]:
         return [each.parent for each in playtests_folder(self.project_folder).glob(f"*/{NAME}")]
 
@@ -31,7 +31,7 @@ class Listing(FolderListing):
 
 
 PLAYTEST = Source(
-    lambda project: None if project.is_ledger else Poller(partial(Listing, project.folder)),
+    lambda project: None if project.is_ledger else Poller(partial(PlaytestListing, project.folder)),
     {
         PlaytestItem: Describer(PlaytestItem.facts, PlaytestItem.changes),
         PlaythroughItem: Describer(PlaythroughItem.facts, PlaythroughItem.changes),

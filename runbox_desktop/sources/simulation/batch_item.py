@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from runbox_desktop.core.comparison import Comparison
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.comparing.comparison import Comparison
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.core.text import full_time, scalar
 from runbox_desktop.presentation.descriptions import ChangeRow, Changes, Fact, Facts, tuning_rows
 from runbox_desktop.presentation.numbers import SLOT_NAMES
@@ -52,9 +52,12 @@ class BatchItem(Item):
 
     def child(self, key: str) -> EpisodeItem | None:
         place, _, number = key.rpartition("/")
-        episodes = self.batch.episodes if place == f"{SIMULATIONS}/{self.name}" else ()
-        found = next((each for each in episodes if str(each.number) == number), None)
-        return EpisodeItem.of(self.batch, found, read_trace(self.batch.folder, found.number)) if found else None
+        if place != f"{SIMULATIONS}/{self.name}":
+            return None
+        for episode in self.batch.episodes:
+            if str(episode.number) == number:
+                return EpisodeItem.of(self.batch, episode, read_trace(self.batch.folder, episode.number))
+        return None
 
     @property
     def status(self) -> str:
@@ -71,7 +74,8 @@ class BatchItem(Item):
     @property
     def tally(self) -> str:
         completed, failed, truncated = (self.counts[status] for status in ("completed", "failed", "truncated"))
-        unplayed = f", {left:,} not played" if (left := self.batch.runs - self.counts.total()) else ""
+        left = self.batch.runs - self.counts.total()
+        unplayed = f", {left:,} not played" if left else ""
         return f"{completed:,} of {self.batch.runs:,} completed, {failed:,} failed, {truncated:,} truncated{unplayed}"
 
     @property
@@ -121,7 +125,7 @@ class BatchItem(Item):
             remarks.append(f"Not in both, and not compared: {', '.join(lone)}.")
         if any(each.pairs is None for each in found):
             remarks.append("The seeds differ, so not all games are paired, and the noise is larger.")
-        clear = sum(not each.estimate.within_noise for each in found)
+        clear = len([each for each in found if not each.estimate.within_noise])
         return Changes(
             (f"{clear} of {len(found)}", "beyond the noise"), sections | {"Set-up": tuning_rows(comparison)}, remarks
         )

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from pathlib import Path
+from typing import Literal
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.sources.simulation import journal, results
@@ -27,7 +28,8 @@ def stamp(batch_dir: Path) -> object:
 
 def read_batch(batch_dir: Path) -> Batch:
     # The lock comes first: a runner that finishes between the two looks must not seem to have been killed.
-    running, kept = is_running(batch_dir), journal.read_journal(batch_dir)
+    running = is_running(batch_dir)
+    kept = journal.read_journal(batch_dir)
     settings = kept.plan.settings
     try:
         episodes = tuple(sorted(results.read_episodes(batch_dir, settings.runs), key=lambda each: each.number))
@@ -40,7 +42,7 @@ def read_batch(batch_dir: Path) -> Batch:
         batch_dir,
         kept.label or batch_dir.name,
         kept.started_at,
-        "finished" if kept.finished else "running" if running else "interrupted",
+        _state(finished=kept.finished, running=running),
         settings.seed,
         settings.runs,
         settings.max_steps,
@@ -50,3 +52,9 @@ def read_batch(batch_dir: Path) -> Batch:
         episodes,
         digest.hexdigest(),
     )
+
+
+def _state(*, finished: bool, running: bool) -> Literal["running", "interrupted", "finished"]:
+    if finished:
+        return "finished"
+    return "running" if running else "interrupted"

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from runbox_desktop.adapters import limits
-from runbox_desktop.adapters.bridge import Bridge, load_bridge
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.ranges import Name
+from runbox_desktop.games.adapter import limits
+from runbox_desktop.games.adapter.bridge import Bridge, load_bridge
 from runbox_desktop.system.documents import read_object
 from runbox_desktop.system.user_files import UserFile, Whole, WrongField, beside
 
@@ -68,6 +68,13 @@ class SimulationConfig(UserFile):
         return strategies
 
 
+class AdapterCommand(NamedTuple):
+    """What a person is shown, and agrees to run."""
+
+    command: tuple[str, ...]
+    cwd: str
+
+
 class Plan(NamedTuple):
     settings: SimulationConfig
     bridge: Bridge
@@ -76,6 +83,17 @@ class Plan(NamedTuple):
     @property
     def command(self) -> tuple[str, ...]:
         return self.bridge.command, *self.bridge.args
+
+    @property
+    def adapter_command(self) -> AdapterCommand:
+        return AdapterCommand(self.command, self.bridge.cwd)
+
+    def check_agreed(self, agreed: AdapterCommand | None) -> None:
+        """A batch's file may have been edited since its command was shown. None is for a command that was typed."""
+        if agreed is not None and agreed != self.adapter_command:
+            raise Refusal(
+                "The batch's command has changed since it was shown, so nothing was run. Try again to see it."
+            )
 
     @property
     def runs(self) -> int:

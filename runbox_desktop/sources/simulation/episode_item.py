@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
 
-from runbox_desktop.adapters.protocol import Step
-from runbox_desktop.core.comparison import Change, Comparison
-from runbox_desktop.core.divergence import Divergence
-from runbox_desktop.core.events import Event
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.comparing.comparison import Change, Comparison
+from runbox_desktop.core.comparing.divergence import Divergence
+from runbox_desktop.core.runs.events import Event
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.core.text import NONE, count_of, scalar
+from runbox_desktop.games.adapter.protocol import StepReply
 from runbox_desktop.presentation.descriptions import ChangeRow, Changes, Fact, Facts, tuning_rows
 from runbox_desktop.presentation.numbers import SLOT_NAMES, amount
 from runbox_desktop.sources.simulation.places import SIMULATIONS, batch_key
@@ -54,7 +54,7 @@ class EpisodeItem(Item):
         return self.trace is not None
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[StepReply, ...]:
         return self.trace.steps if self.trace else ()
 
     @property
@@ -63,8 +63,10 @@ class EpisodeItem(Item):
 
     @property
     def status(self) -> str:
+        if self.trace and self.trace.differs:
+            return "ends differently"
         status = (self.trace or self.episode).status
-        return "ends differently" if self.trace and self.trace.differs else "" if status == "completed" else status
+        return "" if status == "completed" else status
 
     @property
     def alarming(self) -> bool:
@@ -80,9 +82,13 @@ class EpisodeItem(Item):
 
     @property
     def _remarks(self) -> list[str]:
-        if not (trace := self.trace):
-            return [*filter(None, [self.episode.reason]), "It has not been recorded step by step."]
-        return list(filter(None, (trace.differs, trace.reason, "Its trace is cut at the size limit." * trace.capped)))
+        if self.trace is None:
+            remarks = [self.episode.reason, "It has not been recorded step by step."]
+        else:
+            remarks = [self.trace.differs, self.trace.reason]
+            if self.trace.capped:
+                remarks.append("Its trace is cut at the size limit.")
+        return [remark for remark in remarks if remark]
 
     def facts(self) -> Facts:
         episode = self.episode
@@ -102,8 +108,10 @@ class EpisodeItem(Item):
         """The outcome, the steps and the metrics: by the trace where there is one, as that is what the bay shows."""
         if self.trace is None:
             return self.episode.outcome or NONE, self.episode.steps, self.episode.metrics
-        last = self.steps[-1] if self.steps else None
-        return (last.outcome if last else None) or NONE, self.frames, last.metrics if last else {}
+        if not self.steps:
+            return NONE, self.frames, {}
+        last = self.steps[-1]
+        return last.outcome or NONE, self.frames, last.metrics
 
     def changes(self, b: "EpisodeItem", comparison: Comparison) -> Changes:
         (outcome_a, steps_a, ours), (outcome_b, steps_b, theirs) = self._end, b._end
@@ -117,5 +125,9 @@ class EpisodeItem(Item):
         return Changes(None, {"": rows, "Set-up": tuning_rows(comparison)}, remarks)
 
     def divergence_from(self, b: "EpisodeItem", ignored_fields: Collection[str]) -> Divergence | None:
-        pairs = zip_longest(self.steps, b.steps) if self.trace and b.trace else ()
-        return next((Divergence(at, "step") for at, (one, other) in enumerate(pairs) if one != other), None)
+        if self.trace is None or b.trace is None:
+            return None
+        for at, (one, other) in enumerate(zip_longest(self.steps, b.steps)):
+            if one != other:
+                return Divergence(at, "step")
+        return None

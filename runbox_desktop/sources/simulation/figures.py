@@ -47,7 +47,8 @@ def bin_edges(values: Sequence[float]) -> list[float]:
         width = math.ceil((high - low + 1) / _BINS)
         return [low - 0.5 + at * width for at in range(math.ceil((high - low + 1) / width) + 1)]
     # Values that are all alike, or differ only by a float's rounding, have no range to cut into bins.
-    margin = max(abs(high) * 1e-3, 0.5) * (high - low <= abs(high) * 1e-9)
+    are_alike = high - low <= abs(high) * 1e-9
+    margin = max(abs(high) * 1e-3, 0.5) if are_alike else 0.0
     return [*(low - margin + at * (high - low + 2 * margin) / _BINS for at in range(_BINS)), high + margin]
 
 
@@ -72,13 +73,9 @@ class Difference(NamedTuple):
 
     @property
     def reading(self) -> str:
-        return (
-            "within the noise"
-            if self.estimate.within_noise
-            else "higher in B"
-            if self.estimate.value > 0
-            else "lower in B"
-        )
+        if self.estimate.within_noise:
+            return "within the noise"
+        return "higher in B" if self.estimate.value > 0 else "lower in B"
 
 
 def _by_strategy(batch: Batch) -> dict[str, list[Episode]]:
@@ -101,7 +98,8 @@ def _metrics(episodes: Sequence[Episode]) -> list[str]:
 
 
 def figures_of(batch: Batch) -> list[Figure]:
-    figures, outcomes = [], _outcomes(_completed(batch.episodes))
+    figures = []
+    outcomes = _outcomes(_completed(batch.episodes))
     for strategy, episodes in _by_strategy(batch).items():
         if done := _completed(episodes):
             counts = Counter(map(outcome_of, done))

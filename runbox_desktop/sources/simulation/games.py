@@ -3,35 +3,35 @@
 from contextlib import closing
 from typing import Literal, NamedTuple
 
-from runbox_desktop.adapters.adapter import Adapter, Launch
-from runbox_desktop.adapters.protocol import Fault, Step
+from runbox_desktop.games.adapter.adapter import Adapter, AdapterLaunch
+from runbox_desktop.games.adapter.protocol import Fault, StepReply
 from runbox_desktop.sources.simulation.config import SimulationConfig
 from runbox_desktop.sources.simulation.policies import NoMove, choose, seed_of, strategy_of
 from runbox_desktop.sources.simulation.records import Episode
 
 
-class Failure(NamedTuple):
+class GameFailure(NamedTuple):
     stage: Literal["start", "protocol", "policy"]
     kind: str | None = None
     action: str | None = None
     """The action that got no proper reply."""
 
 
-class Game(NamedTuple):
+class SimulatedGame(NamedTuple):
     episode: Episode
-    steps: list[Step]
-    failure: Failure | None
+    steps: list[StepReply]
+    failure: GameFailure | None
 
 
-def play_fresh(launch: Launch, settings: SimulationConfig, number: int) -> Game:
+def play_fresh(launch: AdapterLaunch, settings: SimulationConfig, number: int) -> SimulatedGame:
     with closing(launch()) as adapter:
         return play_game(adapter, settings, number)
 
 
-def play_game(adapter: Adapter, settings: SimulationConfig, number: int) -> Game:
+def play_game(adapter: Adapter, settings: SimulationConfig, number: int) -> SimulatedGame:
     """A game that fails closes the adapter."""
     strategy, seed = strategy_of(settings, number), seed_of(settings, number)
-    steps: list[Step] = []
+    steps: list[StepReply] = []
     status: Literal["completed", "truncated", "failed"] = "failed"
     action = reason = failure = None
     try:
@@ -44,12 +44,15 @@ def play_game(adapter: Adapter, settings: SimulationConfig, number: int) -> Game
         if seen.step.done:
             status = "completed"
         else:
-            status, reason = "truncated", f"It reached max_steps ({settings.max_steps}) before it ended."
+            status = "truncated"
+            reason = f"It reached max_steps ({settings.max_steps}) before it ended."
     except Fault as fault:
-        failure, reason = Failure("protocol" if steps else "start", fault.kind, action), adapter.last_words(str(fault))
+        failure = GameFailure("protocol" if steps else "start", fault.kind, action)
+        reason = adapter.last_words(str(fault))
     except NoMove as no_move:
-        failure, reason = Failure("policy"), adapter.last_words(str(no_move))
+        failure = GameFailure("policy")
+        reason = adapter.last_words(str(no_move))
     outcome = steps[-1].outcome if status == "completed" else None
     metrics = steps[-1].metrics if steps else {}
     episode = Episode(number, strategy.name, seed, status, max(len(steps) - 1, 0), outcome, metrics, reason)
-    return Game(episode, steps, failure)
+    return SimulatedGame(episode, steps, failure)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime
 
-from runbox_desktop.adapters.bridge import Bridge
+from runbox_desktop.games.adapter.bridge import Bridge
 from runbox_desktop.sources.simulation.config import Plan, SimulationConfig
 from runbox_desktop.system.documents import Stored, write_object
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, StrictInt
 
-from runbox_desktop.adapters import limits
-from runbox_desktop.adapters.protocol import Step
+from runbox_desktop.games.adapter import limits
+from runbox_desktop.games.adapter.protocol import StepReply
 
 _Metric = Annotated[int | float, Field(ge=-limits.METRIC_SIZE, le=limits.METRIC_SIZE)]
 
@@ -47,7 +47,7 @@ class Batch:
 
 
 class Trace(NamedTuple):
-    steps: tuple[Step, ...]
+    steps: tuple[StepReply, ...]
     """The start, and then one for each action."""
     status: str
     reason: str | None

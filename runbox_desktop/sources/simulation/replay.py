@@ -1,20 +1,19 @@
 """Playing a trace's actions against today's adapter."""
 
-import threading
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from runbox_desktop.adapters.adapter import Adapter, Stopped, launching
-from runbox_desktop.adapters.bridge import Bridge
-from runbox_desktop.adapters.protocol import Fault
-from runbox_desktop.core.errors import Refusal
-from runbox_desktop.sources.simulation.traces import TraceFile, read_recording
+from runbox_desktop.games.adapter.adapter import Adapter, launching
+from runbox_desktop.games.adapter.bridge import Bridge
+from runbox_desktop.games.adapter.protocol import Fault
+from runbox_desktop.sources.simulation.traces import TraceFile, read_trace_file
 
 _COMPARED = ("state_hash", "done", "outcome", "metrics")
 
 
-class Divergence(NamedTuple):
+class ReplayDivergence(NamedTuple):
     step: int
     """0 is the start, and n follows the nth action."""
     field: str
@@ -27,26 +26,25 @@ class Replay(NamedTuple):
     matched_prefix: bool = False
     failure_reproduced: bool | None = None
     """None when no failure was tried again."""
-    divergence: Divergence | None = None
+    divergence: ReplayDivergence | None = None
 
 
-def replay(trace_file: Path, bridge: Bridge, cancel: threading.Event) -> Replay:
-    recording = read_recording(trace_file)
+def replay(trace_file: Path, bridge: Bridge, check_cancelled: Callable[[], None]) -> Replay:
+    recording = read_trace_file(trace_file)
     trace, failure = recording.trace, recording.failure
     if not trace.steps:
         return Replay()
-    try:
-        with launching(bridge, cancel.is_set) as launch, closing(launch()) as adapter:
-            if divergence := _follow(adapter, recording):
-                return Replay(divergence=divergence)
-            if failure and failure.action and not trace.capped:
-                return Replay(False, True, _fault_kind(adapter, failure.action) == failure.kind)
-    except Stopped:
-        raise Refusal("The replay was cancelled. Run it again to get an answer.") from None
-    return Replay(trace.status == "completed" and not trace.capped and trace.steps[-1].done, True)
+    with launching(bridge, check_cancelled) as launch, closing(launch()) as adapter:
+        if divergence := _first_divergence(adapter, recording):
+            return Replay(divergence=divergence)
+        if failure and failure.action and not trace.capped:
+            recurred = _fault_kind(adapter, failure.action) == failure.kind
+            return Replay(matched_prefix=True, failure_reproduced=recurred)
+    is_whole_game = trace.status == "completed" and not trace.capped and trace.steps[-1].done
+    return Replay(fully_replayed=is_whole_game, matched_prefix=True)
 
 
-def _follow(adapter: Adapter, recording: TraceFile) -> Divergence | None:
+def _first_divergence(adapter: Adapter, recording: TraceFile) -> ReplayDivergence | None:
     legal: list[str] = []
     for at, recorded in enumerate(recording.trace.steps):
         try:
@@ -55,12 +53,12 @@ def _follow(adapter: Adapter, recording: TraceFile) -> Divergence | None:
             elif recorded.action in legal:
                 seen = adapter.step(recorded.action)
             else:
-                return Divergence(at, "action", recorded.action, legal)
+                return ReplayDivergence(at, "action", recorded.action, legal)
         except Fault as fault:
-            return Divergence(at, "reply", "an observation", adapter.last_words(str(fault)))
+            return ReplayDivergence(at, "reply", "an observation", adapter.last_words(str(fault)))
         for field in _COMPARED:
             if getattr(recorded, field) != getattr(seen.step, field):
-                return Divergence(at, field, getattr(recorded, field), getattr(seen.step, field))
+                return ReplayDivergence(at, field, getattr(recorded, field), getattr(seen.step, field))
         legal = list(seen.actions)
     return None
 

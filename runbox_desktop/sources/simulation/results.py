@@ -34,7 +34,8 @@ def read_episodes(folder: Path, runs: int) -> Iterator[Episode]:
     try:
         with (folder / NAME).open("rb") as file:
             for line in file:
-                if (episode := _episode(line, runs)) and not seen[episode.number]:
+                episode = _episode(line, runs)
+                if episode and not seen[episode.number]:
                     seen[episode.number] = 1
                     yield episode
     except FileNotFoundError:
@@ -43,16 +44,21 @@ def read_episodes(folder: Path, runs: int) -> Iterator[Episode]:
 
 def by_number(folder: Path, runs: int) -> Iterator[Episode | None]:
     """An entry for each game. Only the rows' places are held in memory."""
-    places, place = array("q", [-1]) * runs, 0
+    places = array("q", [-1]) * runs
+    place = 0
     (folder / NAME).touch()
     with (folder / NAME).open("rb") as file:
         for line in file:
-            if (episode := _episode(line, runs)) and places[episode.number] < 0:
+            episode = _episode(line, runs)
+            if episode and places[episode.number] < 0:
                 places[episode.number] = place
             place += len(line)
         for place in places:
-            file.seek(max(place, 0))
-            yield None if place < 0 else _episode(file.readline(), runs)
+            if place < 0:
+                yield None
+            else:
+                file.seek(place)
+                yield _episode(file.readline(), runs)
 
 
 def write_rows(path: Path, episodes: Iterable[Episode]) -> None:

@@ -4,10 +4,10 @@ import random
 from contextlib import closing
 from itertools import zip_longest
 
-from runbox_desktop.adapters.adapter import Adapter, Launch
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.games.adapter.adapter import Adapter, AdapterLaunch
 from runbox_desktop.sources.simulation.config import SimulationConfig
-from runbox_desktop.sources.simulation.games import Game, play_fresh, play_game
+from runbox_desktop.sources.simulation.games import SimulatedGame, play_fresh, play_game
 from runbox_desktop.sources.simulation.records import Episode
 
 _GAMES_A_PROCESS = 1000
@@ -20,18 +20,19 @@ class Leak(Refusal):
 
 
 class ReusedAdapter:
-    def __init__(self, launch: Launch, settings: SimulationConfig) -> None:
+    def __init__(self, launch: AdapterLaunch, settings: SimulationConfig) -> None:
         self._launch, self._settings = launch, settings
         self._adapter: Adapter | None = None
         self._played = 0
-        self._unchecked: Game | None = None
+        self._unchecked: SimulatedGame | None = None
 
-    def play(self, number: int) -> Game:
+    def play(self, number: int) -> SimulatedGame:
         if self._played >= _GAMES_A_PROCESS:
             self.check_last_game()
             self.close()
         self._adapter = self._adapter or self._launch()
-        game, reused = play_game(self._adapter, self._settings, number), self._played > 0
+        reused = self._played > 0
+        game = play_game(self._adapter, self._settings, number)
         self._played += 1
         if game.failure:
             self.check_last_game()
@@ -42,7 +43,7 @@ class ReusedAdapter:
         return game
 
     def check_last_game(self) -> None:
-        """It has the most games behind it, so a leak that builds up slowly shows there."""
+        """Plays the last game again in a fresh process. A leak that builds up slowly shows most in that game."""
         if game := self._unchecked:
             self._unchecked = None
             _compare(game, play_fresh(self._launch, self._settings, game.episode.number), self._launch, self._settings)
@@ -53,10 +54,11 @@ class ReusedAdapter:
         self._adapter, self._played = None, 0
 
 
-def check_reuse(launch: Launch, settings: SimulationConfig) -> None:
+def check_reuse(launch: AdapterLaunch, settings: SimulationConfig) -> None:
     """Play a game of each strategy in fresh processes, and then twice over in one."""
     count = min(settings.runs, max(len(settings.strategies), _FEWEST_CHECKED))
-    sound = [game for number in range(count) if not (game := play_fresh(launch, settings, number)).failure]
+    games = [play_fresh(launch, settings, number) for number in range(count)]
+    sound = [game for game in games if not game.failure]
     with closing(launch()) as adapter:
         for fresh in sound + sound[::-1]:
             _compare(play_game(adapter, settings, fresh.episode.number), fresh, launch, settings)
@@ -67,19 +69,19 @@ def audited_games(runs: int) -> set[int]:
     return set(random.Random(runs).sample(range(runs), min(runs, _AUDITED)))
 
 
-def audit(row: Episode, launch: Launch, settings: SimulationConfig) -> None:
-    if (
-        row.status != "failed"
-        and (fresh := play_fresh(launch, settings, row.number).episode) != row
-        and fresh.status != "failed"
-    ):
+def audit(row: Episode, launch: AdapterLaunch, settings: SimulationConfig) -> None:
+    """Raises a Leak if the game ends otherwise in a fresh process. A game that fails proves nothing."""
+    if row.status == "failed":
+        return
+    fresh = play_fresh(launch, settings, row.number).episode
+    if fresh != row and fresh.status != "failed":
         raise Leak(
             f"The adapter leaks state between games, or has changed: game {row.number} ends otherwise in a fresh "
             "process. Reset everything on simulation.start, or remove reuse_process."
         )
 
 
-def _compare(reused: Game, fresh: Game, launch: Launch, settings: SimulationConfig) -> None:
+def _compare(reused: SimulatedGame, fresh: SimulatedGame, launch: AdapterLaunch, settings: SimulationConfig) -> None:
     if reused.steps == fresh.steps:
         return
     number = fresh.episode.number

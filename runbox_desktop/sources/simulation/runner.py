@@ -1,6 +1,5 @@
 """Starting a batch, and playing what is left of one."""
 
-import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -8,15 +7,15 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from runbox_desktop.adapters import limits
-from runbox_desktop.adapters.adapter import Launch, Stopped, launching
-from runbox_desktop.adapters.bridge import load_bridge
-from runbox_desktop.adapters.protocol import Fault
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.text import excerpt
+from runbox_desktop.games.adapter import limits
+from runbox_desktop.games.adapter.adapter import AdapterLaunch, launching
+from runbox_desktop.games.adapter.bridge import load_bridge
+from runbox_desktop.games.adapter.protocol import Fault
 from runbox_desktop.sources.simulation import results, summary
-from runbox_desktop.sources.simulation.config import Plan, SimulationConfig
+from runbox_desktop.sources.simulation.config import AdapterCommand, Plan, SimulationConfig
 from runbox_desktop.sources.simulation.journal import Journal, read_journal, write_journal
 from runbox_desktop.sources.simulation.places import simulations_folder
 from runbox_desktop.sources.simulation.policies import seed_of, strategy_of
@@ -29,15 +28,12 @@ from runbox_desktop.system.files import replacing
 from runbox_desktop.system.runner_lock import running
 
 
-def start(plan: Plan, project_folder: Path, label: str | None, cancel: threading.Event) -> Path:
+def start(plan: Plan, project_folder: Path, label: str | None, check_cancelled: Callable[[], None]) -> Path:
     """Probe the adapter, and make the batch's folder. `play` does the rest."""
-    try:
-        with launching(plan.bridge, cancel.is_set) as launch:
-            _probe(launch, plan.settings)
-            if plan.reuses_process:
-                check_reuse(launch, plan.settings)
-    except Stopped:
-        raise Refusal("The batch was cancelled before it began, and nothing was kept. Start it again.") from None
+    with launching(plan.bridge, check_cancelled) as launch:
+        _probe(launch, plan.settings)
+        if plan.reuses_process:
+            check_reuse(launch, plan.settings)
     now = datetime.now(UTC)
     folder = simulations_folder(project_folder) / f"{now:%Y%m%d-%H%M%S}-{now:%f}-{uuid.uuid4().hex[:4]}"
     with writing_in(folder.parent):
@@ -51,9 +47,16 @@ def start(plan: Plan, project_folder: Path, label: str | None, cancel: threading
 
 
 def play(
-    batch_dir: Path, cancel: threading.Event, progress: Callable[[float], None], driver: Path | None = None
+    batch_dir: Path,
+    check_cancelled: Callable[[], None],
+    progress: Callable[[float], None],
+    driver: Path | None = None,
+    agreed: AdapterCommand | None = None,
 ) -> Json:
-    """Play the unfinished games, and give the summary. `driver` is where the batch's bridge is, if it has moved."""
+    """Play the unfinished games, and give the summary. `driver` is where the batch's bridge is, if it has moved.
+
+    What `check_cancelled` raises is passed on, once the batch has its summary and can be resumed.
+    """
     # Before the lock, so that a folder that is no batch gets no lock files.
     read_journal(batch_dir)
     summary.check_version(batch_dir)
@@ -61,34 +64,50 @@ def play(
         journal = read_journal(batch_dir)
         if journal.finished:
             return _write_summary(batch_dir, journal)
-        plan, began = journal.plan, time.monotonic()
-        _check_bridge(plan, driver or plan.bridge_file)
-        finished, leak = _reopen(batch_dir, plan.runs), None
-        sitting = Sitting(batch_dir, plan, finished, cancel)
-        try:
-            sitting.play(progress)
-        except Leak as error:
-            # Games of earlier sittings came from the same adapter.
-            leak, finished = error, bytes(plan.runs)
-        reason = results.LEAKED if leak else results.CANCELLED if cancel.is_set() else results.OUT_OF_TIME
-        _rewrite(batch_dir, lambda: _closing_rows(batch_dir, plan.settings, finished, reason))
+        journal.plan.check_agreed(agreed)
+        _check_bridge(journal.plan, driver or journal.plan.bridge_file)
+        return _play_sitting(batch_dir, journal, check_cancelled, progress)
+
+
+def _play_sitting(
+    folder: Path, journal: Journal, check_cancelled: Callable[[], None], progress: Callable[[float], None]
+) -> Json:
+    plan = journal.plan
+    began = time.monotonic()
+    played_earlier = _reopen(folder, plan.runs)
+    sitting = Sitting(folder, plan, played_earlier, check_cancelled)
+
+    def close(reason: str, kept: bytes) -> Json:
+        """Each game without a result gets a row with this reason. `kept` has a 1 for each row that must stay."""
+        _rewrite(folder, lambda: _closing_rows(folder, plan.settings, kept, reason))
         journal.duration_ms += round((time.monotonic() - began) * 1000)
-        journal.finished = sitting.trusted and not any(
-            map(results.is_unfinished, results.read_episodes(batch_dir, plan.runs))
-        )
-        report = _write_summary(batch_dir, journal)
-        write_journal(batch_dir, journal)
-    if leak:
-        raise leak
-    return report
+        has_gaps = any(map(results.is_unfinished, results.read_episodes(folder, plan.runs)))
+        journal.finished = sitting.trusted and not has_gaps
+        report = _write_summary(folder, journal)
+        write_journal(folder, journal)
+        return report
+
+    try:
+        sitting.play(progress)
+    except Leak:
+        # Games of earlier sittings came from the same adapter, so none is kept.
+        close(results.LEAKED, bytes(plan.runs))
+        raise
+    except (Refusal, OSError):
+        raise
+    except BaseException:
+        # Each front end has its own exception for cancelling.
+        close(results.CANCELLED, played_earlier)
+        raise
+    return close(results.OUT_OF_TIME, played_earlier)
 
 
-def _probe(launch: Launch, settings: SimulationConfig) -> None:
+def _probe(launch: AdapterLaunch, settings: SimulationConfig) -> None:
     with closing(launch()) as adapter:
         try:
             adapter.start(seed_of(settings, 0), strategy_of(settings, 0).name, settings.max_steps)
         except Fault as fault:
-            cause = f"The probe failed, so no batch was started. Mend the adapter or its bridge. {fault}"
+            cause = f"The probe failed, so no batch was started. Fix the adapter or its bridge. {fault}"
             raise Refusal(adapter.last_words(cause)) from fault
 
 

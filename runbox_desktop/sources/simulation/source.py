@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.problems import Problem
 from runbox_desktop.sources.folder_listing import FolderListing
 from runbox_desktop.sources.following import Poller
 from runbox_desktop.sources.simulation import batches
@@ -14,7 +14,7 @@ from runbox_desktop.sources.simulation.places import batch_key
 from runbox_desktop.sources.source import Describer, Source
 
 
-class Listing(FolderListing):
+class BatchListing(FolderListing):
     def folders(self) -> list[Path]:
         return batches.batch_folders(self.project_folder)
 
@@ -29,7 +29,7 @@ class Listing(FolderListing):
 
 
 SIMULATION = Source(
-    lambda project: None if project.is_ledger else Poller(partial(Listing, project.folder)),
+    lambda project: None if project.is_ledger else Poller(partial(BatchListing, project.folder)),
     {
         BatchItem: Describer(BatchItem.facts, BatchItem.changes),
         EpisodeItem: Describer(EpisodeItem.facts, EpisodeItem.changes),

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from runbox_desktop.adapters import limits
+from runbox_desktop.games.adapter import limits
 from runbox_desktop.sources.simulation.records import Episode
-from runbox_desktop.system.documents import Json, Stored
+from runbox_desktop.system.documents import Json, Stored, read_object
 
 NAME = "summary.json"
 VERSION = 1
@@ -34,6 +34,10 @@ def summarise(episodes: Iterable[Episode], names: Iterable[str], duration_ms: in
         "duration_ms": duration_ms,
         "strategies": strategies,
     }
+
+
+def read_summary(folder: Path) -> Json:
+    return read_object(folder / NAME, "Resume the batch, which writes it again.")
 
 
 def check_version(folder: Path) -> None:

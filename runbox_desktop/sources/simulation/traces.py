@@ -1,22 +1,22 @@
 """trace-00000.json and so on: one game, step by step."""
 
 import json
-import threading
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field, field_validator
 
-from runbox_desktop.adapters import limits
-from runbox_desktop.adapters.adapter import Stopped, launching
-from runbox_desktop.adapters.protocol import Fault, Step, observation_of
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import excerpt
+from runbox_desktop.games.adapter import limits
+from runbox_desktop.games.adapter.adapter import launching
+from runbox_desktop.games.adapter.protocol import Fault, StepReply, observation_of
 from runbox_desktop.sources.simulation import results
-from runbox_desktop.sources.simulation.config import Plan
-from runbox_desktop.sources.simulation.games import Failure, Game, play_fresh
+from runbox_desktop.sources.simulation.config import AdapterCommand, Plan
+from runbox_desktop.sources.simulation.games import GameFailure, SimulatedGame, play_fresh
 from runbox_desktop.sources.simulation.journal import read_journal
 from runbox_desktop.sources.simulation.records import Episode, Trace
 from runbox_desktop.system.documents import Stored, write_object, writing_in
@@ -32,15 +32,15 @@ class TraceFile(Stored):
     config_hash: str
     status: str
     reason: str | None
-    failure: Failure | None
+    failure: GameFailure | None
     differs: str | None
     capped: bool = False
-    steps: list[Step] = Field([])
+    steps: list[StepReply] = Field([])
 
     @field_validator("steps", mode="plain")
     @classmethod
-    def _check_steps(cls, steps: Any) -> list[Step]:
-        """By the rules of the protocol that they came through."""
+    def _check_steps(cls, steps: Any) -> list[StepReply]:
+        """Holds stored steps to the protocol's rules. Only the first has no action."""
         try:
             if any((each["action"] is None) != (at == 0) for at, each in enumerate(steps)):
                 raise ValueError("action")
@@ -59,14 +59,14 @@ def trace_path(batch_dir: Path, number: int) -> Path:
 
 def read_trace(batch_dir: Path, number: int) -> Trace | None:
     path = trace_path(batch_dir, number)
-    return read_recording(path).trace if path.exists() else None
+    return read_trace_file(path).trace if path.exists() else None
 
 
-def read_recording(path: Path) -> TraceFile:
+def read_trace_file(path: Path) -> TraceFile:
     return TraceFile.read(path, "Name one of a batch's trace files, or record it again.")
 
 
-def write_trace(batch_dir: Path, plan: Plan, game: Game, differs: str | None = None) -> Trace:
+def write_trace(batch_dir: Path, plan: Plan, game: SimulatedGame, differs: str | None = None) -> Trace:
     episode = game.episode
     file = TraceFile(
         version=1,
@@ -82,23 +82,24 @@ def write_trace(batch_dir: Path, plan: Plan, game: Game, differs: str | None = N
     )
     head = dict(file) | {"failure": game.failure and game.failure._asdict()}
     sizes = accumulate(len(json.dumps(step._asdict())) + len(", ") for step in game.steps)
-    file.steps = game.steps[: bisect_right(list(sizes), limits.TRACE_BYTES - len(json.dumps(head)) - 1)]
+    room = limits.TRACE_BYTES - len(json.dumps(head)) - 1
+    file.steps = game.steps[: bisect_right(list(sizes), room)]
     file.capped = len(file.steps) < len(game.steps)
     steps = [step._asdict() for step in file.steps]
     write_object(trace_path(batch_dir, episode.number), head | {"capped": file.capped, "steps": steps}, indent=None)
     return file.trace
 
 
-def record_trace(batch_dir: Path, number: int, cancel: threading.Event) -> Trace:
+def record_trace(
+    batch_dir: Path, number: int, check_cancelled: Callable[[], None], agreed: AdapterCommand | None = None
+) -> Trace:
     """Play a game again from its seed, with the batch's own command."""
     plan = read_journal(batch_dir).plan
+    plan.check_agreed(agreed)
     if not 0 <= number < plan.runs:
         raise Refusal(f"The batch has no game {number}. Name one from 0 to {plan.runs - 1}.")
-    try:
-        with launching(plan.bridge, cancel.is_set) as launch:
-            game = play_fresh(launch, plan.settings, number)
-    except Stopped:
-        raise Refusal(f"Game {number} was cancelled before it ended. Record it again.") from None
+    with launching(plan.bridge, check_cancelled) as launch:
+        game = play_fresh(launch, plan.settings, number)
     with writing_in(batch_dir):
         row = next((each for each in results.read_episodes(batch_dir, plan.runs) if each.number == number), None)
         differs = _difference(row, game.episode) if row and not results.is_unfinished(row) else None

@@ -1,0 +1,52 @@
+"""What a text game may wait for apart from its prompt: a key at a pager, a yes or a no, or a number from a menu."""
+
+import re
+from functools import lru_cache
+
+_LONGEST_LINE = 300
+_PAGER = re.compile(
+    r"[-\[(<*. ]+more\b[-\])>*.(\d% ]*|more ?(\.\.\.|…)"
+    r"|\W*(please )?(press|hit) \W?(any key|a key|enter|return|space ?(bar)?)\W?"
+    r"( (to (continue|go on|proceed|begin|start)|for more))?\W*",
+    re.IGNORECASE,
+)
+_LETTERS = re.compile(r"\by ?(/|or) ?n\b", re.IGNORECASE)
+_WORDS = re.compile(r"\byes ?(/|or) ?no\b", re.IGNORECASE)
+_CLOSED_QUESTION = re.compile(
+    r"(^|[.!?] +)(do|does|did|are|is|would|will|shall|should|have|really)\b[^.!?]*\?$", re.IGNORECASE
+)
+_MENU_ITEM = re.compile(r"(?:^[ \t]*|  )[\[(]?(\d{1,2})[\]).:] +(\S+(?: \S+)*)", re.MULTILINE)
+_TOUCHES_SAVES = re.compile(r"\b(save[ds]?|delete|erase|overwrite|reset|wipe)\b", re.IGNORECASE)
+
+
+def last_line(text: str) -> str:
+    return text.rstrip().rpartition("\n")[2].strip()[-_LONGEST_LINE:]
+
+
+def key_for_pager(text: str) -> bytes | None:
+    """The key that turns the page, if the text ends at a pager."""
+    line = last_line(text).lower()
+    if not _PAGER.fullmatch(line):
+        return None
+    return b" " if "space" in line else b"\n"
+
+
+def yes_and_no(text: str) -> tuple[str, ...]:
+    """The two answers as the game spells them, if the text ends in such a question."""
+    line = last_line(text)
+    if _LETTERS.search(line):
+        return "y", "n"
+    if _WORDS.search(line) or _CLOSED_QUESTION.search(line):
+        return "yes", "no"
+    return ()
+
+
+@lru_cache(2048)
+def answers_to(text: str) -> tuple[str, ...]:
+    """What the text invites a player to type. What could change the player's saved games is left out."""
+    if answers := yes_and_no(text):
+        return answers[1:] if _TOUCHES_SAVES.search(last_line(text)) else answers
+    items = dict(_MENU_ITEM.findall(text))
+    if len(items) < 2:
+        return ()
+    return tuple(number for number, words in items.items() if not _TOUCHES_SAVES.search(words))

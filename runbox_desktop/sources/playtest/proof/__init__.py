@@ -1,0 +1,1 @@
+"""Playing a fault again, to prove it and to find a short way to it."""

@@ -1,0 +1,85 @@
+"""What a playtest checks about itself: that its input reached the game, and that the game replays."""
+
+from collections.abc import Sequence
+
+from runbox_desktop.core.text import count_of
+from runbox_desktop.sources.playtest.files import Step
+from runbox_desktop.sources.playtest.proof.replaying import Replayer
+from runbox_desktop.sources.playtest.screen import HURRIED, IDLE, SECOND_TRY_FACTOR, WAIT
+
+INPUT_CHANGED_NOTHING = "input-changed-nothing"
+DOES_NOT_REPLAY = "does-not-replay"
+ANSWERED_LATE = "answered-late"
+MOST_STEPS_REPLAYED = 60
+_HOW_TO_REACH_IT = {
+    "text": "Check actions and setup in runbox.toml against what the game takes.",
+    "web": "Give the game's keys, the controls to add, or a setup that gets past its menu, in runbox.toml.",
+    "adapter": "Check that the adapter applies each action, and that its state hash follows the game.",
+}
+
+
+def without_missed(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if not step.missed]
+
+
+def actions_of(steps: Sequence[Step]) -> list[str]:
+    return [step.action or "" for step in without_missed(steps)[1:]]
+
+
+def input_mattered(replayer: Replayer, steps: Sequence[Step]) -> bool:
+    """Whether any of these steps showed something that waiting would not have shown."""
+    steps = without_missed(steps)
+    driver = replayer.game.config.driver
+    if any(step.ended for step in steps[1:]) and driver != "web":
+        return True
+    if driver == "text":
+        # A game that understands nothing says so each time, perhaps with the word that it was given.
+        replies = {step.state for step in steps[1:]}
+        without_the_word = {step.state.replace(f"{step.action}", "") for step in steps[1:]}
+        return len(replies) > 1 and len(without_the_word) > 1
+    if len({step.state for step in steps}) == 1:
+        return any(step.troubles for step in steps[1:])
+    if driver == "adapter":
+        return True
+    waited = replayer.screens([_as_waiting(action) for action in actions_of(steps)])
+    return any(screen is None or screen.state != step.state for step, screen in zip(steps, waited, strict=False))
+
+
+def _as_waiting(action: str) -> str:
+    if action.startswith(HURRIED):
+        return HURRIED + IDLE
+    return WAIT if action == WAIT else IDLE
+
+
+def first_difference(replayer: Replayer, steps: Sequence[Step]) -> int | None:
+    """Plays the start of a playthrough again, and returns the first step that shows something else."""
+    # A hang takes long to see again, and has a proof of its own.
+    numbers = [at for at, step in enumerate(steps[:MOST_STEPS_REPLAYED]) if not step.missed and step.ended != "hang"]
+    if not numbers:
+        return None
+    screens = replayer.screens([steps[number].action or "" for number in numbers[1:]])
+    for number, screen in zip(numbers, screens, strict=False):
+        if screen is None or screen.state != steps[number].state:
+            return number
+    return None
+
+
+def input_changed_nothing(driver: str, actions: int) -> str:
+    return (
+        f"In {count_of(actions, 'action')}, input changed nothing that waiting would not have changed, "
+        f"so the game was not really played. {_HOW_TO_REACH_IT[driver]}"
+    )
+
+
+def does_not_replay(evidence: str) -> str:
+    return (
+        f"The game does not replay: with the same seed and actions, {evidence}. A finding may not come back, "
+        "and none can be verified as gone. Make all of the game's chance follow the seed, and none of it the clock."
+    )
+
+
+def answered_late(timeout: float) -> str:
+    return (
+        f"The game once gave no answer in {timeout:g} s, but did on a second try, so that is not counted as a hang. "
+        f"From then on it was given {timeout * SECOND_TRY_FACTOR:g} s. If this computer is slow, raise timeout."
+    )

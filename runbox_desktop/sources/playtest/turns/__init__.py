@@ -1,0 +1,1 @@
+"""How a persona plays such a game, and chooses each action."""
