@@ -1,7 +1,7 @@
 """The `mcp` command."""
 
 from runbox_desktop.cli.command import Arguments, Commands, add_command
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.project import Project
 
 
 def declare(commands: Commands) -> None:

@@ -4,7 +4,7 @@ from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_comman
 from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import ADVICE
+from runbox_desktop.core.problems import ADVICE
 from runbox_desktop.core.text import count_of
 
 
@@ -15,14 +15,16 @@ def declare(commands: Commands) -> None:
 
 
 def _check(arguments: Arguments) -> int:
-    from runbox_desktop.services.checking import Checker
+    from runbox_desktop.services.comparing.checking import Checker
+    from runbox_desktop.services.setup.measures import lead_advice, old_height_advice
 
     snapshot = snapshot_of(arguments)
     if not (snapshot.live.runs or snapshot.live.problems):
         complain(f"runbox: There are no runs in {snapshot.project.output}, so nothing was checked.")
     only = {snapshot.catalog.named(name).key for name in arguments.runs} or None
-    for key in (only or set()) - snapshot.output.runs.keys() - snapshot.output.problems.keys():
-        raise Refusal(f"{key} is not a run, so there is nothing to check. `runbox show` describes it.")
+    for key in only or ():
+        if key not in snapshot.output.runs and key not in snapshot.output.problems:
+            raise Refusal(f"{key} is not a run, so there is nothing to check. `runbox show` describes it.")
     with progress_bar("Checking") as progress:
         findings = Checker().check(snapshot.output, snapshot.verdicts, snapshot.setting, progress, only)
     errors = sum(each.level == "error" for each in findings)
@@ -36,10 +38,9 @@ def _check(arguments: Arguments) -> int:
                 plain(f"  Fix: {each.fix}"),
                 sep="\n",
             )
-        counts = (
-            count_of(len(only or snapshot.live.runs), "run"),
-            count_of(errors, "error"),
-            count_of(len(findings) - errors, "warning"),
-        )
-        print("{}: {}, {}.".format(*counts))
-    return int(bool(errors or (arguments.strict and any(each.code not in ADVICE for each in findings))))
+        checked = count_of(len(only or snapshot.live.runs), "run")
+        print(f"{checked}: {count_of(errors, 'error')}, {count_of(len(findings) - errors, 'warning')}.")
+    for advice in (*old_height_advice(snapshot.measurer.file), *lead_advice(snapshot.measurer, snapshot.live)):
+        complain(f"runbox: {advice}")
+    fails_strictly = arguments.strict and any(each.code not in ADVICE for each in findings)
+    return 1 if errors or fails_strictly else 0

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.core.ranges import MAX_RATE, MIN_RATE
-from runbox_desktop.services.project import Project
-from runbox_desktop.services.relinking import origin_to_offer
-from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.projects.relinking import origin_to_offer
+from runbox_desktop.services.projects.snapshot import ProjectSnapshot
 
 Arguments = argparse.Namespace
 Action = Callable[[Arguments], int | None]
@@ -49,7 +49,7 @@ def project_of(arguments: Arguments) -> Project:
 
 
 def snapshot_of(arguments: Arguments, *, verdicts: bool = False) -> ProjectSnapshot:
-    """Unless the command is about verdicts, it goes on without a store that can't be read, and says so."""
+    """Read the project. If its verdicts can't be read, that is a refusal with `verdicts`, and else a remark."""
     snapshot = ProjectSnapshot.of(project_of(arguments))
     if snapshot.store_fault and verdicts:
         raise snapshot.store_fault
@@ -59,9 +59,10 @@ def snapshot_of(arguments: Arguments, *, verdicts: bool = False) -> ProjectSnaps
 
 
 def offer_relink(snapshot: ProjectSnapshot) -> None:
-    if not snapshot.store_fault and (
-        origin := origin_to_offer(snapshot.project, snapshot.live.runs, snapshot.verdicts)
-    ):
+    if snapshot.store_fault:
+        return
+    origin = origin_to_offer(snapshot.project, snapshot.live.runs, snapshot.verdicts)
+    if origin:
         complain(
             f"runbox: {origin.text} If the project has moved, "
             "`runbox verdict relink` with that path brings its verdicts here."

@@ -9,10 +9,10 @@ from runbox_desktop.cli.output import complain
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.cli.reports import warning_reports
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.placing import GameSetting
 from runbox_desktop.core.ranges import MAX_TICK
-from runbox_desktop.services import settings
-from runbox_desktop.services.project import Project
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.services.projects import settings
+from runbox_desktop.services.projects.project import Project
 
 
 def declare(commands: Commands) -> None:
@@ -37,7 +37,7 @@ def _setting(arguments: Arguments, folder: Path) -> GameSetting:
 
 
 def _encode(arguments: Arguments) -> None:
-    # PyAV, numpy and Pillow would slow the start of every other command.
+    # PyAV, NumPy and Pillow would slow `--help` down.
     from runbox_desktop.record._encoding import encode_folder
 
     folder = Path(os.path.abspath(os.path.expanduser(arguments.folder)))

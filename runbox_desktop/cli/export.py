@@ -1,4 +1,4 @@
-"""The `export` command. What loads PyAV, numpy or Pillow is imported late, so that other commands start quickly."""
+"""The `export` command. What loads PyAV, numpy or Pillow is imported late, as `export csv` needs none."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, answer, snapshot_of
 from runbox_desktop.cli.output import complain
 from runbox_desktop.cli.progress import progress_bar
-from runbox_desktop.core.run_filter import RunFilter
+from runbox_desktop.core.runs.run_filter import RunFilter
 from runbox_desktop.core.text import count_of
 from runbox_desktop.export.sheet import export_csv
 from runbox_desktop.export.target import refuse_run_files
-from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.services.projects.snapshot import ProjectSnapshot
 
 if TYPE_CHECKING:
     from runbox_desktop.export.sides import Shown, Side
@@ -36,11 +36,11 @@ def declare(commands: Commands) -> None:
             parser.add_argument("a", metavar="A", help=RUN_HELP)
             parser.add_argument("b", metavar="B", help=RUN_HELP)
         if name == "png":
-            parser.add_argument("--tick", type=int, metavar="N", help="default: the first divergence, else 0")
+            parser.add_argument("--tick", type=int, metavar="N", help="default: the first that differs, else 0")
 
 
 def _pair(snapshot: ProjectSnapshot, arguments: Arguments) -> tuple["Side", "Side", "Shown"]:
-    from runbox_desktop.services.exporting import pair_to_export
+    from runbox_desktop.services.comparing.exporting import pair_to_export
 
     a, b = snapshot.catalog.find(arguments.a), snapshot.catalog.find(arguments.b)
     refuse_run_files(arguments.output, snapshot.catalog.runs.values())
@@ -51,7 +51,7 @@ def _warn(message: str) -> None:
     complain(f"runbox: {message}")
 
 
-def _done(arguments: Arguments, what: str, **more: int) -> None:
+def _say_written(arguments: Arguments, what: str, **more: int) -> None:
     answer(arguments, {"path": str(arguments.output.absolute()), **more}, f"Wrote {what} to {arguments.output}.")
 
 
@@ -62,7 +62,7 @@ def _html(arguments: Arguments) -> None:
     a, b, shown = _pair(snapshot, arguments)
     with progress_bar("Exporting") as progress:
         export_html(a, b, snapshot.verdicts, arguments.output, progress, shown)
-    _done(arguments, "the page")
+    _say_written(arguments, "the page")
 
 
 def _video(arguments: Arguments) -> None:
@@ -71,7 +71,7 @@ def _video(arguments: Arguments) -> None:
     a, b, shown = _pair(snapshot_of(arguments), arguments)
     with progress_bar("Exporting") as progress:
         export_video(a, b, arguments.output, progress, shown)
-    _done(arguments, "the video")
+    _say_written(arguments, "the video")
 
 
 def _png(arguments: Arguments) -> None:
@@ -80,11 +80,11 @@ def _png(arguments: Arguments) -> None:
     a, b, shown = _pair(snapshot_of(arguments), arguments)
     with progress_bar("Exporting") as progress:
         tick = export_png(a, b, arguments.tick, arguments.output, progress, shown)
-    _done(arguments, f"tick {tick}", tick=tick)
+    _say_written(arguments, f"tick {tick}", tick=tick)
 
 
 def _gallery(arguments: Arguments) -> None:
-    from runbox_desktop.services.exporting import gallery_export
+    from runbox_desktop.services.comparing.exporting import gallery_export
 
     snapshot = snapshot_of(arguments)
     refuse_run_files(arguments.output, snapshot.catalog.runs.values())
@@ -94,8 +94,9 @@ def _gallery(arguments: Arguments) -> None:
         snapshot.project, runs, snapshot.settings, snapshot.verdicts, snapshot.measurer, _warn, ballot=arguments.ballot
     )
     with progress_bar("Exporting") as progress:
-        count, unit = export(arguments.output, progress), "pair" if arguments.ballot else "run"
-    _done(arguments, count_of(count, unit), **{f"{unit}s": count})
+        count = export(arguments.output, progress)
+    unit = "pair" if arguments.ballot else "run"
+    _say_written(arguments, count_of(count, unit), **{f"{unit}s": count})
 
 
 def _csv(arguments: Arguments) -> None:
@@ -104,4 +105,4 @@ def _csv(arguments: Arguments) -> None:
         export_csv(snapshot.output, snapshot.verdicts, snapshot.measurer.of, arguments.output, progress)
     if left_out := len(snapshot.output.problems):
         complain(f"runbox: Left out {count_of(left_out, 'file')} that can't be read. `runbox list` says why.")
-    _done(arguments, count_of(len(snapshot.output.runs), "run"), runs=len(snapshot.output.runs))
+    _say_written(arguments, count_of(len(snapshot.output.runs), "run"), runs=len(snapshot.output.runs))

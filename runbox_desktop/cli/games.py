@@ -5,12 +5,12 @@ from typing import Any, Literal, get_args
 
 from runbox_desktop.cli.command import Arguments, Commands, add_command, project_of, tick_rate
 from runbox_desktop.cli.output import print_json, print_table
-from runbox_desktop.core.events import fold
-from runbox_desktop.core.placing import Placing
 from runbox_desktop.core.ranges import MAX_TICK
+from runbox_desktop.core.runs.events import fold
 from runbox_desktop.core.scalars import whole_characters
 from runbox_desktop.core.text import scalar
-from runbox_desktop.services import settings
+from runbox_desktop.core.timing.placing import Placing
+from runbox_desktop.services.projects import settings
 
 
 def declare(commands: Commands) -> None:

@@ -9,16 +9,16 @@ from runbox_desktop.cli.output import complain, plain, print_json
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.cli.record import record_at_prompt
 from runbox_desktop.export.target import refuse_run_files
-from runbox_desktop.recording.harness import Harness
-from runbox_desktop.recording.takes import Take
-from runbox_desktop.services.approving import approve
-from runbox_desktop.services.recording import Batch
-from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.games.harness import Harness
+from runbox_desktop.games.takes import Take
+from runbox_desktop.services.gate.approving import approve
+from runbox_desktop.services.projects.snapshot import ProjectSnapshot
+from runbox_desktop.services.recording.batch import RecordedBatch
 
 if TYPE_CHECKING:
-    from runbox_desktop.services.gate import GateResult
+    from runbox_desktop.services.gate.gate import GateResult
 
-_MOST_LINES = 12
+_MOST_CHANGES = 12
 
 
 def declare(commands: Commands) -> None:
@@ -43,20 +43,19 @@ def _approve(arguments: Arguments) -> None:
 
 
 def _gate(arguments: Arguments) -> int:
-    from runbox_desktop.services import gate_report
-    from runbox_desktop.services.gate import Gate
+    from runbox_desktop.services.gate import report as gate_report
+    from runbox_desktop.services.gate.gate import Gate
 
     snapshot = snapshot_of(arguments)
 
-    def record(harness: Harness, take: Take) -> Batch:
+    def record(harness: Harness, take: Take) -> RecordedBatch:
         return record_at_prompt(snapshot.project, harness, [take])
 
     gate = Gate(snapshot, None if arguments.no_record else record, lambda: None)
     results = gate.check(arguments.game)
     if arguments.junit:
-        refuse_run_files(
-            arguments.junit, [*snapshot.catalog.runs.values(), *filter(None, (each.approved for each in results))]
-        )
+        approved_runs = [each.approved for each in results if each.approved]
+        refuse_run_files(arguments.junit, [*snapshot.catalog.runs.values(), *approved_runs])
         gate_report.write_junit(results, arguments.junit)
     if arguments.report:
         with progress_bar("Writing the report") as progress:
@@ -66,24 +65,25 @@ def _gate(arguments: Arguments) -> int:
     if arguments.json:
         after = ProjectSnapshot.of(snapshot.project)
         print_json({"results": [_result_report(after, each) for each in results], "remarks": gate.remarks})
-    for result in () if arguments.json else results:
-        lines = gate_report.lines_of(result)
-        more = [f"and {len(lines) - _MOST_LINES:,} more"] * (len(lines) > _MOST_LINES and not result.reason)
-        lines = lines[:_MOST_LINES] + more if more else lines
-        print(plain(f"{result.state:9}{result.title}"), *(plain(f"    {line}") for line in lines), sep="\n")
-    return int(any(each.state != "same" for each in results))
+    else:
+        for result in results:
+            print(plain(f"{result.state:9}{result.title}"))
+            for line in gate_report.lines_of(result, _MOST_CHANGES) + gate_report.not_compared_lines(result):
+                print(plain(f"    {line}"))
+    return 0 if all(each.state == "same" for each in results) else 1
 
 
 def _result_report(snapshot: ProjectSnapshot, result: "GateResult") -> reports.Json:
-    from runbox_desktop.core.feel import first_tick
+    from runbox_desktop.core.gate.feel import first_tick
 
     return {
         "game": result.game,
         "scenario": result.scenario,
         "state": result.state,
-        "run": result.run and reports.run_report(snapshot, result.run),
-        "approved": result.approved and result.approved.origin,
+        "run": reports.run_report(snapshot, result.run) if result.run else None,
+        "approved": result.approved.origin if result.approved else None,
         "first_divergence": first_tick(result.changes),
         "changes": [each._asdict() for each in result.changes],
         "reason": result.reason,
+        "not_compared": list(result.not_compared),
     }

@@ -4,9 +4,9 @@ from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_comman
 from runbox_desktop.cli.output import print_json, print_table
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import count_of
-from runbox_desktop.core.verdict import Judged
+from runbox_desktop.core.verdicts.verdict import Judged
 from runbox_desktop.presentation.numbers import megabytes
-from runbox_desktop.sources.recordings.kept import KeptStore
+from runbox_desktop.sources.runs.kept import KeptStore
 
 
 def declare(commands: Commands) -> None:

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from runbox_desktop.cli.command import Arguments, Commands, add_command, answer
-from runbox_desktop.services import launching, settings
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects import settings
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.recording import launching
 
 
 def declare(commands: Commands) -> None:
@@ -20,10 +21,10 @@ def _launch(arguments: Arguments) -> None:
     project = Project.at(arguments.root, arguments.out, or_here=True)
     stored = settings.load().of(project)
     # A relative folder is from here if it is here, as on any command line, and else from the project.
-    games = (
-        str(Path(arguments.games).absolute()) if arguments.games and Path(arguments.games).is_dir() else arguments.games
-    )
-    template, games = arguments.launch or stored.launch, games or stored.games_folder
+    games = arguments.games or stored.games_folder
+    if arguments.games and Path(arguments.games).is_dir():
+        games = str(Path(arguments.games).absolute())
+    template = arguments.launch or stored.launch
     in_game = arguments.cwd == "game" if arguments.cwd else stored.launch_in_game
     pid, command = launching.launch(project, arguments.game, template, games, in_game)
     if arguments.save:

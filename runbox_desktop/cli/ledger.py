@@ -8,10 +8,10 @@ from runbox_desktop.cli.command import Arguments, Commands, add_command
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
 from runbox_desktop.cli.reports import Json
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Problem
+from runbox_desktop.core.problems import Problem
 from runbox_desktop.core.timestamps import iso
 from runbox_desktop.export.sheet import text_cell
-from runbox_desktop.services.project import LEDGER_NAME
+from runbox_desktop.services.projects.project import LEDGER_NAME
 from runbox_desktop.sources.ledger.bank import SETUP_HEAD, Setup, Totals, by_setup, setup_cells
 from runbox_desktop.sources.ledger.entry import Entry
 from runbox_desktop.sources.ledger.reader import entries_of, line_of, read_ledger
@@ -34,7 +34,8 @@ def _ledger(arguments: Arguments) -> None:
     catalog = read_ledger(arguments.file / LEDGER_NAME if arguments.file.is_dir() else arguments.file)
     if fault := catalog.problems.get("file"):
         raise Refusal(f"{arguments.file}: {fault.message}")
-    entries, problems = entries_of(catalog), sorted(catalog.problems.values(), key=line_of)
+    entries = entries_of(catalog)
+    problems = sorted(catalog.problems.values(), key=line_of)
     totals = Totals.of(entries)
     flags = [(each, flag.code, flag.message) for each in entries for flag in each.warnings]
     flags += [
@@ -50,7 +51,13 @@ def _ledger(arguments: Arguments) -> None:
             complain(f"runbox: {problem.message}")
     else:
         banked = [
-            (each.game, str(each.levels), str(each.win), "full" * each.full, each.entry.run_id if each.entry else "")
+            (
+                each.game,
+                str(each.levels),
+                str(each.win),
+                "full" if each.full else "",
+                each.entry.run_id if each.entry else "",
+            )
             for each in totals.bank
         ]
         print_table(("Game", "Levels", "Of", "", "Earned by"), banked, numeric=(1, 2))
@@ -59,11 +66,10 @@ def _ledger(arguments: Arguments) -> None:
             SETUP_HEAD, [[text for text, _ in setup_cells(*each)] for each in by_setup(entries)], numeric=range(3, 12)
         )
         print("", *totals.sentences, sep="\n")
-        for text in (
-            *(f"Flag: line {each.line}: {message}" for each, _, message in flags),
-            *(f"Problem: {each.message}" for each in problems),
-        ):
-            print(plain(text))
+        for entry, _, message in flags:
+            print(plain(f"Flag: line {entry.line}: {message}"))
+        for problem in problems:
+            print(plain(f"Problem: {problem.message}"))
 
 
 def _cost(totals: Totals) -> Json:
@@ -113,7 +119,8 @@ def _report(
 
 
 def _print_csv(entries: list[Entry], totals: Totals) -> None:
-    banked, sheet = {each.entry for each in totals.bank}, csv.writer(sys.stdout, lineterminator="\n")
+    banked = {each.entry for each in totals.bank}
+    sheet = csv.writer(sys.stdout, lineterminator="\n")
     sheet.writerow(_CSV_HEAD)
     for each in entries:
         texts = (each.run_id, each.game_name, each.tier, each.started and iso(each.started), *each.setup)

@@ -3,44 +3,29 @@
 import argparse
 import difflib
 import errno
+import importlib
 import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from runbox_desktop import __version__
-from runbox_desktop.cli import (
-    agents,
-    ask,
-    check,
-    encode,
-    export,
-    games,
-    gate,
-    init,
-    kept,
-    launch,
-    ledger,
-    playtest,
-    record,
-    runs,
-    simulate,
-    tune,
-    verdicts,
-    window,
-)
 from runbox_desktop.cli.output import complain
+from runbox_desktop.cli.table import COMMANDS
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.services.earlier_folders import adopt_earlier_folders
-from runbox_desktop.services.open_request import OpenWindow
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.earlier_folders import adopt_earlier_folders
+from runbox_desktop.services.projects.project import Project
 from runbox_desktop.system.crashes import log_crash
+
+if TYPE_CHECKING:
+    from runbox_desktop.services.projects.open_request import OpenWindow
 
 REFUSED = 2
 INTERRUPTED = 130
 
 
-def run(argv: Sequence[str], open_window: OpenWindow, serve_agent: Callable[[Project], None]) -> int:
+def run(argv: Sequence[str], open_window: "OpenWindow", serve_agent: Callable[[Project], None]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe is not UTF-8 unless it is told to be, and a label may hold any character.
@@ -78,6 +63,7 @@ def _is_closed_pipe(error: Exception) -> bool:
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
+    argv = _with_command(argv)
     parser = argparse.ArgumentParser(
         "runbox",
         usage="runbox [PATH]\n       runbox COMMAND [options]",
@@ -86,33 +72,25 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"runbox {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True, prog="runbox")
-    for module in (
-        window,
-        ask,
-        runs,
-        init,
-        record,
-        tune,
-        verdicts,
-        gate,
-        kept,
-        games,
-        check,
-        encode,
-        export,
-        launch,
-        ledger,
-        simulate,
-        playtest,
-        agents,
-    ):
-        module.declare(commands)
-    first = argv[0] if argv else "--"
-    if first not in (*commands.choices, "-h", "--help", "--version"):
-        if first.startswith("-"):
-            if late := next((each for each in argv if each in commands.choices and not os.path.exists(each)), None):
-                raise Refusal(f"Options come after the command: runbox {late} {first} …")
-        elif not os.path.exists(first) and (near := difflib.get_close_matches(first, commands.choices, 1)):
-            raise Refusal(f"“{first}” is neither a command nor a folder. Did you mean `runbox {near[0]}`?")
-        argv = ["open", *argv]
+    modules = [COMMANDS[argv[0]]] if argv[0] in COMMANDS else list(dict.fromkeys(COMMANDS.values()))
+    for module in modules:
+        importlib.import_module(f"runbox_desktop.cli.{module}").declare(commands)
     return parser.parse_args(argv)
+
+
+def _with_command(argv: list[str]) -> list[str]:
+    """Put `open` in front of arguments that name no command, unless they look like a mistake."""
+    if not argv:
+        return ["open"]
+    first = argv[0]
+    if first in COMMANDS or first in ("-h", "--help", "--version"):
+        return argv
+    if first.startswith("-"):
+        for word in argv:
+            if word in COMMANDS and not os.path.exists(word):
+                raise Refusal(f"Options come after the command: runbox {word} {first} …")
+    elif not os.path.exists(first):
+        near = difflib.get_close_matches(first, COMMANDS, 1)
+        if near:
+            raise Refusal(f"“{first}” is neither a command nor a folder. Did you mean `runbox {near[0]}`?")
+    return ["open", *argv]

@@ -32,12 +32,17 @@ def plain(text: str) -> str:
 
 def print_table(head: Sequence[str] | None, rows: Iterable[Sequence[str]], numeric: Collection[int] = ()) -> None:
     """Nothing is cut or folded, so that a key can be copied whole."""
-    lines = [list(map(plain, row)) for row in (*([head] if head else []), *rows)]
+    lines = [list(map(plain, row)) for row in rows]
+    if head:
+        lines.insert(0, list(map(plain, head)))
     # rich's own Table takes three times as long to lay out 10,000 runs as the scan takes to read them.
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        padded = ((text, " " * (width - cell_len(text))) for text, width in zip(line, widths, strict=True))
-        print("  ".join(pad + text if at in numeric else text + pad for at, (text, pad) in enumerate(padded)).rstrip())
+        cells = []
+        for at, (text, width) in enumerate(zip(line, widths, strict=True)):
+            padding = " " * (width - cell_len(text))
+            cells.append(padding + text if at in numeric else text + padding)
+        print("  ".join(cells).rstrip())
 
 
 def complain(message: str) -> None:

@@ -1,28 +1,30 @@
 """The JSON objects that commands print. Programs depend on these keys: add, and never rename or remove."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from runbox_desktop.core.ballots import Tally
-from runbox_desktop.core.best import is_best
-from runbox_desktop.core.comparison import Comparison, cautions, measured_since
-from runbox_desktop.core.findings import Problem, RunWarning
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.matching import Match, matches
-from runbox_desktop.core.measure import Span
-from runbox_desktop.core.result_format import RULE_KEYS
-from runbox_desktop.core.run import Run, stated_capture
-from runbox_desktop.core.standing import Standing, Verdicts
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.comparing.comparison import Comparison, cautions, measured_since
+from runbox_desktop.core.comparing.matching import Match, matches
+from runbox_desktop.core.problems import Problem, RunWarning
+from runbox_desktop.core.runs.extras import is_nearest_timing, moves_in
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.result_format import RULE_KEYS
+from runbox_desktop.core.runs.run import Run, stated_capture
 from runbox_desktop.core.timestamps import iso
-from runbox_desktop.core.verdict import Verdict
+from runbox_desktop.core.timing.timebase import Timebase
+from runbox_desktop.core.tracks.measure import Span
+from runbox_desktop.core.verdicts.ballots import Tally
+from runbox_desktop.core.verdicts.best import is_best
+from runbox_desktop.core.verdicts.standing import Standing, Verdicts
+from runbox_desktop.core.verdicts.verdict import BallotVerdict, ChoiceVerdict, TickNoteVerdict
 from runbox_desktop.presentation.descriptions import ChangeRow
-from runbox_desktop.services.recording import Batch
-from runbox_desktop.services.snapshot import ProjectSnapshot
-from runbox_desktop.sources.playtest.files import Finding, Playtest
-from runbox_desktop.sources.playtest.items import judged_as, playthrough_key
+from runbox_desktop.services.projects.snapshot import ProjectSnapshot
 from runbox_desktop.sources.table import changes_of, facts_of
+
+if TYPE_CHECKING:
+    from runbox_desktop.services.recording.batch import RecordedBatch
+    from runbox_desktop.sources.playtest.files import Finding, Playtest
 
 Json = dict[str, Any]
 
@@ -62,15 +64,26 @@ def run_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase | None =
         "baseline": snapshot.verdicts.is_baseline(run),
         "best": is_best(snapshot.verdicts, run),
         "tuning": run.tuning or {},
-        "source": run.source._asdict() if isinstance(run, Run) and run.source else None,
+        "source": run.source.fields if isinstance(run, Run) and run.source else None,
+        **retimed_report(run.unknown if isinstance(run, Run) else {}),
         "warnings": warning_reports(warnings),
+    }
+
+
+def retimed_report(fields: Mapping[str, Any]) -> Json:
+    """`fields` are those of a run's result.json."""
+    moves = moves_in(fields)
+    return {
+        "retimed": [move._asdict() for move in moves],
+        "retimed_nearest": is_nearest_timing(fields) if moves else None,
     }
 
 
 def full_report(snapshot: ProjectSnapshot, run: Item, timebase: Timebase) -> Json:
     own = run if isinstance(run, Run) else None
     report = run_report(snapshot, run, timebase) | item_report(run)
-    tracks, measures = snapshot.measurer.tracks(run), snapshot.measurer.of(run).items()
+    tracks = snapshot.measurer.tracks(run)
+    measures = snapshot.measurer.of(run).items()
     if own is None:
         report["facts"] = {title: [each[:2] for each in rows] for title, rows in facts_of(run).items()}
     return report | {
@@ -107,7 +120,8 @@ def _span_report(span: Span) -> Json:
 
 def comparison_report(snapshot: ProjectSnapshot, comparison: Comparison) -> Json:
     a, b = snapshot.timebase(comparison.a), snapshot.timebase(comparison.b)
-    changes, parting = changes_of(comparison), snapshot.track_divergence(comparison)
+    changes = changes_of(comparison)
+    track_divergence = snapshot.track_divergence(comparison)
     return {
         "a": run_report(snapshot, comparison.a, a),
         "b": run_report(snapshot, comparison.b, b),
@@ -125,7 +139,7 @@ def comparison_report(snapshot: ProjectSnapshot, comparison: Comparison) -> Json
         "tuning": {change.name: {"a": change.a, "b": change.b} for change in comparison.tuning},
         "first_divergence": comparison.first_divergence,
         "divergence": comparison.divergence._asdict() if comparison.divergence else None,
-        "first_track_divergence": parting._asdict() if parting else None,
+        "first_track_divergence": track_divergence._asdict() if track_divergence else None,
         "matches": [_match_report(each) for each in matches(comparison.a, comparison.b)],
         "ignored_fields": comparison.ignored_fields,
         "changes": {title: [_row_report(row) for row in rows] for title, rows in changes.sections.items()},
@@ -141,7 +155,7 @@ def _match_report(match: Match) -> Json:
     return {"name": match.name, "a": match.a, "b": match.b, "ticks": match.ticks, "dx": match.dx, "dy": match.dy}
 
 
-def batch_report(snapshot: ProjectSnapshot, batch: Batch) -> Json:
+def batch_report(snapshot: ProjectSnapshot, batch: "RecordedBatch") -> Json:
     return {
         "runs": [run_report(snapshot, run) for run in batch.runs],
         "failures": [each._asdict() for each in batch.failures],
@@ -168,7 +182,7 @@ def standing_report(snapshot: ProjectSnapshot, standing: Standing) -> Json:
     }
 
 
-def choice_report(choice: Verdict) -> Json:
+def choice_report(choice: ChoiceVerdict | BallotVerdict) -> Json:
     return {
         "a": choice.runs[0].key,
         "b": choice.runs[1].key,
@@ -177,9 +191,10 @@ def choice_report(choice: Verdict) -> Json:
         "note": choice.note,
         "source": choice.source,
         "blind": choice.blind,
-        "question": choice.question,
-        "pick": choice.pick,
+        "question": choice.question if choice.kind == "choice" else None,
+        "pick": choice.pick if choice.kind == "choice" else None,
         "for_tuner": choice.only_informs,
+        "by_hand": choice.kind == "choice" and bool(choice.by_hand),
     }
 
 
@@ -194,22 +209,31 @@ def tally_report(each: Tally) -> Json:
     }
 
 
-def tick_note_report(note: Verdict) -> Json:
+def tick_note_report(note: TickNoteVerdict) -> Json:
     return {"key": note.runs[0].key, "tick": note.tick, "note": note.note, "at": iso(note.at), "source": note.source}
 
 
-def playtest_report(folder: Path, playtest: Playtest, verdicts: Verdicts) -> Json:
-    def finding_report(finding: Finding) -> Json:
+def playtest_report(folder: Path, playtest: "Playtest", verdicts: Verdicts) -> Json:
+    # Only the commands about playtests load them.
+    from runbox_desktop.sources.playtest.items import judged_as, playthrough_key
+
+    def finding_report(finding: "Finding") -> Json:
         ruling, comment = verdicts.ruling_on(judged_as(playtest.game, finding).key)
+        tape = finding.tape_in(folder)
         return finding.model_dump(include={"id", "kind", "status", "title", "step", "seed", "repro", "screen"}) | {
             "severity": finding.severity,
             "count": len(finding.seen_in),
-            "playthrough": playthrough_key(folder, finding.playthrough),
+            "shortest": finding.is_shortest and finding.status == "reproduced",
+            "playthrough": None if tape else playthrough_key(folder, finding.playthrough),
+            "tape": tape and str(tape),
+            "scenario": finding.scenario,
+            "place": dict(zip("xyz", finding.place, strict=False)) or None,
             "ruling": ruling,
             "comment": comment or None,
         }
 
     fields = {"persona", "seed", "actions", "screens"}
+    search = playtest.search
     return {
         "playtest_dir": str(folder),
         "playthroughs": [
@@ -218,6 +242,19 @@ def playtest_report(folder: Path, playtest: Playtest, verdicts: Verdicts) -> Jso
             if each.screens
         ],
         "findings": list(map(finding_report, playtest.findings)),
+        "search": search
+        and {
+            "places": search.places,
+            "ticks": search.ticks,
+            "ended": search.ended or None,
+            "inputs": search.inputs,
+            "personas": [{"persona": name, **each.model_dump()} for name, each in search.tallies.items()],
+        },
         "tokens": playtest.model.tokens if playtest.model else None,
         "remarks": playtest.remarks,
+        "warnings": playtest_warnings(playtest),
     }
+
+
+def playtest_warnings(playtest: "Playtest") -> list[Json]:
+    return [{"code": code, "message": message} for code, message in playtest.warnings.items()]

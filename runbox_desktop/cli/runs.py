@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from runbox_desktop.cli import reports
 from runbox_desktop.cli.command import RUN_HELP, Arguments, Commands, add_command, offer_relink, snapshot_of
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
-from runbox_desktop.core.best import is_best
-from runbox_desktop.core.comparison import cautions, measured_since
+from runbox_desktop.core.comparing.comparison import cautions
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.run_filter import RunFilter
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
+from runbox_desktop.core.runs.run_filter import RunFilter
 from runbox_desktop.core.text import NONE, full_time, scalar, some_of
+from runbox_desktop.core.verdicts.best import is_best
 from runbox_desktop.presentation.numbers import amount, percent
-from runbox_desktop.presentation.wording import divergence_text, measure_text, run_facts
-from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.presentation.wording import divergence_text, leading_text, measure_text, run_facts
+from runbox_desktop.services.projects.snapshot import ProjectSnapshot
 from runbox_desktop.sources.table import changes_of, facts_of
 
 
@@ -35,7 +35,7 @@ def declare(commands: Commands) -> None:
     drift.add_argument("game", metavar="GAME", nargs="?", help="only this game's")
     preferred = add_command(commands, "preferred", _preferred, "list the runs that a person liked")
     preferred.add_argument("game", metavar="GAME", nargs="?", help="only this game's")
-    preferred.add_argument("--best", action="store_true", help="only those that have lost no choice since")
+    preferred.add_argument("--best", action="store_true", help="only those that no other run has outdone")
 
 
 def _print_runs(snapshot: ProjectSnapshot, runs: Sequence[Item], as_json: bool, if_none: str) -> None:
@@ -47,17 +47,23 @@ def _print_runs(snapshot: ProjectSnapshot, runs: Sequence[Item], as_json: bool, 
         return
 
     def row(run: Item) -> list[str]:
-        previous, best = snapshot.predecessors.get(run.key), is_best(snapshot.verdicts, run)
+        previous = snapshot.predecessors.get(run.key)
+        marks: list[str | None] = [snapshot.verdicts.mark_of(run.key)]
+        if is_best(snapshot.verdicts, run):
+            marks.append("(best)")
+        if run.kept:
+            marks.append("(kept)")
+        leading = snapshot.measurer.leading(run)
         return [
             run.key,
             run.label,
             full_time(run.run_at),
             "pass" if run.passed else "FAIL",
-            amount(run.measured),
-            amount(measured_since(previous, run), signed=True),
+            leading_text(leading) if leading.measure else amount(leading.value),
+            amount(leading.since(snapshot.measurer.leading(previous) if previous else None), signed=True),
             amount(run.claimed),
             percent(run.drift_pct),
-            " ".join(filter(None, (snapshot.verdicts.mark_of(run.key), "(best)" * best, "(kept)" * run.kept))),
+            " ".join(filter(None, marks)),
             " ".join(each.code for each in snapshot.warnings(run)),
         ]
 
@@ -70,14 +76,18 @@ def _list(arguments: Arguments) -> None:
     offer_relink(snapshot)
     wanted = RunFilter(arguments.filter, snapshot.verdicts, snapshot.measurer.named)
     runs = snapshot.output.newest_first()
-    runs = list(filter(wanted, runs)) if wanted.words else runs
-    problems = [each for _, each in sorted((snapshot.catalog if arguments.all else snapshot.output).problems.items())]
+    if wanted.words:
+        runs = list(filter(wanted, runs))
+    catalog = snapshot.catalog if arguments.all else snapshot.output
+    problems = [each for _, each in sorted(catalog.problems.items())]
     wholes = snapshot.catalog.newest_first() if arguments.all else []
     items = [item for whole in wholes for item in (whole, *whole.children()) if wanted(item)]
     if arguments.json:
         listed = [reports.run_report(snapshot, run) for run in runs]
         report = {"runs": listed, "problems": [reports.problem_report(each) for each in problems]}
-        print_json(report | ({"items": list(map(reports.item_report, items))} if arguments.all else {}))
+        if arguments.all:
+            report["items"] = list(map(reports.item_report, items))
+        print_json(report)
         return
     nearby = None if runs else snapshot.project.runs_nearby()
     hint = f" There are some in {nearby}: name it with --root." if nearby else ""
@@ -90,7 +100,7 @@ def _list(arguments: Arguments) -> None:
         print(plain(f"Problem: {problem.path}: {problem.message}"))
 
 
-def _check_game(snapshot: ProjectSnapshot, name: str | None) -> None:
+def _complain_of_unknown_game(snapshot: ProjectSnapshot, name: str | None) -> None:
     games = sorted({game for game, _ in snapshot.catalog.scenarios})
     if name and name not in games:
         complain(f"There is no game “{name}” here. The games are: {', '.join(games) or 'none'}.")
@@ -102,7 +112,7 @@ def _drift(arguments: Arguments) -> None:
         run for run in snapshot.output.newest_first() if run.drift is not None and arguments.game in (None, run.game)
     ]
     if not runs:
-        _check_game(snapshot, arguments.game)
+        _complain_of_unknown_game(snapshot, arguments.game)
     _print_runs(snapshot, runs, arguments.json, "No run has both a claim and a measurement.")
 
 
@@ -113,13 +123,13 @@ def _preferred(arguments: Arguments) -> None:
     if arguments.game:
         liked = {key for key in liked if key.partition("/")[0] == arguments.game}
         if not liked:
-            _check_game(snapshot, arguments.game)
+            _complain_of_unknown_game(snapshot, arguments.game)
     runs = [
         run for run in snapshot.catalog.newest_first() if run.key in liked and not snapshot.verdicts.warnings_for(run)
     ]
     if arguments.best and runs:
         runs = [run for run in runs if is_best(snapshot.verdicts, run)]
-        _print_runs(snapshot, runs, arguments.json, "Every run that was liked has lost a choice since.")
+        _print_runs(snapshot, runs, arguments.json, "Every run that was liked has been outdone.")
         return
     gone = "The runs that were liked are gone or have changed. `runbox verdict list` shows them."
     _print_runs(snapshot, runs, arguments.json, gone if liked else "Nobody has liked a run yet.")
@@ -153,14 +163,16 @@ def _show(arguments: Arguments) -> None:
 
 def _tracks(arguments: Arguments) -> None:
     snapshot = snapshot_of(arguments)
-    run, tick = snapshot.catalog.find(arguments.run), arguments.tick
+    run = snapshot.catalog.find(arguments.run)
+    tick = arguments.tick
     if (tracks := snapshot.measurer.tracks(run)) is None:
         raise Refusal(f"{run.key} has no tracks. Have the harness write tracks.csv beside result.json.")
     for warning in tracks.warnings:
         if warning.code == "tracks-unreadable":
             raise Refusal(f"{run.key}: {warning.message}")
         complain(f"runbox: {warning.message}")
-    if not 0 <= tick <= (last := max(run.frames, tracks.last)):
+    last = max(run.frames, tracks.last)
+    if not 0 <= tick <= last:
         raise Refusal(f"{run.key} has no tick {tick}. Choose one from 0 to {last}.")
     values = {name: track.at(tick) for name, track in tracks.by_name.items()}
     if arguments.json:
@@ -179,7 +191,8 @@ def _compare(arguments: Arguments) -> None:
     rows: list[Sequence[str]] = []
     for title, section in changes.sections.items():
         # A run's rows need no headings, and a batch has the same rows under each strategy.
-        rows += [(title, "", "", "")] * bool(title and section and not isinstance(comparison.a, Run))
+        if title and section and not isinstance(comparison.a, Run):
+            rows.append((title, "", "", ""))
         rows += (row.cells for row in section)
     print_table(("", f"A: {comparison.a.label}", f"B: {comparison.b.label}", "B − A"), rows, numeric=(1, 2, 3))
     print(f"\n{plain(divergence_text(comparison))}")

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 
 @contextmanager
 def cancelled_by_signals() -> Iterator[threading.Event]:
-    cancel, before = threading.Event(), {}
+    """Gives an event that is set by Ctrl+C, or by a request to end the process."""
+    cancel = threading.Event()
+    before = {}
     if threading.current_thread() is threading.main_thread():
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             number = getattr(signal, name, None)

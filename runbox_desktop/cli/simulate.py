@@ -1,17 +1,16 @@
 """The `simulate` and `simulation-replay` commands."""
 
 import json
-import os
-from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from runbox_desktop.cli.command import Arguments, Commands, add_command, answer
 from runbox_desktop.cli.output import complain, plain, print_json, print_table
 from runbox_desktop.cli.progress import progress_bar
 from runbox_desktop.cli.reports import Json
-from runbox_desktop.cli.signals import cancelled_by_signals
+from runbox_desktop.cli.signals import interruptible
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.project import Project
 
 _MOST_REASONS = 5
 
@@ -28,51 +27,60 @@ def declare(commands: Commands) -> None:
 
 
 def _simulate(arguments: Arguments) -> int:
-    from runbox_desktop.sources.simulation import config, journal, runner
+    from runbox_desktop.services import simulating
 
     if arguments.resume and (arguments.config or arguments.label):
         raise Refusal("--resume takes no new config or label. Leave them out, or start a new batch without --resume.")
     if not arguments.resume and not arguments.config:
         raise Refusal("Give --config FILE to start a batch, or --resume STATE to finish one.")
-    with cancelled_by_signals() as cancel:
-        if arguments.resume:
-            folder = Path(os.path.abspath(arguments.resume))
-            if folder.name == journal.NAME:
-                folder = folder.parent
-        else:
-            plan = config.load_plan(arguments.config, arguments.driver_config)
-            project = Project.at(arguments.root, arguments.out, or_here=True)
-            folder = runner.start(plan, project.folder, arguments.label, cancel)
-        with progress_bar("Simulating") as progress:
-            summary = runner.play(folder, cancel, progress, arguments.driver_config)
-    finished = journal.read_journal(folder).finished
+    with interruptible() as check_cancelled:
+        folder = simulating.batch_folder(arguments.resume) if arguments.resume else _begin(arguments, check_cancelled)
+        try:
+            with progress_bar("Simulating") as progress:
+                summary = simulating.play(
+                    folder, check_cancelled, progress, driver=arguments.driver_config, agreed=None
+                )
+        except KeyboardInterrupt:
+            summary = simulating.read_summary(folder)
+    finished = simulating.is_finished(folder)
     if arguments.json:
         print_json(summary | {"batch_dir": str(folder), "finished": finished})
     else:
         _print_summary(summary, folder)
     if not finished:
-        complain(f'runbox: The batch is unfinished. Go on with: runbox simulate --resume "{folder / journal.NAME}"')
+        complain(
+            f'runbox: The batch is unfinished. Go on with: runbox simulate --resume "{simulating.state_file(folder)}"'
+        )
     return 1 if summary["failed"] or summary["truncated"] else 0
 
 
-def _print_summary(summary: Json, folder: Path) -> None:
-    from runbox_desktop.sources.simulation.results import read_episodes
+def _begin(arguments: Arguments, check_cancelled: Callable[[], None]) -> Path:
+    from runbox_desktop.services import simulating
 
-    statuses, strategies = ("completed", "truncated", "failed"), summary["strategies"].items()
-    rows = []
-    for name, each in strategies:
+    plan = simulating.load_plan(arguments.config, arguments.driver_config)
+    project = Project.at(arguments.root, arguments.out, or_here=True)
+    try:
+        return simulating.begin(project, plan, arguments.label, check_cancelled)
+    except KeyboardInterrupt:
+        raise Refusal("The batch was cancelled before it began, and nothing was kept. Start it again.") from None
+
+
+def _print_summary(summary: Json, folder: Path) -> None:
+    from runbox_desktop.services import simulating
+
+    statuses = ("completed", "truncated", "failed")
+    rows, metrics = [], []
+    for name, each in summary["strategies"].items():
         shares = (f"{outcome} {count / each['completed']:.1%}" for outcome, count in sorted(each["outcomes"].items()))
         rows.append((name, *(str(each[status]) for status in statuses), ", ".join(shares)))
+        for metric, values in each["metrics"].items():
+            metrics.append((metric, name, *(f"{values[key]:.6g}" for key in ("mean", "min", "max"))))
     print_table(("Strategy", "Completed", "Truncated", "Failed", "Outcomes"), rows, numeric=(1, 2, 3))
-    if metrics := [
-        (metric, name, *(f"{values[key]:.6g}" for key in ("mean", "min", "max")))
-        for name, each in strategies
-        for metric, values in each["metrics"].items()
-    ]:
+    if metrics:
         print()
         print_table(("Metric", "Strategy", "Mean", "Min", "Max"), sorted(metrics), numeric=(2, 3, 4))
     games = sum(summary[status] for status in statuses)
-    reasons = Counter(each.reason.partition("\n")[0] for each in read_episodes(folder, games) if each.reason)
+    reasons = simulating.reasons_in(folder, games)
     print()
     for reason, count in reasons.most_common(_MOST_REASONS):
         print(plain(f"{count} × {reason}"))
@@ -82,11 +90,13 @@ def _print_summary(summary: Json, folder: Path) -> None:
 
 
 def _replay(arguments: Arguments) -> int:
-    from runbox_desktop.adapters.bridge import load_bridge
-    from runbox_desktop.sources.simulation.replay import replay
+    from runbox_desktop.services import simulating
 
-    with cancelled_by_signals() as cancel:
-        found = replay(arguments.trace, load_bridge(arguments.driver_config), cancel)
+    with interruptible() as check_cancelled:
+        try:
+            found = simulating.replay_trace(arguments.trace, arguments.driver_config, check_cancelled)
+        except KeyboardInterrupt:
+            raise Refusal("The replay was cancelled. Run it again to get an answer.") from None
     if at := found.divergence:
         recorded, observed = (json.dumps(each, ensure_ascii=False) for each in (at.recorded, at.observed))
         sentence = f"It first differs at step {at.step}, in {at.field}: recorded {recorded}, observed {observed}."

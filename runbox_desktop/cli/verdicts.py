@@ -14,12 +14,14 @@ from runbox_desktop.cli.command import (
     snapshot_of,
 )
 from runbox_desktop.cli.output import complain, print_json, print_table
-from runbox_desktop.core.ballots import counted, tally
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import count_of, full_time
-from runbox_desktop.core.verdict import Verdict
-from runbox_desktop.services import relinking, verdict_transfer
-from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.core.verdicts.ballots import counted, tally
+from runbox_desktop.core.verdicts.standing import Standing
+from runbox_desktop.core.verdicts.verdict import Verdict
+from runbox_desktop.services.projects import relinking
+from runbox_desktop.services.projects.snapshot import ProjectSnapshot
+from runbox_desktop.services.verdicts import transfer as verdict_transfer
 from runbox_desktop.verdicts.store import Store
 
 
@@ -67,15 +69,15 @@ def _set(arguments: Arguments) -> None:
     else:
         verdict = snapshot.judge.mark(snapshot.catalog.find(arguments.run), mark, arguments.note)
     note = snapshot.judge.read().note_of(snapshot.verdicts.key_of(verdict.runs[0]))
-    _saved(arguments, snapshot, verdict, {"key": verdict.runs[0].key, "verdict": mark, "note": note or None})
+    _keep_and_report(arguments, snapshot, verdict, {"key": verdict.runs[0].key, "verdict": mark, "note": note or None})
 
 
-def _saved(arguments: Arguments, snapshot: ProjectSnapshot, verdict: Verdict, report: reports.Json) -> None:
-    _keep(snapshot)
+def _keep_and_report(arguments: Arguments, snapshot: ProjectSnapshot, verdict: Verdict, report: reports.Json) -> None:
+    _keep_runs(snapshot)
     answer(arguments, report, f"Saved: {verdict.summary}.")
 
 
-def _keep(snapshot: ProjectSnapshot) -> None:
+def _keep_runs(snapshot: ProjectSnapshot) -> None:
     for refusal in snapshot.keep():
         complain(f"runbox: {refusal}")
 
@@ -84,7 +86,7 @@ def _prefer(arguments: Arguments) -> None:
     snapshot = snapshot_of(arguments, verdicts=True)
     a, b = snapshot.catalog.find(arguments.winner), snapshot.catalog.find(arguments.loser)
     choice = snapshot.judge.choose(a, b, "tie" if arguments.tie else "a", arguments.note)
-    _saved(arguments, snapshot, choice, reports.choice_report(choice))
+    _keep_and_report(arguments, snapshot, choice, reports.choice_report(choice))
 
 
 def _note(arguments: Arguments) -> None:
@@ -93,7 +95,7 @@ def _note(arguments: Arguments) -> None:
     if not 0 <= arguments.tick <= run.frames:
         raise Refusal(f"“{run.label}” has no tick {arguments.tick}. Give one from 0 to {run.frames}.")
     note = snapshot.judge.note_at(run, arguments.tick, arguments.text)
-    _saved(arguments, snapshot, note, reports.tick_note_report(note))
+    _keep_and_report(arguments, snapshot, note, reports.tick_note_report(note))
 
 
 def _pin(arguments: Arguments) -> None:
@@ -101,7 +103,7 @@ def _pin(arguments: Arguments) -> None:
     run = snapshot.catalog.find(arguments.run)
     if not arguments.pinned and not snapshot.verdicts.is_baseline(run):
         raise Refusal(f"“{run.label}” is not the baseline of its scenario.")
-    _saved(
+    _keep_and_report(
         arguments, snapshot, snapshot.judge.pin(run, arguments.pinned), {"key": run.key, "baseline": arguments.pinned}
     )
 
@@ -117,7 +119,7 @@ def _export(arguments: Arguments) -> None:
 
 def _import(arguments: Arguments) -> None:
     count = verdict_transfer.import_verdicts(project_of(arguments), arguments.file)
-    _keep(snapshot_of(arguments, verdicts=True))
+    _keep_runs(snapshot_of(arguments, verdicts=True))
     answer(arguments, {"added": count}, f"Imported {count_of(count, 'new verdict')}.")
 
 
@@ -148,14 +150,8 @@ def _list(arguments: Arguments) -> None:
     if not (standings or choices or notes or ballots):
         print("There are no verdicts in this project.")
     if standings:
-        print_table(
-            ("KEY", "LABEL", "VERDICT", "TIME", "SOURCE", "RUN", "NOTE"),
-            [
-                (run.key, run.label, each.mark or "", full_time(each.at), each.source, state, each.note)
-                for each in standings
-                for run, state in [(each.run, snapshot.verdicts.state_of(each.run, snapshot.catalog.runs))]
-            ],
-        )
+        head = ("KEY", "LABEL", "VERDICT", "TIME", "SOURCE", "RUN", "NOTE")
+        print_table(head, [_standing_row(snapshot, each) for each in standings])
     if ballots:
         print()
         rows = [(each.by, each.run.key, each.run.label, *map(str, each[2:])) for each in tally(ballots)]
@@ -166,6 +162,12 @@ def _list(arguments: Arguments) -> None:
             ("TIME", "WHAT", "NOTE"),
             [(full_time(each.at), each.summary, each.note or "") for each in choices + notes + ballots],
         )
+
+
+def _standing_row(snapshot: ProjectSnapshot, standing: Standing) -> tuple[str, ...]:
+    run = standing.run
+    state = snapshot.verdicts.state_of(run, snapshot.catalog.runs)
+    return run.key, run.label, standing.mark or "", full_time(standing.at), standing.source, state, standing.note
 
 
 def _restore(arguments: Arguments) -> None:

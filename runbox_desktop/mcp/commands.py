@@ -6,12 +6,26 @@ import subprocess
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.mcp.paging import Json
-from runbox_desktop.services.agreement import ON_BEHALF
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.agreement import ON_BEHALF
+from runbox_desktop.services.projects.project import Project
 from runbox_desktop.system.child import how_it_exited
 from runbox_desktop.system.programs import own_command
 
 _ENDING_SECONDS = 5
+
+
+def _flags(options: dict[str, object]) -> list[str]:
+    """True gives the bare flag, None and False give nothing, and a list repeats its flag."""
+    flags = []
+    for name, value in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        values = value if isinstance(value, list) else [value]
+        for each in values:
+            if each is True:
+                flags.append(flag)
+            elif each is not None and each is not False:
+                flags.append(f"{flag}={each}")
+    return flags
 
 
 class CommandRunner:
@@ -20,15 +34,11 @@ class CommandRunner:
         self._running: set[subprocess.Popen[bytes]] = set()
 
     def run(self, command: str, *words: str | None, **options: object) -> Json:
-        """No word or value of an agent's can become an option. A list repeats its option."""
-        flags = [
-            f"--{name.replace('_', '-')}" + ("" if each is True else f"={each}")
-            for name, value in options.items()
-            for each in (value if isinstance(value, list) else [value])
-            if each is not None and each is not False
-        ]
+        """Run a command, and return its JSON. No word or value of an agent's can become an option."""
+        arguments = [*own_command(), command, "--json", *self._place, *_flags(options)]
         given = [each for each in words if each is not None]
-        arguments = [*own_command(), command, "--json", *self._place, *flags, *["--"] * bool(given), *given]
+        if given:
+            arguments += ["--", *given]
         try:
             process = subprocess.Popen(
                 arguments,
@@ -46,11 +56,15 @@ class CommandRunner:
         messages = [line.removeprefix("runbox: ") for line in errors.decode(errors="replace").splitlines()]
         if process.returncode not in (0, 1) or not output:
             raise Refusal("\n".join(messages) or f"`runbox {command}` {how_it_exited(process.returncode)}.")
-        return {**json.loads(output), "exit_code": process.returncode, **({"messages": messages} if messages else {})}
+        report: Json = {**json.loads(output), "exit_code": process.returncode}
+        if messages:
+            report["messages"] = messages
+        return report
 
     def close(self) -> None:
-        """Each command ends its own harness."""
-        for process in (running := list(self._running)):
+        """End the commands that are running. Each ends its own harness."""
+        running = list(self._running)
+        for process in running:
             process.terminate()
         for process in running:
             try:

@@ -21,7 +21,7 @@ _MOST_KEPT = 32
 _LONGEST_ERROR = 4_000
 
 
-class Result(NamedTuple):
+class ToolOutput(NamedTuple):
     pages: list[Json]
     png: bytes | None = None
 
@@ -29,14 +29,15 @@ class Result(NamedTuple):
 class Handles:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(_MOST_RUNNING, "tool")
-        self._work: dict[str, Future[Result]] = {}
+        self._work: dict[str, Future[ToolOutput]] = {}
         self._lock = threading.Lock()
 
-    def start(self, work: Callable[[], Result], page: int = 1, wait: float = WAIT_SECONDS) -> CallToolResult:
+    def start(self, work: Callable[[], ToolOutput], page: int = 1, wait: float = WAIT_SECONDS) -> CallToolResult:
         with self._lock:
             for old in [name for name, each in self._work.items() if each.done()][:-_MOST_KEPT]:
                 del self._work[old]
-            self._work[handle := secrets.token_hex(4)] = self._pool.submit(work)
+            handle = secrets.token_hex(4)
+            self._work[handle] = self._pool.submit(work)
         return self.poll(handle, page, wait)
 
     def poll(self, handle: str, page: int, wait: float) -> CallToolResult:
@@ -50,8 +51,10 @@ class Handles:
             return _reply({"state": "running", "handle": handle, "next": "Call poll with this handle."})
         except Refusal as refusal:
             return CallToolResult(content=[TextContent(text=str(refusal)[:_LONGEST_ERROR])], is_error=True)
-        more = {"handle": handle, "next": f"Call poll with this handle and page {page + 1}."}
-        return _reply(pages[page - 1] | (more if page < len(pages) else {}), png)
+        report = pages[page - 1]
+        if page < len(pages):
+            report = report | {"handle": handle, "next": f"Call poll with this handle and page {page + 1}."}
+        return _reply(report, png)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

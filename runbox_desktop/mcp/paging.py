@@ -19,10 +19,15 @@ def pages_of(report: Json) -> list[Json]:
             if used and used + _size(part) + len(name) > PAGE_CHARACTERS:
                 pages.append({})
                 used = 0
-            page, used = pages[-1], used + _size(part) + len(name) * (name not in pages[-1])
-            page[name] = (
-                part if name not in page else page[name] + part if isinstance(part, list) else page[name] | part
-            )
+            page = pages[-1]
+            used += _size(part)
+            if name not in page:
+                page[name] = part
+                used += len(name)
+            elif isinstance(part, list):
+                page[name] = page[name] + part
+            else:
+                page[name] = page[name] | part
     return [page | {"page": at, "pages": len(pages)} for at, page in enumerate(pages, 1)]
 
 
@@ -39,10 +44,12 @@ def _parts(value: Any) -> list[Any]:
 
 
 def _fitted(value: Any) -> Any:
-    """Within a page. What is left out is said in its place."""
-    most, result = _MOST_INSIDE, _shortened(value, None)
+    """The value, shortened until it fits a page. What is left out is said in its place."""
+    result = _shortened(value, None)
+    most = _MOST_INSIDE
     while _size(result) > PAGE_CHARACTERS:
-        result, most = _shortened(value, most), most // 2
+        result = _shortened(value, most)
+        most //= 2
     return result
 
 

@@ -1,17 +1,18 @@
 """The tools. None takes a path, gives a verdict or approves a run. Their docstrings are what a model reads."""
 
 import inspect
+from collections.abc import Mapping
 from contextlib import closing
 
 from mcp.server.mcpserver import MCPServer
 from mcp.types import CallToolResult, ToolAnnotations
 
 from runbox_desktop import __version__
+from runbox_desktop.games.config.parameter import as_text
 from runbox_desktop.mcp.commands import CommandRunner
-from runbox_desktop.mcp.handles import WAIT_SECONDS, Handles, Result
+from runbox_desktop.mcp.handles import WAIT_SECONDS, Handles, ToolOutput
 from runbox_desktop.mcp.paging import pages_of
-from runbox_desktop.recording.parameter import as_text
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.project import Project
 
 _INSTRUCTIONS = (
     "Record deterministic runs of a game, measure what one change did, and ask a person which feels better. Compare "
@@ -22,12 +23,16 @@ _INSTRUCTIONS = (
 _MOST_ANSWER_SECONDS = WAIT_SECONDS - 5
 
 
+def _assignments(values: Mapping[str, object] | None) -> list[str]:
+    return [f"{name}={as_text(value)}" for name, value in (values or {}).items()]
+
+
 class Tools:
     def __init__(self, project: Project) -> None:
         self._project, self._commands, self._handles = project, CommandRunner(project), Handles()
 
     def _run(self, command: str, *words: str | None, page: int = 1, **options: object) -> CallToolResult:
-        return self._handles.start(lambda: Result(pages_of(self._commands.run(command, *words, **options))), page)
+        return self._handles.start(lambda: ToolOutput(pages_of(self._commands.run(command, *words, **options))), page)
 
     def list_runs(self, filter: str = "", page: int = 1) -> CallToolResult:
         """List the runs, newest first. `filter` takes words of a key or a label, and tests such as gravity<900."""
@@ -61,20 +66,87 @@ class Tools:
         set: dict[str, bool | int | float | str] | None = None,
         from_run: str | None = None,
         label: str | None = None,
+        retime: bool = False,
     ) -> CallToolResult:
         """Record a scenario of a game in runbox.toml, or all of them. `set` changes parameters: change one at a time.
         It starts from the game's present values, or from those of `from_run`. A person must have recorded it once.
+        With `retime`, a run that would miss its scenario's goal is played with the nearest timing that reaches it.
         """
-        changes = [f"{name}={as_text(value)}" for name, value in (set or {}).items()]
-        return self._run("record", game, scenario, page=1, **{"set": changes, "from": from_run, "label": label})
+        options = {"set": _assignments(set), "from": from_run, "label": label, "retime": retime}
+        return self._run("record", game, scenario, page=1, **options)
+
+    def preview(
+        self,
+        game: str,
+        scenario: str,
+        set: dict[str, bool | int | float | str] | None = None,
+        over: dict[str, str] | None = None,
+        from_run: str | None = None,
+        retime: bool = False,
+    ) -> CallToolResult:
+        """Get the measures that a recording would have, quickly and with no run saved. `over` gives parameters values
+        to try in every combination, as "900,1200" or "600..1800:5". A person must have recorded the game once.
+        """
+        options = {"set": _assignments(set), "over": _assignments(over), "from": from_run, "retime": retime}
+        return self._run("preview", game, scenario, page=1, **options)
+
+    def fit(
+        self,
+        game: str,
+        scenario: str,
+        want: dict[str, float],
+        over: list[str],
+        set: dict[str, bool | int | float | str] | None = None,
+        from_run: str | None = None,
+    ) -> CallToolResult:
+        """Find values of the parameters in `over` that give the measures in `want`, within 1 % or one tick.
+        If `reached` is false, they are the nearest. It saves no run: record the tuning to show it to a person.
+        """
+        options = {"want": _assignments(want), "over": over, "set": _assignments(set), "from": from_run}
+        return self._run("fit", game, scenario, page=1, **options)
+
+    def leeway(
+        self,
+        game: str,
+        scenario: str,
+        set: dict[str, bool | int | float | str] | None = None,
+        from_run: str | None = None,
+    ) -> CallToolResult:
+        """How forgiving a tuning is: for each press of a scenario with a goal, the `earliest` and the `latest` tick at
+        which it still reaches the goal. If `reached` is false, the tape misses it. It saves no run.
+        """
+        options = {"set": _assignments(set), "from": from_run}
+        return self._run("leeway", game, scenario, page=1, **options)
+
+    def reach(
+        self,
+        game: str,
+        scenario: str,
+        set: dict[str, bool | int | float | str] | None = None,
+        from_run: str | None = None,
+        max_seconds: float | None = None,
+        max_ticks: int | None = None,
+    ) -> CallToolResult:
+        """Search for any input that meets a scenario's goal with this tuning, for 120 seconds unless told otherwise.
+        If `reached` is false, no way was found, which does not show that there is none. It saves no run.
+        """
+        options = {"set": _assignments(set), "from": from_run, "max_seconds": max_seconds, "max_ticks": max_ticks}
+        return self._run("reach", game, scenario, page=1, **options)
 
     def ask(
-        self, a: str, b: str, more: list[str] | None = None, question: str | None = None, blind: bool = False
+        self,
+        a: str,
+        b: str,
+        more: list[str] | None = None,
+        question: str | None = None,
+        blind: bool = False,
+        by_hand: bool = False,
     ) -> CallToolResult:
         """Leave a question in the person's inbox, and get its id at once. With `more` runs it is a knockout.
+        With `by_hand`, the person is asked to play the tunings, which suits what can only be felt.
         Tell the person that it waits in Runbox Desktop.
         """
-        return self._run("ask", a, b, *more or (), queue=True, question=question, blind=blind)
+        return self._run("ask", a, b, *more or (), queue=True, question=question, blind=blind, by_hand=by_hand)
 
     def answer(self, question_id: str, wait: float = 0) -> CallToolResult:
         """Read a question's answer, waiting up to 35 seconds for it. `state` is waiting, answered or declined.
@@ -83,7 +155,7 @@ class Tools:
         return self._run("answer", question_id, wait=min(wait, _MOST_ANSWER_SECONDS))
 
     def preferred(self, game: str | None = None, best: bool = False, page: int = 1) -> CallToolResult:
-        """The runs that a person liked, with their tunings. With `best`, only those that have lost no choice since."""
+        """The runs that a person liked, with their tunings. With `best`, only those that no other run has outdone."""
         return self._run("preferred", game, best=best, page=page)
 
     def gate(self, game: str | None = None, no_record: bool = False) -> CallToolResult:
@@ -97,10 +169,17 @@ class Tools:
         playthroughs: int | None = None,
         seed: int | str | None = None,
         max_actions: int | None = None,
+        set: dict[str, bool | int | float | str] | None = None,
+        max_seconds: float | None = None,
+        max_ticks: int | None = None,
     ) -> CallToolResult:
-        """Have personas play a game, without a model. Each finding has the shortest actions that bring it back."""
-        cast = ",".join(personas or ())
-        return self._run("playtest", game, personas=cast, playthroughs=playthroughs, seed=seed, max_actions=max_actions)
+        """Have personas play a game, without a model. Each finding has the shortest actions that bring it back.
+        A game with an engine is searched for 120 seconds, and takes `set`, `max_seconds` and `max_ticks` in place of
+        `playthroughs` and `max_actions`. Its findings have a `tape` and a `place`.
+        """
+        turns = {"personas": ",".join(personas or ()), "playthroughs": playthroughs, "max_actions": max_actions}
+        search = {"set": _assignments(set), "max_seconds": max_seconds, "max_ticks": max_ticks}
+        return self._run("playtest", game, page=1, seed=seed, **turns, **search)
 
     def poll(self, handle: str, page: int = 1, wait: float = WAIT_SECONDS) -> CallToolResult:
         """Wait up to 40 seconds for work that was still running, or read another page of its reply."""
@@ -124,7 +203,17 @@ def serve(project: Project) -> None:
             tools.preferred,
             tools.poll,
         )
-        for tool in (*reading, tools.record, tools.ask, tools.gate, tools.playtest):
+        acting = (
+            tools.record,
+            tools.preview,
+            tools.fit,
+            tools.leeway,
+            tools.reach,
+            tools.ask,
+            tools.gate,
+            tools.playtest,
+        )
+        for tool in (*reading, *acting):
             hints = ToolAnnotations(read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False)
             server.add_tool(tool, description=inspect.getdoc(tool), annotations=hints)
         server.run()

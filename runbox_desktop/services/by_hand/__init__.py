@@ -1,0 +1,1 @@
+"""Playing the real game with changing values, and choosing between two tunings by their feel."""

@@ -1,0 +1,1 @@
+"""Approving runs, and holding the game to them."""

@@ -1,0 +1,1 @@
+"""Running a game, and making runs of what it did."""

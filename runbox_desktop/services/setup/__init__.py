@@ -1,0 +1,1 @@
+"""Getting a game ready to be recorded."""

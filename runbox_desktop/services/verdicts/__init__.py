@@ -1,0 +1,1 @@
+"""Giving, asking for, keeping and moving verdicts."""
