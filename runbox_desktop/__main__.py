@@ -13,13 +13,18 @@ from runbox_desktop.system.garbage import collect_less_often
 from runbox_desktop.system.scripts import run_script
 
 if TYPE_CHECKING:
-    from runbox_desktop.services.open_request import OpenRequest, Reply
-    from runbox_desktop.services.project import Project
+    from runbox_desktop.services.projects.open_request import OpenRequest, Reply
+    from runbox_desktop.services.projects.project import Project
 
 
 def _open_window(opening: "OpenRequest") -> "Reply | None":
     try:
         # Only here, so that no other command loads Qt.
+        if opening.sample_game:
+            from runbox_desktop.ui.sample_game import play_sample
+
+            play_sample()
+            return None
         from runbox_desktop.ui.app import run_window
     except ImportError as error:
         raise MissingLibrary(error) from error
@@ -32,7 +37,8 @@ def _serve_agent(project: "Project") -> None:
     serve(project)
 
 
-def _stand_in() -> TextIO:
+def _launcher_log() -> TextIO:
+    """A file that takes the place of the standard streams."""
     try:
         folder = user_folder("log")
         folder.mkdir(parents=True, exist_ok=True)
@@ -45,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     collect_less_often()
     # A windowed program on Windows has no streams, and the reason for a refusal would be lost.
     if sys.stdout is None or sys.stderr is None:
-        log = _stand_in()
+        log = _launcher_log()
         sys.stdout, sys.stderr = sys.stdout or log, sys.stderr or log
     argv = sys.argv[1:] if argv is None else argv
     # A playtest starts its game hundreds of times, and the commands take ten times as long to load as Python does.

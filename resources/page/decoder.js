@@ -1,22 +1,30 @@
 // Two runs that each have their own clip, with a picture for each tick. Video elements can't be kept together, so the
 // page decodes each picture itself, knows it by its number, and shows a tick only when both of its pictures are there.
 
-const AHEAD = 6, NO_DECODER = "This browser can't decode H.264 in a page, so there are no pictures. Open the file in Chrome or Edge.";
+const PICTURES_AHEAD = 6;
+const NO_DECODER = "This browser can't decode H.264 in a page, so there are no pictures. Open the file on a computer, in Chrome, Edge or Firefox.";
 
 class Clip {
   pictures = new Map();
   wanted = Infinity;
+  // The index of the next picture to give to the decoder.
   fed = 0;
 
   constructor(run) {
     Object.assign(this, run.clip, { name: `clip-${page.runs.indexOf(run)}` });
   }
 
-  // The browser may still be reading the file.
+  // Returns false while the browser has not yet read all of the clip's pieces.
   load() {
-    const pieces = [...document.getElementsByClassName(this.name)], bytes = new Uint8Array(this.bytes);
-    if (pieces.reduce((sum, piece) => sum + piece.textContent.length, 0) < Math.ceil(this.bytes / 3) * 4) return false;
-    pieces.map(bytesIn).reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+    const pieces = [...document.getElementsByClassName(this.name)];
+    const base64Length = pieces.reduce((sum, piece) => sum + piece.textContent.length, 0);
+    if (base64Length < Math.ceil(this.bytes / 3) * 4) return false;
+    const bytes = new Uint8Array(this.bytes);
+    let filled = 0;
+    for (const piece of pieces.map(bytesIn)) {
+      bytes.set(piece, filled);
+      filled += piece.length;
+    }
     this.content = bytes;
     if (this.sound) this.audio = new Audio(URL.createObjectURL(new Blob([bytes], { type: "audio/mp4" })));
     this.decoder = new VideoDecoder({
@@ -34,27 +42,34 @@ class Clip {
   fetch(tick) {
     if (!this.decoder && !this.load()) return false;
     const { places, header, decoder } = this;
-    const index = Math.min(tick, places.length - 1), keyframe = this.keyframes.findLast((each) => each <= index);
-    const anew = index < this.wanted || keyframe > this.fed;
+    const index = Math.min(tick, places.length - 1);
+    const keyframe = this.keyframes.findLast((each) => each <= index);
+    const mustRestart = index < this.wanted || keyframe > this.fed;
     this.wanted = index;
-    this.forget(anew ? Infinity : index);
-    if (anew) {
+    this.forget(mustRestart ? Infinity : index);
+    if (mustRestart) {
       const profile = header.slice(1, 4).map((byte) => byte.toString(16).padStart(2, "0")).join("");
       decoder.reset();
       decoder.configure({ codec: `avc1.${profile}`, description: new Uint8Array(header), optimizeForLatency: true });
       this.fed = keyframe;
     }
-    while (this.fed < Math.min(index + AHEAD, places.length)) {
-      const [start, size] = places[this.fed], type = this.keyframes.includes(this.fed) ? "key" : "delta";
-      decoder.decode(new EncodedVideoChunk({ type, timestamp: this.fed++, data: this.content.subarray(start, start + size) }));
-      // A later reset rejects it.
+    while (this.fed < Math.min(index + PICTURES_AHEAD, places.length)) {
+      const [start, size] = places[this.fed];
+      const type = this.keyframes.includes(this.fed) ? "key" : "delta";
+      decoder.decode(new EncodedVideoChunk({ type, timestamp: this.fed, data: this.content.subarray(start, start + size) }));
+      this.fed += 1;
+      // A later reset rejects the flush, which does no harm.
       if (this.fed === places.length) decoder.flush().catch(() => {});
     }
     return this.pictures.has(index);
   }
 
   forget(before) {
-    for (const [index, picture] of this.pictures) if (index < before && this.pictures.delete(index)) picture.close();
+    for (const [index, picture] of this.pictures) {
+      if (index >= before) continue;
+      this.pictures.delete(index);
+      picture.close();
+    }
   }
 
   close() {
@@ -77,10 +92,13 @@ class TwoClips {
   follow() {
     if (!window.VideoDecoder) return dropReel(NO_DECODER);
     followClock();
-    if (this.clips.map((clip) => !clip || clip.fetch(wanted)).every(Boolean)) show(wanted);
+    // Both clips are asked, also when the first is not ready, so that they decode side by side.
+    const ready = this.clips.filter(Boolean).map((clip) => clip.fetch(wanted));
+    if (ready.every(Boolean)) show(wanted);
     const audio = this.clips[this.heard]?.audio;
     if (audio?.paused && !this.sounding && shown === wanted) {
-      [this.sounding, audio.currentTime] = [true, wanted / sides[this.heard].rate];
+      this.sounding = true;
+      audio.currentTime = wanted / sides[this.heard].rate;
       if (wanted < sides[this.heard].frames) audio.play().catch(() => {});
     }
   }

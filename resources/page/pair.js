@@ -12,19 +12,24 @@ class PairReel {
 
   constructor(layout) {
     const { video, snapshot, strip } = this;
-    [this.layout, this.hasSound, this.sizes] = [layout, layout.sound, layout.boxes.map((box) => box.slice(2))];
+    this.layout = layout;
+    this.hasSound = layout.sound;
+    this.sizes = layout.boxes.map((box) => box.slice(2));
     [snapshot.canvas.width, snapshot.canvas.height] = layout.size;
     [strip.canvas.width, strip.canvas.height] = [layout.size[0], 1];
     video.muted = video.playsInline = true;
     video.preload = "auto";
     video.onloadeddata = video.onseeked = update;
-    video.onended = () => playing && reachEnd();
+    video.onended = () => {
+      if (playing) reachEnd();
+    };
     video.onerror = () => dropReel("This browser can't play H.264 video, so there are no pictures.");
     const pieces = [...document.querySelectorAll(".reel")];
     video.src = URL.createObjectURL(new Blob(pieces.map(bytesIn), { type: "video/mp4" }));
     for (const piece of pieces) piece.remove();
   }
 
+  // Keeps the video's present picture, and returns the tick in its bar code, or null if that can't be read.
   takeSnapshot() {
     const { size, code: { row, cell, bits } } = this.layout;
     this.snapshot.drawImage(this.video, 0, 0, ...size);
@@ -34,7 +39,7 @@ class PairReel {
     let index = 0;
     for (let bit = 0; bit < bits; bit++) {
       if (lit(bit) === lit(bits + bit)) return null;
-      index |= lit(bit) << bit;
+      if (lit(bit)) index += 2 ** bit;
     }
     return first + index;
   }
@@ -44,7 +49,7 @@ class PairReel {
     if (video.readyState < video.HAVE_CURRENT_DATA || video.seeking) return;
     if (this.sought !== wanted) {
       this.sought = wanted;
-      // Aimed at its very start, rounding gives the picture before on a third of ticks.
+      // It aims at the picture's middle. At its very start, rounding gives the picture before on a third of ticks.
       video.currentTime = (wanted - first + 0.5) / this.layout.rate;
       return;
     }
@@ -54,8 +59,15 @@ class PairReel {
     if (tick === null) return;
     show(tick);
     if (!playing) return;
-    if (!video.paused) this.sought = wanted = tick;
-    else if (tick === wanted && !video.ended) video.play().catch((error) => error.name === "AbortError" || seek(wanted));
+    if (!video.paused) {
+      wanted = tick;
+      this.sought = tick;
+    } else if (tick === wanted && !video.ended) {
+      video.play().catch((error) => {
+        // A seek aborts play. Any other error means that the browser refuses to play, so the page pauses.
+        if (error.name !== "AbortError") seek(wanted);
+      });
+    }
   }
 
   draw(slot, pen) {
@@ -67,12 +79,13 @@ class PairReel {
     this.video.muted = !this.hasSound || slot === null;
     if (this.video.muted) return;
     if (!this.ears) {
-      const context = new AudioContext(), splitter = context.createChannelSplitter(2);
+      const context = new AudioContext();
+      const splitter = context.createChannelSplitter(2);
       context.createMediaElementSource(this.video).connect(splitter);
       this.ears = NAMES.map((_, index) => splitter.connect(context.createGain(), index));
       for (const ear of this.ears) ear.connect(context.destination);
     }
-    this.ears.forEach((ear, index) => (ear.gain.value = Number(index === slot)));
+    for (const [index, ear] of this.ears.entries()) ear.gain.value = index === slot ? 1 : 0;
   }
 
   stop() {

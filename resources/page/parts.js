@@ -1,3 +1,5 @@
+// What every page shares: its data, and helpers that build its elements.
+
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -30,11 +32,22 @@ function addRows(parent, title, rows) {
   for (const row of rows) addRow(table, "td", row);
 }
 
+// A reason is prose, so it goes under the choice that it explains, and gets the whole width.
+function addReasons(parent, title, reasons) {
+  if (!reasons.length) return;
+  const list = add(parent, "div", "reasons");
+  add(list, "h3", "", title);
+  for (const [choice, reason] of reasons) {
+    add(list, "p", "dim", choice);
+    if (reason) add(list, "p", "note", reason);
+  }
+}
+
 function showDetails({ cautions, changes, sides }) {
   byId("details").replaceChildren();
   const compared = add(byId("details"), "section");
   for (const caution of cautions) add(compared, "p", "warn", caution);
-  const table = add(compared, "table", "changes");
+  const table = add(compared, "table", "changes numbers");
   for (const [title, rows] of changes) {
     if (rows.length) addRow(table, "th", [title, "A", "B", "B − A"]);
     for (const row of rows) addRow(table, "td", row);
@@ -44,14 +57,15 @@ function showDetails({ cautions, changes, sides }) {
     addTitle(card, side, NAMES[index]);
     for (const note of side.notes) add(card, "p", "note", note);
     addRows(card, "Tuning", side.tuning);
-    addRows(card, "Chosen", side.wins);
+    addReasons(card, "Chosen", side.wins);
     addRows(card, "Run", [["Key", side.key], ...side.facts]);
     for (const warning of side.warnings) add(card, "p", "warn", warning);
   });
 }
 
 function bytesIn(piece) {
-  const text = atob(piece.textContent), bytes = new Uint8Array(text.length);
+  const text = atob(piece.textContent);
+  const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return bytes;
 }

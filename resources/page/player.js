@@ -2,16 +2,30 @@
 //
 // Its pictures come from a `reel`: sizes, hasSound, follow(), draw(slot, pen), stop() and hear(slot or null).
 
-let data, sides, first, last, marks, slots, tracks, reel = null;
+let data, sides, first, last, marks, slots, tracks;
+let reel = null;
+// The tick that is asked for, and the tick that is on screen.
+let wanted = 0, shown = null;
+let playing = false;
+// While playing, the time at which the wanted tick became due.
+let clock = null;
+let frameRequest = 0;
+// The slot that is heard on this round, when each is heard in turn.
+let turn = 0;
 const clamp = (tick) => Math.max(first, Math.min(last, tick));
 
 function present(pair, pictures, play = false) {
   reel?.close();
-  [data, reel, shown] = [pair, pictures, null];
+  data = pair;
+  reel = pictures;
+  shown = null;
   ({ sides, first, last } = data);
   marks = new Map(data.marks.map((mark) => [mark.kind, mark]));
   for (const id of ["slots", "tracks", "trouble"]) byId(id).replaceChildren();
   slots = sides.map(addSlot);
+  // On a phone, wide pictures go one above the other, and upright ones stay side by side.
+  byId("slots").classList.toggle("wide", slots.some(({ canvas }) => canvas && canvas.width >= canvas.height));
+  byId("marker-back").hidden = byId("marker-forward").hidden = !sides.some((side) => side.markers.length);
   tracks = (data.lanes ?? []).map(addTrack);
   byId("tick").textContent = "—";
   byId("last").textContent = `/ ${last}`;
@@ -24,7 +38,8 @@ function present(pair, pictures, play = false) {
 function dropReel(reason) {
   byId("trouble").textContent = reason;
   reel?.close();
-  reel = shown = null;
+  reel = null;
+  shown = null;
   for (const slot of slots) slot.canvas?.remove();
   seek(wanted);
 }
@@ -39,8 +54,8 @@ function addSlot(side, index) {
   else add(stage, "p", "dim", side.fault);
   const texts = new Map();
   for (const [tick, , text] of side.markers) texts.set(tick, texts.has(tick) ? `${texts.get(tick)} · ${text}` : text);
-  const doubts = add(stage, "div", "doubts");
-  return { side, canvas, texts, doubts, events: add(caption, "span"), remark: add(caption, "span", "warn") };
+  const warnings = add(stage, "div", "doubts");
+  return { side, canvas, texts, warnings, events: add(caption, "span"), remark: add(caption, "span", "warn") };
 }
 
 // Each value comes with the tick from which it holds.
@@ -49,27 +64,30 @@ const valueAt = (values, tick) => values.findLast(([from]) => from <= tick)[1];
 function show(tick) {
   if (tick === shown) return;
   shown = tick;
-  for (const [index, { side, canvas, texts, events, remark, doubts }] of slots.entries()) {
+  for (const [index, { side, canvas, texts, events, remark, warnings }] of slots.entries()) {
     if (canvas) reel?.draw(index, canvas.getContext("2d"));
     events.textContent = events.title = texts.get(tick) ?? "";
     remark.textContent = valueAt(side.remarks, tick);
-    doubts.replaceChildren();
-    for (const doubt of valueAt(side.doubts, tick)) add(doubts, "span", "", doubt);
+    warnings.replaceChildren();
+    for (const warning of valueAt(side.doubts, tick)) add(warnings, "span", "", warning);
   }
-  for (const { lane, readouts } of tracks) valueAt(lane.values, tick).forEach((text, at) => (readouts[at].textContent = text));
+  for (const { lane, readouts } of tracks) {
+    for (const [index, text] of valueAt(lane.values, tick).entries()) readouts[index].textContent = text;
+  }
   byId("playhead").style.left = `${xOf(tick)}px`;
   byId("tick").textContent = byId("timeline").ariaValueNow = tick;
 }
 
-let wanted = 0, shown = null, playing = false, clock = null, request = 0, turn = 0;
 const speed = () => Number(byId("speed").value);
 
 function listen() {
-  const choice = byId("sound").value, silent = !playing || choice === "off" || speed() !== 1;
-  reel?.hear(silent ? null : choice === "turn" ? turn : Number(choice));
+  const choice = byId("sound").value;
+  if (!playing || choice === "off" || speed() !== 1) reel?.hear(null);
+  else if (choice === "turn") reel?.hear(turn);
+  else reel?.hear(Number(choice));
 }
 
-// Time counts once the tick before is on screen.
+// Moves the wanted tick on by the time that has passed, but only once the last wanted tick is on screen.
 function followClock() {
   if (playing && shown === wanted) {
     const now = performance.now();
@@ -87,13 +105,15 @@ function update() {
     followClock();
     show(wanted);
   }
-  cancelAnimationFrame(request);
-  if (playing || shown !== wanted) request = requestAnimationFrame(update);
+  cancelAnimationFrame(frameRequest);
+  if (playing || shown !== wanted) frameRequest = requestAnimationFrame(update);
 }
 
 function seek(tick, play = false) {
   reel?.stop();
-  [wanted, clock, playing] = [clamp(tick), null, play];
+  wanted = clamp(tick);
+  clock = null;
+  playing = play;
   byId("play").textContent = play ? "Pause" : "Play";
   listen();
   update();
@@ -106,7 +126,8 @@ function reachEnd() {
 }
 
 function togglePlay() {
-  seek(!playing && wanted === last ? first : wanted, !playing && first < last);
+  if (playing) seek(wanted);
+  else seek(wanted === last ? first : wanted, first < last);
 }
 
 function step(count) {
@@ -116,41 +137,12 @@ function step(count) {
     ? Math.min(Math.floor(at) + count, Math.floor((last - origin) / stride))
     : Math.max(Math.ceil(at) + count, Math.ceil((first - origin) / stride));
   const tick = origin + target * stride;
-  seek((tick - wanted) * count > 0 ? tick : wanted);
+  const movesThatWay = count > 0 ? tick > wanted : tick < wanted;
+  seek(movesThatWay ? tick : wanted);
 }
 
 function goToMarker(direction) {
-  const ticks = slots.flatMap((slot) => [...slot.texts.keys()]).filter((tick) => (tick - wanted) * direction > 0);
-  seek(ticks.sort((a, b) => (a - b) * direction)[0] ?? wanted);
+  const ticks = slots.flatMap((slot) => [...slot.texts.keys()]).sort((a, b) => a - b);
+  const nearest = direction > 0 ? ticks.find((tick) => tick > wanted) : ticks.findLast((tick) => tick < wanted);
+  seek(nearest ?? wanted);
 }
-
-const keys = new Map([
-  [" ", togglePlay],
-  ["ArrowLeft", (event) => step(event.shiftKey ? -10 : -1)],
-  ["ArrowRight", (event) => step(event.shiftKey ? 10 : 1)],
-  ["ArrowUp", () => goToMarker(-1)],
-  ["ArrowDown", () => goToMarker(1)],
-  ["Home", () => seek(first)],
-  ["End", () => seek(last)],
-]);
-addEventListener("keydown", (event) => {
-  if (!keys.has(event.key) || event.ctrlKey || event.altKey || event.metaKey) return;
-  if (event.target.matches?.("select, input[type=text]") || (event.target === byId("loop") && event.key === " ")) return;
-  event.preventDefault();
-  keys.get(event.key)(event);
-});
-byId("play").onclick = togglePlay;
-byId("back").onclick = () => step(-1);
-byId("forward").onclick = () => step(1);
-byId("marker-back").onclick = () => goToMarker(-1);
-byId("marker-forward").onclick = () => goToMarker(1);
-byId("speed").onchange = byId("sound").onchange = listen;
-byId("timeline").onpointerdown = (event) => {
-  byId("timeline").setPointerCapture(event.pointerId);
-  seek(tickUnder(event, true));
-};
-byId("timeline").onpointermove = (event) => {
-  if (byId("timeline").hasPointerCapture(event.pointerId)) seek(tickUnder(event, false));
-};
-new ResizeObserver(drawTimeline).observe(byId("timeline"));
-dark.onchange = drawTimeline;

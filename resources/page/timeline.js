@@ -1,14 +1,21 @@
-// The timeline of the pair that is presented.
+// The timeline of the pair that is presented. Its lanes come as shapes, which are only stretched and drawn here.
 
-const LEFT = page.lanes?.length ? 220 : 28, RIGHT = 10, LANE = 34, SNAP = 6;
+const RIGHT = 10, LANE = 34;
 const dark = matchMedia("(prefers-color-scheme: dark)");
-const room = () => byId("lanes").clientWidth - LEFT - RIGHT;
-const xOf = (tick) => LEFT + (room() * (clamp(tick) - first)) / Math.max(last - first, 1);
+// The style sheet says how much is left of the lanes for their names, as that depends on the screen.
+const gutter = () => parseFloat(getComputedStyle(byId("timeline")).getPropertyValue("--gutter"));
+const room = () => byId("lanes").clientWidth - gutter() - RIGHT;
+const xOf = (tick) => gutter() + (room() * (clamp(tick) - first)) / Math.max(last - first, 1);
+
+const colorOfMark = (mark) => (dark.matches ? mark.on_dark : mark.on_light);
 
 function drawMark(pen, mark, x, y) {
   pen.beginPath();
-  for (const [dx, dy] of mark.corners) pen.lineTo(x + dx * 6.5, y + dy * 6.5);
-  pen.fillStyle = dark.matches ? mark.on_dark : mark.on_light;
+  for (const [dx, dy] of mark.corners) pen.lineTo(x + dx * 6, y + dy * 6);
+  pen.closePath();
+  [pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [color("panel"), 2.5, "bevel"];
+  pen.stroke();
+  pen.fillStyle = colorOfMark(mark);
   pen.fill();
 }
 
@@ -20,21 +27,15 @@ function penOf(canvas) {
   return pen;
 }
 
-// A marker on a digit or on the sign would make a value read as another. The marks come in rising order.
-function widestGap(left, right, marks) {
-  const edges = [left, ...marks.filter((x) => left < x && x < right), right];
-  return edges.slice(1).map((x, at) => [edges[at], x]).reduce((a, b) => (b[1] - b[0] > a[1] - a[0] ? b : a));
-}
-
 const color = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 
 function addTrack(lane) {
   const row = add(byId("tracks"), "div", "track");
-  const gutter = add(row, "div");
-  add(gutter, "b", "", lane.title).title = lane.title;
+  const heading = add(row, "div", "heading");
+  add(heading, "b", "", lane.title).title = lane.title;
   const canvas = add(row, "canvas");
   canvas.style.height = `${lane.height}px`;
-  return { lane, canvas, readouts: ["A", "B", ""].map((name) => add(gutter, "span", name)) };
+  return { lane, canvas, readouts: ["A", "B", ""].map((name) => add(heading, "span", name)) };
 }
 
 function drawTrack({ lane, canvas }) {
@@ -60,6 +61,30 @@ function drawTrack({ lane, canvas }) {
   }
 }
 
+// A run's lane spans its own ticks. Each shape has its fields in the order of presentation/marker_lane.py.
+function drawMarkerLane(pen, side, name, laneTop) {
+  const start = xOf(side.offset), ownColor = color(name);
+  const stretch = (room() * Math.max(side.frames, 1)) / Math.max(last - first, 1) / side.lane.width;
+  const drawers = {
+    LaneBar(left, top, width, height, alpha, event) {
+      pen.fillStyle = event === null ? ownColor : colorOfMark(marks.get(event));
+      pen.globalAlpha = alpha;
+      pen.fillRect(start + left * stretch, laneTop + top, width * stretch, height);
+      pen.globalAlpha = 1;
+    },
+    LaneMarker(x, y, event) {
+      drawMark(pen, marks.get(event), start + x * stretch, laneTop + y);
+    },
+    // It is an element, so that the playhead passes behind it.
+    LaneNumber(x, y, width, clear, text) {
+      if (width >= clear * stretch) return;
+      const value = add(byId("values"), "span", name, text);
+      Object.assign(value.style, { left: `${start + x * stretch}px`, top: `${laneTop + y - 9}px` });
+    },
+  };
+  for (const [type, ...fields] of side.lane.shapes) drawers[type](...fields);
+}
+
 function drawTimeline() {
   tracks.forEach(drawTrack);
   const pen = penOf(byId("lanes"));
@@ -68,26 +93,9 @@ function drawTimeline() {
   byId("values").replaceChildren();
   sides.forEach((side, index) => {
     const top = index * LANE, name = NAMES[index];
-    const band = (start, end, fill) => {
-      const [left, right] = [xOf(start + side.offset), xOf(end + side.offset)];
-      pen.fillStyle = fill;
-      pen.fillRect(left, top, right - left, 30);
-      return [left, right];
-    };
-    band(0, side.frames, color("raised"));
-    if (side.span) {
-      pen.globalAlpha = 0.22;
-      const [left, right] = band(side.span[0], side.span[1], color(name));
-      pen.globalAlpha = 1;
-      const [from, to] = widestGap(left, right, side.markers.map(([tick]) => xOf(tick)));
-      if (pen.measureText(side.span[2]).width + 20 < to - from) {
-        const value = add(byId("values"), "span", name, side.span[2]);
-        Object.assign(value.style, { left: `${(from + to) / 2}px`, top: `${top + 6}px` });
-      }
-    }
     pen.fillStyle = color(name);
     pen.fillText(name, 8, top + 19);
-    for (const [tick, kind] of side.markers) drawMark(pen, marks.get(kind), xOf(tick), top + 15);
+    drawMarkerLane(pen, side, name, top);
   });
   byId("legend").replaceChildren();
   for (const mark of data.marks.slice(0, 100)) {
@@ -96,14 +104,4 @@ function drawTimeline() {
     entry.append(mark.kind);
   }
   byId("playhead").style.left = `${xOf(shown ?? first)}px`;
-}
-
-function tickUnder(event, snap) {
-  const { left, top } = byId("lanes").getBoundingClientRect();
-  const exact = first + ((event.clientX - left - LEFT) / room()) * (last - first);
-  let [best, distance] = [Math.round(exact), snap ? (SNAP / room()) * (last - first) : 0];
-  for (const [tick] of sides[Math.max(Math.floor((event.clientY - top) / LANE), 0)]?.markers ?? []) {
-    if (Math.abs(tick - exact) < distance) [best, distance] = [tick, Math.abs(tick - exact)];
-  }
-  return best;
 }

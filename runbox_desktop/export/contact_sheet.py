@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from PIL import Image, ImageDraw
 
-from runbox_desktop.core.transport import Transport
+from runbox_desktop.core.timing.transport import Transport
 from runbox_desktop.export.lettering import shortened, write
 from runbox_desktop.export.sides import Side, pictures_of
 from runbox_desktop.media.pixels import fitted
@@ -42,11 +42,12 @@ def contact_sheet(sides: Sequence[Side], ticks: Sequence[int], overlays: Overlay
         for column, tick in enumerate(ticks):
             for slot, (side, pixels) in enumerate(zip(sides, pictures(tick), strict=True)):
                 left, top = _GAP + column * pitch, _GAP + slot * height
-                line(left, top, f"{SLOT_NAMES[slot]} · tick {tick} · {side.run.label}", (DARK.a, DARK.b)[slot])
+                line(left, top, f"{SLOT_NAMES[slot]} · tick {tick} · {side.run.label}", DARK.slot(slot))
                 if pixels is None:
                     line(left, top + _LINE, side.why_no_picture, DARK.dim)
                 else:
                     sheet.paste(Image.fromarray(pixels), (left, top + _LINE))
-                for row, text in enumerate(filter(None, (side.remark(tick), " · ".join(side.doubts(tick)))), 1):
+                texts = side.remark(tick), " · ".join(side.clip_warnings(tick))
+                for row, text in enumerate(filter(None, texts), 1):
                     line(left, top + sizes[slot][1] + row * _LINE, text, DARK.warn)
     return sheet

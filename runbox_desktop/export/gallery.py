@@ -10,15 +10,17 @@ from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
-from runbox_desktop.core.ballots import ballots_in
-from runbox_desktop.core.best import chain_of_wins, current_best
+from runbox_desktop.core.comparing.leading import Leading
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.core.scalars import number
-from runbox_desktop.core.standing import Verdicts
 from runbox_desktop.core.text import full_time, scalar
-from runbox_desktop.core.verdict import Judged
-from runbox_desktop.export.page_data import marks_data, side_data
+from runbox_desktop.core.verdicts.ballots import ballots_in
+from runbox_desktop.core.verdicts.best import chain_of_wins, current_best
+from runbox_desktop.core.verdicts.standing import Verdicts
+from runbox_desktop.core.verdicts.verdict import Judged
+from runbox_desktop.export.colleagues import colleagues_data
+from runbox_desktop.export.page_data import blind_lane_data, marks_data, side_data
 from runbox_desktop.export.page_file import embed, markup
 from runbox_desktop.export.sides import Side, every_tick, sound_of, timeline_of
 from runbox_desktop.export.target import export_file
@@ -28,6 +30,7 @@ from runbox_desktop.media.pixels import fitted
 from runbox_desktop.media.stills import Stills
 from runbox_desktop.presentation.descriptions import with_unit
 from runbox_desktop.presentation.numbers import amount
+from runbox_desktop.presentation.wording import leading_text
 from runbox_desktop.system.files import scratch_in
 from runbox_desktop.verdicts import ballot_file
 
@@ -45,7 +48,9 @@ def ballot_pairs(runs: Sequence[Item], verdicts: Verdicts) -> list[tuple[Item, I
     """Of a scenario's runs, newest first: every pair while they are few, and else the best against the newest."""
     passed = [run for run in runs if run.passed]
     # Markers alone can't be weighed against pictures.
-    passed = filmed if len(filmed := [run for run in passed if run.clip]) > 1 else passed
+    filmed = [run for run in passed if run.clip]
+    if len(filmed) > 1:
+        passed = filmed
     if math.comb(len(passed), 2) <= MOST_PAIRS:
         return list(combinations(passed, 2))
     best = current_best(verdicts, passed) or passed[0]
@@ -71,7 +76,7 @@ def export_gallery(
             "runs": [place[run.key] for run in group],
             "first": [place[run.key] for run in first],
             "best": place[best.key] if (best := current_best(verdicts, group)) else None,
-            "ballots": [(each.summary, each.note or "") for each in ballots_in(verdicts, group[0].group)],
+            "colleagues": colleagues_data(ballots_in(verdicts, group[0].group)),
             "marks": marks_data(group, verdicts),
         }
         for group, first in zip(scenarios, firsts, strict=True)
@@ -89,9 +94,11 @@ def export_ballot(
     progress: Callable[[float], None],
 ) -> int:
     """Returns how many pairs the page has."""
-    if not (pairs := [pair for runs in scenarios for pair in ballot_pairs(runs, verdicts)]):
+    pairs = [pair for runs in scenarios for pair in ballot_pairs(runs, verdicts)]
+    if not pairs:
         raise Refusal("A ballot needs two passed runs of one scenario. Record another.")
-    random.shuffle(runs := list({run.key: run for run in chain(*pairs)}.values()))
+    runs = list({run.key: run for run in chain(*pairs)}.values())
+    random.shuffle(runs)
     place = {run.key: at for at, run in enumerate(runs)}
     bare = [run for run in runs if run.clip is None]
     data = {
@@ -128,17 +135,21 @@ def _write(
         clips.mkdir()
         described, size = [], 0
         for at, run in enumerate(runs):
-            side = ready(run, check_cancelled := partial(progress, at / len(runs)))
+            check_cancelled = partial(progress, at / len(runs))
+            side = ready(run, check_cancelled)
             clip = _write_clip(side, clips / str(at), check_cancelled) if side.playable else None
             described.append(describe(side) | {"clip": clip, "rate": float(side.timebase.tick_rate)})
-            if (size := size + (clip["bytes"] if clip else 0)) > MOST_BYTES:
+            if clip:
+                size += clip["bytes"]
+            if size > MOST_BYTES:
                 raise Refusal(
                     "These clips come to more than 1 GiB, which a browser can't open. Name one game, or filter them."
                 )
         head, body, end = markup(title, data | {"title": title, "runs": described}, f"decoder {script}")
         file.write(head + body)
-        for at in (at for at, each in enumerate(described) if each["clip"]):
-            embed(clips / str(at), f"clip-{at}", file, partial(progress, 0.99))
+        for at, each in enumerate(described):
+            if each["clip"]:
+                embed(clips / str(at), f"clip-{at}", file, partial(progress, 0.99))
         file.write(end)
         progress(1)
 
@@ -146,8 +157,10 @@ def _write(
 def _write_clip(side: Side, path: Path, check_cancelled: Callable[[], None]) -> Json:
     """It has a picture for each tick, so the page needs no rule for placing them."""
     assert side.playable
-    timeline, size = timeline_of([side]), fitted(side.playable.clip.size, _LARGEST)
-    sound, options = sound_of([side.recorded], 0), {"crf": "21", "g": "20", "bf": "0"}
+    timeline = timeline_of([side])
+    size = fitted(side.playable.clip.size, _LARGEST)
+    sound = sound_of([side.recorded], 0)
+    options = {"crf": "21", "g": "20", "bf": "0"}
     with (
         closing(Stills(side.playable, size)) as stills,
         ClipWriter(path, timeline.rate.limit_denominator(1001), options, sound) as writer,
@@ -167,7 +180,7 @@ def _write_clip(side: Side, path: Path, check_cancelled: Callable[[], None]) -> 
 
 
 def _ticks(side: Side) -> Sequence[int]:
-    """Those at which what is said of its picture may change."""
+    """The ticks at which what is said of its picture may change."""
     return range(side.run.frames + 2) if side.playable else (0, side.run.frames + 1)
 
 
@@ -179,23 +192,30 @@ def _shown(side: Side, verdicts: Verdicts) -> Json:
         return show(value), number(value), repr(meaning)
 
     rate = side.timebase.tick_rate
-    numbers = {
-        with_unit(name, each.unit): row(
-            each.value, each.rule and (each.rule.meaning, each.rule.taken == "ticks" and rate)
-        )
-        for name, each in measures.items()
-    }
-    numbers |= {"measured": row(run.measured, run.rule.folded), "frames": row(run.frames, rate)}
+    numbers = {}
+    for name, each in measures.items():
+        # A count of ticks means the same only at the same tick rate.
+        meaning = (each.rule.meaning, rate if each.rule.is_in_ticks else None) if each.rule else None
+        numbers[with_unit(name, each.unit)] = row(each.value, meaning)
+        if each.milliseconds is not None:
+            numbers[with_unit(name, "ms")] = row(round(each.milliseconds), meaning)
+    numbers |= {run.rule.title: row(run.measured, run.rule.folded), "frames": row(run.frames, rate)}
     tuning = {name: row(value, show=scalar) for name, value in run.tuning.items()}
     sections = {"Measures": list(numbers.items()), "Tuning": list(tuning.items())}
-    return side_data(side, _ticks(side), verdicts) | {"numbers": sections, "time": full_time(run.run_at)}
+    leading = leading_text(Leading.of(run, measures))
+    return side_data(side, _ticks(side), verdicts) | {
+        "numbers": sections,
+        "leading": leading,
+        "time": full_time(run.run_at),
+    }
 
 
 def _masked(side: Side) -> Json:
-    """Nothing that tells which run it is. One without a clip has only its markers to be judged by."""
+    """A run's data without anything that tells which run it is. One without a clip keeps its markers."""
     whole = side_data(side, _ticks(side), Verdicts())
     return {name: whole[name] for name in ("frames", "offset", "fault", "remarks", "doubts")} | {
         "markers": [(tick, kind, kind) for tick, kind, _ in whole["markers"]] if side.run.clip is None else [],
+        "lane": blind_lane_data(side.run, with_markers=side.run.clip is None),
         "scenario": " / ".join(side.run.group),
         "token": ballot_file.token_of(Judged.of(side.run)),
     }

@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from PIL import Image, ImageDraw
 
-from runbox_desktop.core.recorded import Sides
-from runbox_desktop.core.transport import Transport
+from runbox_desktop.core.timing.transport import Transport
+from runbox_desktop.core.tracks.run_data import Sides
 from runbox_desktop.export.lettering import shortened, write
 from runbox_desktop.export.shape_drawing import draw_shapes
 from runbox_desktop.presentation.lane_shapes import LaneArea, lane_shapes

@@ -53,9 +53,12 @@ def width_of(text: str, size: int) -> float:
 
 
 def shortened(text: str, size: int, room: float) -> str:
-    """One line that fits."""
+    """The text as one line that fits the room, with an ellipsis if it was cut."""
     text = "".join(each if each.isprintable() else " " for each in text[:_LONGEST])
-    while len(text) > 1 and (width := width_of(text, size)) > room:
+    while len(text) > 1:
+        width = width_of(text, size)
+        if width <= room:
+            break
         text = text[: max(min(len(text) - 2, int(len(text) * room / width)), 0)] + "…"
     return text
 

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from runbox_desktop.core.comparison import Comparison, cautions
-from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.comparing.comparison import Comparison, cautions
+from runbox_desktop.core.verdicts.standing import Verdicts
 from runbox_desktop.export.page_data import changing, marks_data, side_data
 from runbox_desktop.export.page_file import embed, markup
 from runbox_desktop.export.page_video import write_page_video

@@ -15,15 +15,14 @@ from runbox_desktop.system.folders import resource
 
 # A browser limits the length of one string, so a clip comes in pieces.
 _PIECE = 3 * 2**20
+_SHARED_SCRIPTS = ("parts", "timeline", "player", "controls")
 
 
 def markup(title: str, data: dict[str, Any], script: str) -> list[bytes]:
     """Three parts. Clips go after the first if the script needs them at once, and else after the second."""
     page, style = (resource(f"page/page.{kind}").read_text("utf-8") for kind in ("html", "css"))
     style = f"{_variables(LIGHT)}\n@media (prefers-color-scheme: dark) {{ {_variables(DARK)} }}\n{style}"
-    code = "\n".join(
-        resource(f"page/{name}.js").read_text("utf-8") for name in ("parts", "timeline", "player", *script.split())
-    )
+    code = "\n".join(resource(f"page/{name}.js").read_text("utf-8") for name in (*_SHARED_SCRIPTS, *script.split()))
     values = {
         "title": escape(title),
         "data": json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),

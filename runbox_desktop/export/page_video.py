@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from runbox_desktop.core.transport import Transport
+from runbox_desktop.core.timing.transport import Transport
 from runbox_desktop.export.sides import TICK_BITS, Side, every_tick, pictures_of, sound_of
 from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.media.pixels import fitted

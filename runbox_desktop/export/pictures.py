@@ -12,8 +12,8 @@ from runbox_desktop.export.sides import (
     PLAIN,
     Shown,
     Side,
-    comparison_of,
     every_tick,
+    first_difference,
     pictures_of,
     sound_of,
     timeline_of,
@@ -41,10 +41,10 @@ def export_video(a: Side, b: Side, path: Path, progress: Callable[[float], None]
 def export_png(
     a: Side, b: Side, tick: int | None, path: Path, progress: Callable[[float], None], shown: Shown = PLAIN
 ) -> int:
-    """Returns the tick that was drawn. Without one given, that is the first divergence, else 0."""
+    """Returns the tick that was drawn. Without one given, that is the first difference, else 0."""
     timeline = timeline_of((a, b))
     if tick is None:
-        tick = timeline.clamp(comparison_of(a, b).first_divergence or 0)
+        tick = timeline.clamp(first_difference(a, b) or 0)
     with export_file(path, (a.run, b.run)) as scratch:
         picture_of([side.checked(lambda: progress(0)) for side in (a, b)], tick, shown).save(scratch, "PNG")
         progress(1)

@@ -27,17 +27,26 @@ def draw_shapes(image: Image.Image, shapes: Sequence[Shape]) -> None:
         image.paste(fine.reduce(_FINER), box)
     draw = ImageDraw.Draw(image)
     for shape in shapes:
-        color = getattr(DARK, shape.color)
-        if isinstance(shape, Label) and (
-            text := next((each for each in shape.texts if width_of(each, _SIZE) <= shape.width), "")
-        ):
-            left = shape.left + (shape.width - width_of(text, _SIZE)) / 2 * shape.centered
-            write(draw, left, shape.y + 5, shortened(text, _SIZE, math.inf), _SIZE, color)
+        if isinstance(shape, Label):
+            _draw_label(draw, shape)
         elif isinstance(shape, Pills):
-            left = shape.left
-            for text in (shortened(each, _SIZE, 160) for each in shape.texts):
-                draw.rounded_rectangle((left, shape.top, left + width_of(text, _SIZE) + 12, shape.top + 20), 5, color)
-                left = write(draw, left + 6, shape.top + 15, text, _SIZE, DARK.stage) + 10
+            _draw_pills(draw, shape)
+
+
+def _draw_label(draw: ImageDraw.ImageDraw, label: Label) -> None:
+    text = next((each for each in label.texts if width_of(each, _SIZE) <= label.width), "")
+    left = label.left
+    if label.centered:
+        left += (label.width - width_of(text, _SIZE)) / 2
+    write(draw, left, label.y + 5, shortened(text, _SIZE, math.inf), _SIZE, getattr(DARK, label.color))
+
+
+def _draw_pills(draw: ImageDraw.ImageDraw, pills: Pills) -> None:
+    left, color = pills.left, getattr(DARK, pills.color)
+    for whole in pills.texts:
+        text = shortened(whole, _SIZE, 160)
+        draw.rounded_rectangle((left, pills.top, left + width_of(text, _SIZE) + 12, pills.top + 20), 5, color)
+        left = write(draw, left + 6, pills.top + 15, text, _SIZE, DARK.stage) + 10
 
 
 def _corners(figure: Line | Box | Dot) -> NDArray[np.float64]:
@@ -65,4 +74,7 @@ def _draw_figure(draw: ImageDraw.ImageDraw, figure: Line | Box | Dot, origin: tu
         draw.line(points, color, round(figure.width * _FINER))
     else:
         shape = draw.rectangle if isinstance(figure, Box) else draw.ellipse
-        shape(points, color) if figure.filled else shape(points, None, color, _FINER + 1)
+        if figure.filled:
+            shape(points, fill=color)
+        else:
+            shape(points, outline=color, width=_FINER + 1)

@@ -6,15 +6,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.comparison import measure_cautions, measured_since
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.named_measures import Measures
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.standing import Verdicts
+from runbox_desktop.core.comparing.comparison import measure_cautions, measured_since
+from runbox_desktop.core.comparing.leading import Leading
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
 from runbox_desktop.core.timestamps import iso
+from runbox_desktop.core.tracks.named_measures import Measures
+from runbox_desktop.core.verdicts.standing import Verdicts
 from runbox_desktop.export.target import export_file
 
+# These come last, so that a spreadsheet that counts columns finds the others where they have always been.
+_LEADING_COLUMNS = ("measured_name", "leading_name", "leading", "leading_unit", "delta_leading")
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
@@ -65,6 +68,12 @@ def _columns(catalog: Catalog, verdicts: Verdicts) -> dict[str, Callable[[Item],
     }
 
 
+def _leading_cells(leading: Leading, before: Leading | None) -> list[Any]:
+    """What `measured` is, and then the number that the window shows the run by."""
+    unit = leading.measure.unit if leading.measure else None
+    return [leading.run.rule.title, leading.name, leading.value, unit, leading.since(before)]
+
+
 def export_csv(
     catalog: Catalog,
     verdicts: Verdicts,
@@ -74,11 +83,12 @@ def export_csv(
 ) -> None:
     runs, columns = catalog.newest_first(), _columns(catalog, verdicts)
     tuning = sorted({name for run in runs for name in run.tuning})
-    measured = []
+    measured = {}
     for done, run in enumerate(runs):
         progress(done / len(runs))
-        measured.append(measures_of(run))
-    names = sorted({name for each in measured for name in each})
+        measured[run.key] = measures_of(run)
+    names = sorted({name for each in measured.values() for name in each})
+    leading = {run.key: Leading.of(run, measured[run.key]) for run in runs}
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     with (
         export_file(path, runs) as scratch,
@@ -86,10 +96,12 @@ def export_csv(
     ):
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         titles = (f"{what}.{name}" for name in names for what in ("measures", "units"))
-        writer.writerow([*columns, *(f"tuning.{name}" for name in tuning), *titles])
-        for run, measures in zip(runs, measured, strict=True):
+        writer.writerow([*columns, *(f"tuning.{name}" for name in tuning), *titles, *_LEADING_COLUMNS])
+        for run in runs:
             cells = [*(read(run) for read in columns.values()), *map(run.tuning.get, tuning)]
-            for each in map(measures.get, names):
+            for each in map(measured[run.key].get, names):
                 cells += (each.value, each.unit) if each else (None, None)
+            previous = catalog.previous(run)
+            cells += _leading_cells(leading[run.key], leading[previous.key] if previous else None)
             writer.writerow(map(_cell, cells))
         progress(1)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from runbox_desktop.core.comparison import Comparison
+from runbox_desktop.core.comparing.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.recorded import Recorded, Sides, heard
-from runbox_desktop.core.sound import Samples
-from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.core.transport import Transport
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.timing.sound import Samples
+from runbox_desktop.core.timing.timebase import Timebase
+from runbox_desktop.core.timing.transport import Transport
+from runbox_desktop.core.tracks.run_data import RunData, Sides, differences_of, heard
 from runbox_desktop.export.shape_drawing import draw_shapes
 from runbox_desktop.media.changes import changes_in_copy
 from runbox_desktop.media.container import BrokenClip
@@ -38,7 +38,7 @@ class Side(NamedTuple):
     fault: str | None = None
     setting: GameSetting = GameSetting()
     changes: bytes | None = None
-    recorded: Recorded | None = None
+    recorded: RunData | None = None
 
     @property
     def why_no_picture(self) -> str:
@@ -54,11 +54,12 @@ class Side(NamedTuple):
         words += picture_remarks(self.timebase, own, self.picture_at(tick) if self.playable else None)
         return " · ".join(words)
 
-    def doubts(self, tick: int) -> list[str]:
+    def clip_warnings(self, tick: int) -> list[str]:
+        """Short texts that say why the picture at this timeline tick may be the wrong one."""
         return self.timebase.doubts_at(tick - self.offset) if self.playable else []
 
     def checked(self, check_cancelled: Callable[[], None]) -> "Side":
-        """With all that decoding the whole clip tells: without the clip if it is damaged, and with any doubts."""
+        """The side after its whole clip is decoded: without the clip if that is damaged, and with any warnings."""
         if self.playable is None or self.changes is not None:
             return self
         try:
@@ -80,13 +81,21 @@ PLAIN = Shown()
 
 def comparison_of(a: Side, b: Side) -> Comparison:
     comparison = Comparison.of(a.run, b.run, a.setting.ignore_fields)
-    return (
-        comparison.with_measures(a.recorded.measures, b.recorded.measures) if a.recorded and b.recorded else comparison
-    )
+    if a.recorded and b.recorded:
+        return comparison.with_measures(a.recorded.measures, b.recorded.measures)
+    return comparison
+
+
+def first_difference(a: Side, b: Side) -> int | None:
+    """The first tick at which an event or a track differs."""
+    ticks = list(differences_of([a.recorded, b.recorded], a.setting.ignore_fields).values())
+    if (of_events := comparison_of(a, b).first_divergence) is not None:
+        ticks.append(of_events)
+    return min(ticks, default=None)
 
 
 def sound_of(sides: Sides, first: int) -> Callable[[int, int], Samples] | None:
-    """For a clip with a picture for each tick from this one. Of two runs, A is on the left and B on the right."""
+    """The sound for a clip that has a picture for each tick from `first`. A is on the left and B on the right."""
     if not any(side and side.sound for side in sides):
         return None
     return lambda index, length: heard(sides, first + index, length)
@@ -99,7 +108,8 @@ def timeline_of(sides: Sequence[Side]) -> Transport:
 
 
 def every_tick(timeline: Transport) -> range:
-    if (count := timeline.last - timeline.first + 1) > 2**TICK_BITS:
+    count = timeline.last - timeline.first + 1
+    if count > 2**TICK_BITS:
         raise Refusal(f"The runs span {count:,} ticks, and an export holds {2**TICK_BITS:,}. Export a png instead.")
     return range(timeline.first, timeline.last + 1)
 
@@ -125,10 +135,10 @@ def _overlaid(pixels: Pixels, sides: Sequence[Side], slot: int, tick: int, overl
     assert side.playable
     shown = side.timebase.tick_of(side.picture_at(tick))
     at = Placement(0, 0, pixels.shape[1] / side.playable.clip.size[0])
-    shapes = trail_shapes(recorded, slot, shown, overlays, at) + input_shapes(
-        side.recorded, slot, shown, overlays, 0, 0
-    )
+    shapes = trail_shapes(recorded, slot, shown, overlays, at)
+    shapes += input_shapes(side.recorded, slot, shown, overlays, 0, pixels.shape[0])
     if not shapes:
         return pixels
-    draw_shapes(image := Image.fromarray(pixels), shapes)
+    image = Image.fromarray(pixels)
+    draw_shapes(image, shapes)
     return np.asarray(image)

@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
 from runbox_desktop.system.files import output_file
 
 

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import QApplication
 
 from runbox_desktop import __version__
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.playback.backend import configure_qt
-from runbox_desktop.services.open_request import OpenRequest, Reply
+from runbox_desktop.services.projects.open_request import OpenRequest, Reply
 from runbox_desktop.system.crashes import log_crash
 from runbox_desktop.system.folders import resource
 from runbox_desktop.ui.common.theme import TITLE
+from runbox_desktop.ui.playback.backend import configure_qt
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.question_socket import ask_open_window
 from runbox_desktop.ui.window import Window

@@ -1,12 +1,12 @@
 """The frame that the panes sit in: its splitters, and remembering where they were."""
 
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
-from runbox_desktop.services.settings import Settings
+from runbox_desktop.services.projects.settings import Settings
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.view_options import FOOTER, GAP, HEADER
 from runbox_desktop.ui.common.painting import CENTER
@@ -16,6 +16,9 @@ from runbox_desktop.ui.state.session import Session
 _NARROWEST_TREE, _NARROWEST_SIDE = 180, 236
 _LOWEST_DRAWER, _ROOM_FOR_TABLES = 120, 270
 _MOST_FOR_DETAILS = 0.42
+
+Stage = Literal["set-up", "no runs", "all"]
+"""How much is shown: the sidebar alone, the sidebar and the bay's words, or every pane."""
 
 
 class Veil(Panel):
@@ -31,7 +34,7 @@ class Veil(Panel):
         self._stack.addWidget(veil)
 
     def draw(self, drawn: bool) -> None:
-        self._stack.setCurrentIndex(drawn)
+        self._stack.setCurrentIndex(1 if drawn else 0)
 
 
 class Panes(NamedTuple):
@@ -49,6 +52,8 @@ class Panes(NamedTuple):
 
 class Frame(QObject):
     """The pictures get the height that two of 16:9 need at the window's width, until the operator drags the line."""
+
+    drawer_revealed = Signal()
 
     def __init__(self, window: QMainWindow, session: Session, actions: Actions, panes: Panes) -> None:
         super().__init__(window)
@@ -71,7 +76,7 @@ class Frame(QObject):
         self._splitters = {"tree": self.across, "details": self.details}
         self._blind = self._wall = self._tables = False
         self._own_height: int | None = None
-        """Of the details, once the operator has set it."""
+        """The height of the details, once the person has dragged the line above them."""
         self.middle.installEventFilter(self)
         self.middle.splitterMoved.connect(self._on_dragged)
         self._roomy.toggled.connect(self._show_panes)
@@ -83,6 +88,16 @@ class Frame(QObject):
             for veil in (self.tree, self.drawer, self.deltas):
                 veil.draw(blind)
             self._show_panes()
+
+    def set_stage(self, stage: Stage) -> None:
+        if stage != "all":
+            self._roomy.setChecked(False)
+            self.reveal_tree()
+        self._roomy.setEnabled(stage == "all")
+        self.middle.setVisible(stage != "set-up")
+        for part in (self._panes.verdict, self._panes.controls, self.details):
+            part.setVisible(stage == "all")
+        self._fit()
 
     def order_tabs(self) -> None:
         """Call this once the panes are in the window."""
@@ -102,6 +117,7 @@ class Frame(QObject):
             self.across.setSizes([width, sum(self.across.sizes()) - width])
 
     def reveal_drawer(self) -> None:
+        self.drawer_revealed.emit()
         self._roomy.setChecked(False)
         self.drawer.show()
         self._fit()
@@ -129,7 +145,8 @@ class Frame(QObject):
         self.reset()
         for name, splitter in self._splitters.items():
             splitter.restoreState(stored.get(name, QByteArray()))
-        self._own_height = int(text) if (text := layout.get("details height", "")[:5]).isdecimal() else None
+        height = layout.get("details height", "")[:5]
+        self._own_height = int(height) if height.isdecimal() else None
 
     def remember(self) -> None:
         self._roomy.setChecked(False)
@@ -179,5 +196,5 @@ def _splitter(orientation: Qt.Orientation, *parts: QWidget, grows: int) -> QSpli
     splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
     for at, part in enumerate(parts):
         splitter.addWidget(part)
-        splitter.setStretchFactor(at, at == grows)
+        splitter.setStretchFactor(at, 1 if at == grows else 0)
     return splitter

@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel
 
 from runbox_desktop.system.folders import resource
-from runbox_desktop.ui.actions.projects import ProjectActions
+from runbox_desktop.ui.commands.projects import ProjectActions
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.widgets import STRETCH, Panel, button, column, label, row, tip
 from runbox_desktop.ui.state.session import Session
@@ -27,7 +27,7 @@ class Welcome(Panel):
         title.setFont(theme.font(1.9, bold=True))
         about = (
             "Compare two runs of a game tick by tick, and say which feels better.\n\n"
-            "Open or drop a Godot game, a folder that has a .harness-out, or a runs.jsonl ledger."
+            "Open your game's folder, or drop it here."
         )
         self._recent = column(spacing=4)
         buttons = row(

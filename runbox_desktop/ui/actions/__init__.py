@@ -1,1 +1,1 @@
-"""The one table of actions, and their handlers by subject."""
+"""The table of actions, and the menus and keys that are made from it."""

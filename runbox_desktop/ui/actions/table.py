@@ -27,7 +27,7 @@ LINE = None
 MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
     "&File": (
         Spec("open", "Open Project…", "Ctrl+O", "folder"),
-        Spec("open-ledger", "Open Ledger…", "Ctrl+Shift+O"),
+        Spec("open-ledger", "Open a runs.jsonl File…", "Ctrl+Shift+O"),
         Submenu("recent", "Open Recent"),
         Spec("sample", "Open the Sample Project"),
         Spec("rescan", "Scan Again", "F5"),
@@ -63,37 +63,74 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("quit", "Quit", "Ctrl+Q"),
     ),
     "&Game": (
-        Spec("tune", "Tune", "Ctrl+E"),
         Spec("record", "Record", "F9"),
         Spec("sweep", "Sweep: Record a Range of Values…", "Shift+F9"),
-        Spec("guide", "Guided Tuning: Only Say Which Feels Better…", "Ctrl+U"),
-        Spec("tape", "New Scenario: Play It Once…"),
-        Spec("set-up", "Set Up Recording…"),
-        LINE,
-        *(
-            Submenu(name, text, tuple(Spec(f"{name}-{side.lower()}", f"{side}'s{dots}") for side in "AB"))
-            for name, text, dots in (
-                ("copy-tuning", "Copy Tuning", ""),
-                ("apply", "Apply Tuning", "…"),
-                ("play-tuning", "Play with Tuning", ""),
-            )
+        Spec("guide", "Guide Me: Only Say Which Feels Better…", "Ctrl+U"),
+        Submenu(
+            "play-tuning",
+            "Play",
+            (
+                Spec("launch", "Play the Game", "F6", "gamepad"),
+                Spec("play-tuning-a", "With A's Values"),
+                Spec("play-tuning-b", "With B's Values"),
+                Spec("play-sliders", "With the Sliders' Values"),
+                LINE,
+                Spec("launch-command", "Start It with Another Command…"),
+            ),
         ),
-        Spec("launch", "Play the Game", "F6", "gamepad"),
-        Spec("launch-command", "Launch Command…"),
+        Submenu("apply", "Apply Tuning", (Spec("apply-a", "A's…"), Spec("apply-b", "B's…"))),
         LINE,
-        Spec("measure", "New Measure…", "Ctrl+M"),
-        Spec("game", "Game Timing…", "Ctrl+T", "sliders"),
+        Spec("tape", "New Scenario: Play It Once…"),
+        Submenu(
+            "scenario",
+            "This Scenario",
+            (
+                Spec("scenario-again", "Play It Again…"),
+                Spec("scenario-rename", "Rename…"),
+                Spec("scenario-copy", "Copy…"),
+                Spec("scenario-delete", "Delete…"),
+            ),
+        ),
+        Submenu(
+            "tape-editing",
+            "This Scenario's Tape",
+            (
+                Spec("edit-tape", "Edit the Tape", "Ctrl+Shift+E", toggle=True),
+                Spec("save-tape", "Save the Tape", "Ctrl+S"),
+                Spec("undo-edit", "Undo the Edit"),
+                Spec("redo-edit", "Redo the Edit"),
+                Spec("delete-press", "Delete the Press", "Del Backspace"),
+                LINE,
+                Spec("play-on", "Play On from Here"),
+                Spec("start-here", "Start Here: A New Scenario from the Playhead…"),
+            ),
+        ),
         LINE,
+        Spec("gate", "Run the Gate"),
         Spec("playtest", "Run a Playtest…", "Ctrl+Shift+R"),
-        Spec("simulate", "Run a Simulation…", "Ctrl+R"),
+        Submenu(
+            "more",
+            "More",
+            (
+                Spec("compare-commit", "Compare with a Branch or Commit…"),
+                Submenu("copy-tuning", "Copy Tuning", (Spec("copy-tuning-a", "A's"), Spec("copy-tuning-b", "B's"))),
+                Spec("simulate", "Run a Simulation…", "Ctrl+R"),
+                LINE,
+                Spec("set-up", "Set Up Recording…"),
+                Spec("measure", "New Measure…", "Ctrl+M"),
+                Spec("game", "Game Timing…", "Ctrl+T", "sliders"),
+            ),
+        ),
     ),
     "&Runs": (
         Spec("filter", "Filter", "Ctrl+F /"),
         Spec("history", "History", "Ctrl+Y"),
-        Spec("check", "Check", "F7"),
+        Spec("check", "Check All Runs", "F7"),
         Spec("wall", "Wall…", "Ctrl+G"),
         Spec("next-scenario", "Same Pair, Next Scenario", "Ctrl+N"),
         LINE,
+        Spec("rename-run", "Rename…", "F2"),
+        Spec("delete-runs", "Delete…", "Shift+Del"),
         Spec("pin", "Pin or Unpin the Baseline", "Ctrl+B"),
         Spec("follow", "Follow: New Runs Land in B", "Ctrl+L", "follow", toggle=True),
         LINE,
@@ -222,6 +259,7 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
                 Spec("theme-dark", "Dark", group="theme"),
             ),
         ),
+        Spec("tune", "The Tune Tab", "Ctrl+E"),
         Spec("roomy", "Give the Pictures All the Room", "V", toggle=True),
         Spec("reset-layout", "Reset the Layout"),
     ),
@@ -243,7 +281,9 @@ REVEALING = frozenset(
     {
         *("pin", "wall", "pick", "load-a", "load-b", "eject-a", "eject-b", "filter", "game", "kept"),
         *("history", "log", "check", "export-csv", "tune", "record", "sweep", "guide", "set-up", "next-scenario"),
-        *("tape", "playtest", "approve", "inbox", "export-gallery", "export-ballot"),
+        *("compare-commit", "gate", "scenario-again", "scenario-rename", "scenario-copy", "scenario-delete"),
+        *("tape", "playtest", "approve", "inbox", "export-gallery", "export-ballot", "play-sliders"),
+        *("rename-run", "delete-runs"),
     }
 )
 """Those that could tell which run is which. They are off during a blind choice."""

@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from runbox_desktop.core.matching import Alignment, aligned_divergence
-from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.core.comparing.matching import Alignment, aligned_divergence
 from runbox_desktop.presentation.numbers import amount
 from runbox_desktop.presentation.wording import events_word
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.common.widgets import chip, menu_button, menu_text, row, tip
+from runbox_desktop.ui.playback.synced_player import A, B
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
@@ -69,8 +69,10 @@ class Aligning(QWidget):
             self._slots.player.go(found.tick)
 
     def _refresh(self) -> None:
-        (kind, nudge), player = self._slots.alignment, self._slots.player
-        paired, offset = len(player.clips) == 2 and all(player.clips), player.offsets[B] - player.offsets[A]
+        kind, nudge = self._slots.alignment
+        player = self._slots.player
+        paired = len(player.clips) == 2 and all(player.clips)
+        offset = player.offsets[B] - player.offsets[A]
         self._actions.enable(paired, "align", "nudge-earlier", "nudge-later", "first-picture")
         self._actions.enable(paired and self._slots.comparison is not None, "first-event")
         self._button.setEnabled(paired)

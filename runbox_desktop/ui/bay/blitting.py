@@ -8,18 +8,18 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from runbox_desktop.media.difference import amplified
 from runbox_desktop.media.pixels import Pixels, size_of
-from runbox_desktop.playback.budget import SMOOTH_BELOW
 from runbox_desktop.presentation.marker_styles import LEFTWARD, RIGHTWARD
 from runbox_desktop.presentation.palette import DARK
-from runbox_desktop.ui.bay.view_options import Place
+from runbox_desktop.ui.bay.view_options import ViewPlace
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.images import as_image
 from runbox_desktop.ui.common.marker_shapes import draw_marker
+from runbox_desktop.ui.playback.budget import SMOOTH_BELOW
 
 ON_PICTURE = "#0b0c10"
 
 
-def _visible_part(place: Place, width: int, height: int) -> tuple[slice, slice, QRectF]:
+def _visible_part(place: ViewPlace, width: int, height: int) -> tuple[slice, slice, QRectF]:
     """The rows and columns that can be seen, and where they go."""
     whole, seen = place.picture, place.frame.intersected(place.picture)
     across, down = whole.width() / width, whole.height() / height
@@ -32,7 +32,7 @@ def _visible_part(place: Place, width: int, height: int) -> tuple[slice, slice, 
     return slice(top, bottom), slice(left, right), target
 
 
-def draw_pixels(painter: QPainter, place: Place, pixels: Pixels, *, crisp: bool) -> None:
+def draw_pixels(painter: QPainter, place: ViewPlace, pixels: Pixels, *, crisp: bool) -> None:
     if place.frame.isEmpty():
         return
     scale = place.picture.width() * painter.device().devicePixelRatioF() / size_of(pixels)[0]
@@ -52,14 +52,16 @@ def draw_pixels(painter: QPainter, place: Place, pixels: Pixels, *, crisp: bool)
     painter.restore()
 
 
-def draw_difference(painter: QPainter, place: Place, a: Pixels, b: Pixels, gain: int) -> None:
+def draw_difference(painter: QPainter, place: ViewPlace, a: Pixels, b: Pixels, gain: int) -> None:
     rows, columns, target = _visible_part(place, *size_of(a))
     shrink = math.ceil(size_of(a)[0] / (place.picture.width() * painter.device().devicePixelRatioF()) - 1e-6)
     pixels = amplified(a, b, (rows, columns), gain, max(shrink, 1))
     draw_pixels(painter, place._replace(picture=target), pixels, crisp=True)
 
 
-def draw_wipe(painter: QPainter, places: Sequence[Place], a: Pixels, b: Pixels, share: float, *, crisp: bool) -> None:
+def draw_wipe(
+    painter: QPainter, places: Sequence[ViewPlace], a: Pixels, b: Pixels, share: float, *, crisp: bool
+) -> None:
     frame, colors = places[0].frame, DARK
     edge = round(frame.left() + frame.width() * share)
     halves = (frame.adjusted(0, 0, edge - frame.right(), 0), frame.adjusted(edge - frame.left(), 0, 0, 0))

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
-from runbox_desktop.core.transport import SPEEDS
-from runbox_desktop.playback.synced_player import SyncedPlayer
+from runbox_desktop.core.timing.transport import SPEEDS
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.bay.tick_field import TickField
 from runbox_desktop.ui.common.widgets import Panel, chip, label, menu_button, row, tool
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 
 _MOVES = ("first", "back-10", "back", "play", "forward", "forward-10", "last")
 _MARKERS = ("marker-back", "marker-forward")
@@ -21,12 +21,12 @@ def _speed_text(speed: Fraction) -> str:
     return f"{float(speed):g}×"
 
 
-class Controls(Panel):
+class PlaybackControls(Panel):
     def __init__(self, player: SyncedPlayer, marking: Marking, actions: Actions) -> None:
         super().__init__()
         self._player, self._actions = player, actions
         self._shown: object = None
-        self._unshuttled: Fraction | None = None
+        self._usual_speed: Fraction | None = None
         """The speed to go back to, after J or L was pressed again for more."""
         self.range = chip("Clear the loop range", actions["loop-all"].trigger)
         self.tick = TickField(player)
@@ -55,8 +55,8 @@ class Controls(Panel):
                 "reverse": partial(self._shuttle, -1),
                 "stop": player.pause,
                 "onward": partial(self._shuttle, 1),
-                "loop-in": lambda: self._loop_end(0),
-                "loop-out": lambda: self._loop_end(1),
+                "loop-in": self._start_loop_here,
+                "loop-out": self._end_loop_here,
                 "loop-span": self._loop_span,
                 "loop-all": lambda: player.set_loop(transport.looping, None),
                 "back": partial(player.step, -1),
@@ -80,27 +80,29 @@ class Controls(Panel):
     def _shuttle(self, direction: int) -> None:
         transport = self._player.transport
         if transport.playing and transport.direction == direction:
-            self._unshuttled = self._unshuttled or transport.speed
+            self._usual_speed = self._usual_speed or transport.speed
             self._shift_speed(1)
         else:
             self._restore_speed()
             self._player.play(direction)
 
     def _restore_speed(self) -> None:
-        speed, self._unshuttled = self._unshuttled, None
+        speed, self._usual_speed = self._usual_speed, None
         if speed:
             self._player.set_speed(speed)
 
-    def _loop_end(self, which: int) -> None:
-        transport, tick = self._player.transport, self._player.transport.tick
-        start, end = transport.loop_range or (transport.first, transport.last)
-        if which == 0:
-            self._player.set_loop(True, (tick, end if end > tick else transport.last))
-        else:
-            self._player.set_loop(True, (start if start < tick else transport.first, tick))
+    def _start_loop_here(self) -> None:
+        transport = self._player.transport
+        _, end = transport.loop_range or (transport.first, transport.last)
+        self._player.set_loop(True, (transport.tick, end if end > transport.tick else transport.last))
+
+    def _end_loop_here(self) -> None:
+        transport = self._player.transport
+        start, _ = transport.loop_range or (transport.first, transport.last)
+        self._player.set_loop(True, (start if start < transport.tick else transport.first, transport.tick))
 
     def _loop_span(self) -> None:
-        """Around the span nearest to the playhead in each run, so that both are seen whole."""
+        """Loops around the span nearest to the playhead in each run, so that both are seen whole."""
         tick = self._player.transport.tick
         ends: list[int] = []
         for run, offset in zip(self._player.runs, self._player.offsets, strict=True):

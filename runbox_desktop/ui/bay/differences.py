@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.media.footage import Footage
-from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.playback.priority import lower_this_thread
-from runbox_desktop.playback.synced_player import SyncedPlayer
-from runbox_desktop.services.picture_diff import picture_differences
+from runbox_desktop.services.comparing.picture_diff import picture_differences
+from runbox_desktop.ui.jobs import Job, Jobs
+from runbox_desktop.ui.playback.priority import lower_this_thread
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.state.notices import Notice
 
 _QUIET_MS = 400
@@ -78,7 +78,10 @@ class Differences(QObject):
         self._stop()
         if self._wanted:
             self.noticed.emit(Notice("", topic="difference"))
-        self._pair, self.counts, self._wanted, self.done = pair, [], False, len(pair) != 2
+        self._pair = pair
+        self.counts = []
+        self._wanted = False
+        self.done = len(pair) != 2
         self._why_none = "Pictures are compared when both slots have a clip." if self.done else ""
         free = self._free = threading.Event()
 
@@ -91,14 +94,15 @@ class Differences(QObject):
                 for each in differences:
                     found.append(each)
                     if time.monotonic() - reported > _REPORT_SECONDS:
-                        self._jobs.post(self._take, job, list(found), False)
+                        self._jobs.post(self._on_counted, job, list(found), False)
                         reported = time.monotonic()
                     job.wait_for(free)
-                    time.sleep(_REST_SECONDS * self._player.transport.playing)
+                    # Even a sleep of no length lets the window's thread run.
+                    time.sleep(_REST_SECONDS if self._player.transport.playing else 0)
             return found
 
         if not self.done:
-            job = self._job = self._jobs.start(work, lambda found: self._take(job, found, True), self._refused)
+            job = self._job = self._jobs.start(work, lambda found: self._on_counted(job, found, True), self._refused)
             self._quiet.start()
         self.changed.emit()
 
@@ -117,7 +121,7 @@ class Differences(QObject):
         elif not self.done:
             self._quiet.start()
 
-    def _take(self, job: Job, counts: list[tuple[int, int]], done: bool) -> None:
+    def _on_counted(self, job: Job, counts: list[tuple[int, int]], done: bool) -> None:
         if not job.cancelled:
             self.counts, self.done = counts, done
             self.changed.emit()

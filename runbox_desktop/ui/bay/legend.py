@@ -60,8 +60,9 @@ class Legend(QWidget):
                 each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
                 each.setIconSize(QSize(11, 11))
         # A new widget joins the tab order at the window's end, so these are brought to the legend's own place.
-        for before, after in pairwise((self._more, *self.buttons.values(), self._more) if self.buttons else ()):
-            QWidget.setTabOrder(before, after)
+        if self.buttons:
+            for before, after in pairwise((self._more, *self.buttons.values(), self._more)):
+                QWidget.setTabOrder(before, after)
         self._place()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -70,7 +71,8 @@ class Legend(QWidget):
     def _place(self) -> None:
         widths = [each.sizeHint().width() for each in self.buttons.values()]
         overflows = sum(widths) > self.width() or len(self._menu.actions()) > len(widths)
-        room, left = self.width() - overflows * self._more.sizeHint().width(), 0
+        room = self.width() - self._more.sizeHint().width() if overflows else self.width()
+        left = 0
         for each, width in zip(self.buttons.values(), widths, strict=True):
             each.setGeometry(left, 0, width, self.height())
             left += width

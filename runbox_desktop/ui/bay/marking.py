@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.markers import Markers
 from runbox_desktop.presentation.marker_styles import MarkerStyles
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
@@ -23,18 +23,20 @@ class Marking(QObject):
         session.judged.connect(self._on_loaded)
 
     def show_kind(self, kind: str, shown: bool) -> None:
-        (self.kinds.hidden.discard if shown else self.kinds.hidden.add)(kind)
+        if shown:
+            self.kinds.hidden.discard(kind)
+        else:
+            self.kinds.hidden.add(kind)
         self.changed.emit()
 
     def go(self, direction: int) -> None:
-        """To the next marker of any slot."""
+        """Goes to the next marker of any slot."""
         player = self._player
-        ticks = [
-            found + offset
-            for markers, offset in zip(self.slots, player.offsets, strict=True)
-            if markers
-            and (found := markers.after(player.transport.tick - offset, direction, self.kinds.hidden)) is not None
-        ]
+        ticks = []
+        for markers, offset in zip(self.slots, player.offsets, strict=True):
+            found = markers.after(player.transport.tick - offset, direction, self.kinds.hidden) if markers else None
+            if found is not None:
+                ticks.append(found + offset)
         if ticks:
             player.go(min(ticks, key=lambda tick: tick * direction))
 
@@ -42,7 +44,7 @@ class Marking(QObject):
         known = {id(markers.run): markers for markers in self.all if markers}
 
         def markers_of(run: Item) -> Markers:
-            notes = [(each.tick or 0, each.note or "") for each in self._session.verdicts.tick_notes_of(run)]
+            notes = [(each.tick, each.note) for each in self._session.verdicts.tick_notes_of(run)]
             old = known.get(id(run))
             return old if old and old.notes == notes else Markers(run, notes)
 

@@ -4,18 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 
-from runbox_desktop.core.best import is_best
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.result_reader import OUTPUT_NAME
-from runbox_desktop.core.run import Run
-from runbox_desktop.playback.speaker import Speaker
-from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
+from runbox_desktop.core.verdicts.best import is_best
 from runbox_desktop.presentation.numbers import amount, short_time
-from runbox_desktop.recording.godot.project import PROJECT_NAME
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.aligning import Aligning
 from runbox_desktop.ui.bay.canvas import Canvas
-from runbox_desktop.ui.bay.controls import Controls
+from runbox_desktop.ui.bay.controls import PlaybackControls
 from runbox_desktop.ui.bay.differences import Differences
 from runbox_desktop.ui.bay.legend import Legend
 from runbox_desktop.ui.bay.marking import Marking
@@ -26,6 +22,9 @@ from runbox_desktop.ui.bay.strobing import Strobing
 from runbox_desktop.ui.bay.timeline import Timeline
 from runbox_desktop.ui.bay.view_menu import ViewMenu
 from runbox_desktop.ui.common.widgets import Panel, chip, column, row, tool
+from runbox_desktop.ui.playback.speaker import Speaker
+from runbox_desktop.ui.playback.synced_player import A, B
+from runbox_desktop.ui.state.leads import Leads
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.state.tracking import Tracking
@@ -38,8 +37,10 @@ class BayPane(Panel):
         player = slots.player
         self.marking = Marking(session, slots, self)
         self.canvas = Canvas(player, self.marking, [tool(actions["eject-a"]), tool(actions["eject-b"])])
+        self.leads = Leads(session, self)
+        self.leads.changed.connect(self.canvas.update)
         self.timeline = Timeline(player, self.marking)
-        self.controls = Controls(player, self.marking, actions)
+        self.controls = PlaybackControls(player, self.marking, actions)
         self.legend = Legend(self.marking)
         self.views = ViewMenu(session, player, self.canvas, actions)
         self.aligning = Aligning(session, slots, actions)
@@ -70,7 +71,7 @@ class BayPane(Panel):
         self.differences.changed.connect(lambda: self.timeline.set_levels(self.differences.levels))
         actions.bind({"swap": slots.swap, "eject-a": partial(slots.eject, A), "eject-b": partial(slots.eject, B)})
         self.canvas.slot_clicked.connect(self._on_clicked)
-        self.canvas.doubt_clicked.connect(self._on_doubt)
+        self.canvas.warning_clicked.connect(self._on_warning)
         self.canvas.dropped.connect(self._on_dropped)
         self.controls.tick.finished.connect(self.canvas.setFocus)
         for signal in (slots.changed, session.scanned, session.judged, session.opened, session.approvals.changed):
@@ -90,7 +91,7 @@ class BayPane(Panel):
         if run := self._session.catalog.runs.get(key):
             self._slots.put(slot, run)
 
-    def _on_doubt(self, slot: int, at: QPoint) -> None:
+    def _on_warning(self, slot: int, at: QPoint) -> None:
         if clip_player := self._slots.player.clips[slot]:
             ask_for_reading(self._session, clip_player.run, clip_player.timebase, self, at)
 
@@ -105,24 +106,38 @@ class BayPane(Panel):
     def _caption(self, slot: int, run: Item) -> Caption:
         if self._slots.blind:
             return Caption("", badge=slot)
-        listed, pinned = self._session.catalog.runs.get(run.key), self._session.verdicts.is_baseline(run)
-        details = (
-            ["best"] * is_best(self._session.verdicts, run)
-            + ["baseline"] * pinned
-            + ["approved"] * self._session.approvals.is_approved(run)
-            + ["kept"] * bool(listed and listed.kept)
-        )
-        details.append(amount(run.measured) if self._slots.wall else short_time(run.run_at))
-        unlisted = run.parent is not None or (isinstance(run, Run) and run.is_approved_copy)
+        return Caption(run.label, " · ".join(self._details(run)), ", ".join(self._alarms(run)), self._side_of(slot))
+
+    def _details(self, run: Item) -> list[str]:
+        session, details = self._session, []
+        if is_best(session.verdicts, run):
+            details.append("best")
+        if session.verdicts.is_baseline(run):
+            details.append("baseline")
+        if session.approvals.is_approved(run):
+            details.append("approved")
+        listed = session.catalog.runs.get(run.key)
+        if listed and listed.kept:
+            details.append("kept")
+        details.append(amount(self.leads.of(run).value) if self._slots.wall else short_time(run.run_at))
         if isinstance(run, Run) and run.source and not self._slots.wall:
-            details.append(run.source.text)
-        alarms = [run.status] * run.alarming + ["deleted"] * (self._session.is_scanned and not (listed or unlisted))
-        alarms += ["feel changed"] * bool(self._session.approvals.changes_in(run))
-        title = f"{slot + 1}  {run.label}" if self._slots.wall else run.label
-        return Caption(title, " · ".join(details), ", ".join(alarms), self._side_of(slot))
+            details.append(run.source.caption)
+        return details
+
+    def _alarms(self, run: Item) -> list[str]:
+        session, alarms = self._session, []
+        if run.alarming:
+            alarms.append(run.status)
+        never_listed = run.parent is not None or (isinstance(run, Run) and run.is_approved_copy)
+        if session.is_scanned and run.key not in session.catalog.runs and not never_listed:
+            alarms.append("deleted")
+        if session.approvals.changes_in(run):
+            alarms.append("feel changed")
+        return alarms
 
     def _refresh(self) -> None:
-        session, (a, b), blind = self._session, self._slots.pair, self._slots.blind
+        session, blind = self._session, self._slots.blind
+        a, b = self._slots.pair
         loaded = any(self._slots.player.clips)
         self._actions.enable(bool(a or b or blind), "swap")
         self._actions.enable(bool(a), "eject-a")
@@ -137,15 +152,9 @@ class BayPane(Panel):
         elif session.is_scanned and session.project.is_ledger:
             if_empty = "The ledger has no entries yet. They appear as they are written."
         elif session.is_scanned and session.project_file.file.games:
-            if_empty = "There are no runs yet. Record the first in the Tune pane."
-        elif session.is_scanned and (session.project.folder / PROJECT_NAME).is_file():
-            if_empty = "There are no runs yet. Choose Game › Set Up Recording, and play your game once."
+            if_empty = "There are no runs yet. Click Record in the Tune tab, and the first one plays here."
         elif session.is_scanned:
-            output = session.project.out or session.project.folder / OUTPUT_NAME
-            if_empty = (
-                f"There are no runs in {output} yet.\n\nGame › Set Up Recording makes them from here. Or have your own "
-                "harness write <game>/<scenario>/<runId>/result.json there, with a clip.mp4 beside it."
-            )
+            if_empty = "There are no runs yet. The Tune tab sets the game up."
         else:
             if_empty = "Reading runs…"
         captions = [self._caption(slot, run) if run else None for slot, run in enumerate(self._slots.player.runs)]

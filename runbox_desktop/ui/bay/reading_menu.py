@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.placing import Placing, choice_key
-from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.services.settings import Settings
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.timing.placing import Placing, choice_key
+from runbox_desktop.core.timing.timebase import Timebase
+from runbox_desktop.services.projects.settings import Settings
 from runbox_desktop.ui.common.widgets import menu_text
 from runbox_desktop.ui.state.session import Session
 

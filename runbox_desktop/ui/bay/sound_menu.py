@@ -5,10 +5,10 @@ from typing import get_args
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from runbox_desktop.playback.speaker import Hearing, Speaker
 from runbox_desktop.presentation.numbers import SLOT_NAMES
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.common.widgets import menu_button, row
+from runbox_desktop.ui.playback.speaker import Hearing, Speaker
 from runbox_desktop.ui.state.tracking import Tracking
 
 
@@ -31,6 +31,10 @@ class SoundMenu(QWidget):
         self.setVisible(speaker.has_sound)
         self._actions[f"hear-{speaker.hearing}"].setChecked(True)
         words = {"a": "Sound A", "b": "Sound B", "turn": f"{SLOT_NAMES[speaker.turn]} in turn", "off": "Sound off"}
-        self.button.setText(f"{words[speaker.hearing]} ▾" if speaker.has_device else "No device ▾")
-        about = "Sound is heard at 1×, forwards." if speaker.has_device else "No sound device was found."
+        self.button.setText(f"{words[speaker.hearing]} ▾" if speaker.has_device else "No speakers ▾")
+        about = (
+            "Sound is heard at 1×, forwards."
+            if speaker.has_device
+            else "The runs have sound, but no speakers or headphones were found."
+        )
         self.button.setToolTip(about)

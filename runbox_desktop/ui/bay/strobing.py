@@ -4,12 +4,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor
 
 from runbox_desktop.media.pixels import Pixels
-from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.presentation.palette import DARK
-from runbox_desktop.services.strobe_still import StrobeSide, strobe_of
+from runbox_desktop.services.comparing.strobe_still import StrobeSide, strobe_of
 from runbox_desktop.ui.bay.canvas import Canvas
-from runbox_desktop.ui.bay.view_options import View
+from runbox_desktop.ui.bay.view_options import ViewMode
+from runbox_desktop.ui.jobs import Job, Jobs
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.state.tracking import Tracking
 
 
@@ -27,9 +27,9 @@ class Strobing(QObject):
 
     def _refresh(self) -> None:
         options = self._canvas.options
-        if options.view is not View.STROBE and self._asked is None:
+        if options.view is not ViewMode.STROBE and self._asked is None:
             return
-        footage = self._player.footage if options.view is View.STROBE else []
+        footage = self._player.footage if options.view is ViewMode.STROBE else []
         stretches = [self._stretch(slot) for slot in range(len(footage))]
         # The camera is a part of the pictures, so a blind choice may use it.
         recorded = self._tracking.unmasked
@@ -37,7 +37,8 @@ class Strobing(QObject):
         if asked == self._asked:
             return
         same_runs = isinstance(self._asked, tuple) and self._asked[0] == footage
-        self._asked, self.busy = asked, asked is not None
+        self._asked = asked
+        self.busy = asked is not None
         if self._job:
             self._job.cancel()
         if not same_runs:
@@ -45,7 +46,8 @@ class Strobing(QObject):
         if asked:
             colors = [(each.red(), each.green(), each.blue()) for each in map(QColor, (DARK.a, DARK.b))]
             sides = [StrobeSide(*each) for each in zip(footage, recorded, stretches, colors, strict=True)]
-            every, own = options.every, [[tick - each.footage.offset for tick in each.ticks] for each in sides]
+            every = options.every
+            own = [[tick - each.footage.offset for tick in each.ticks] for each in sides]
             self._job = self._jobs.start(
                 lambda job: strobe_of(sides, every, job.check_cancelled),
                 lambda still: self._show(still, [f"ticks {first}–{last}, every {every}" for first, last in own]),

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit
 
-from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.common import theme
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 
 
 class TickField(QLineEdit):
@@ -21,8 +21,14 @@ class TickField(QLineEdit):
         player.shown.connect(self.refresh)
 
     def refresh(self) -> None:
-        if not (self.hasFocus() and self.isModified()):
-            self.setText(str(self._player.showing.tick))
+        """Show the tick that is on screen, unless the person has begun to type another."""
+        if self.hasFocus() and self.isModified():
+            return
+        # The first digit must still replace the number, if a picture arrives just before it.
+        was_selected = self.hasFocus() and self.hasSelectedText()
+        self.setText(str(self._player.showing.tick))
+        if was_selected:
+            self.selectAll()
 
     def begin(self) -> None:
         self._player.pause()

@@ -9,17 +9,18 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QRegion, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from runbox_desktop.core.events import NOTE, Event
-from runbox_desktop.playback.synced_player import SyncedPlayer
+from runbox_desktop.core.runs.events import NOTE, Event
 from runbox_desktop.presentation.marker_styles import DOWN
+from runbox_desktop.presentation.short_names import label_forms
 from runbox_desktop.ui.bay.gestures import Wheel
 from runbox_desktop.ui.bay.lane import Lane
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.keyboard import with_native_keys
 from runbox_desktop.ui.common.marker_shapes import draw_marker
-from runbox_desktop.ui.common.painting import CENTER, draw_badge, draw_text
+from runbox_desktop.ui.common.painting import CENTER, draw_badge, draw_text, first_that_fits, one_line
 from runbox_desktop.ui.common.widgets import tip
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 
 _GUTTER, _RIGHT = 40, 18
 _RULER, _LANE, _THIN_LANE, _STRIPE, _STRIP = 24, 22, 14, 3, 12
@@ -78,7 +79,7 @@ class Timeline(QWidget):
         self._repaint_all()
 
     def set_gutter(self, width: int | None) -> None:
-        """Lanes need more room at the left than the usual."""
+        """Sets the room at the left, of which the lanes of tracks need more. None is the usual."""
         if (width or _GUTTER) != self._left:
             self._left = width or _GUTTER
             self.restyle()
@@ -185,7 +186,8 @@ class Timeline(QWidget):
             painter.setClipRegion(QRegion(self.rect()) - self._numbers)
             # The solid playhead is at the tick on screen, and the faint one where it is about to be.
             for tick, strength in ((player.transport.tick, 0.35), (player.showing.tick, 1)):
-                if self._left - 1 <= (x := round(self.x_of(tick))) <= self._left + self.span + 1:
+                x = round(self.x_of(tick))
+                if self._left - 1 <= x <= self._left + self.span + 1:
                     self._heads.add(x)
                     color = theme.faded(colors.text, strength)
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -213,7 +215,8 @@ class Timeline(QWidget):
         self._paint_levels(painter)
         for slot in range(len(self._marking.slots)):
             badge = self.badge(slot)
-            lane, side = self.lane(slot), min(18, self._lane_height - 1)
+            lane = self.lane(slot)
+            side = min(18, self._lane_height - 1)
             box = QRectF(19 - side / 2, _RULER + (slot + 0.5) * self._lane_height - side / 2, side, side)
             if badge is None:
                 draw_text(painter, box, str(slot + 1), colors.dim, theme.font(0.85), CENTER)
@@ -221,14 +224,15 @@ class Timeline(QWidget):
                 draw_badge(painter, box, badge, filled=lane is not None)
             if lane:
                 name = QRectF(36, box.top(), max(self._left - 46, 0), box.height())
-                draw_text(painter, name, lane.markers.run.label, colors.dim, theme.font(0.85))
-            if lane and (
-                number := lane.paint(painter, colors.dim if badge is None else colors.slot(badge), colors.panel)
-            ):
-                self._numbers += number.toRect()
+                label = first_that_fits(label_forms(one_line(lane.markers.run.label)), theme.font(0.85), name.width())
+                draw_text(painter, name, label, colors.dim, theme.font(0.85))
+                color = colors.dim if badge is None else colors.slot(badge)
+                if number := lane.paint(painter, color, colors.panel):
+                    self._numbers += number.toRect()
 
     def _paint_ruler(self, painter: QPainter) -> None:
-        colors, (first, last) = theme.colors(), self.in_view
+        colors = theme.colors()
+        first, last = self.in_view
         least = (last - first) * (_LABEL_ROOM + 6 * max(len(str(round(last))) - 4, 0)) / self.span
         step = next(each * 10**power for power in range(14) for each in (1, 2, 5) if each * 10**power >= least)
         for tick in range(math.ceil(first / step) * step, math.floor(last) + 1, step):
@@ -239,14 +243,17 @@ class Timeline(QWidget):
     def _paint_levels(self, painter: QPainter) -> None:
         if not self._levels:
             return
-        colors, bottom, ticks = theme.colors(), self._lanes_end + _STRIP, [tick for tick, _ in self._levels]
+        colors = theme.colors()
+        bottom = self._lanes_end + _STRIP
+        ticks = [tick for tick, _ in self._levels]
         draw_text(painter, QRectF(10, self._lanes_end, 18, _STRIP), "Δ", colors.dim, theme.font(0.85), CENTER)
         known = self._between(ticks[0], ticks[-1] + 1, bottom, 1)
         painter.fillRect(known, QColor(colors.line))
-        (first, last), left, right = self.in_view, math.ceil(known.left()), math.floor(known.right())
+        first, last = self.in_view
+        left, right = math.ceil(known.left()), math.floor(known.right())
         pace = (last - first) / self.span
         edges = [bisect_right(ticks, first + (x - self._left) * pace) for x in range(left, right + 1)]
-        heights = [level and 2 + level * (_STRIP - 3) for _, level in self._levels]
+        heights = [2 + level * (_STRIP - 3) if level else 0 for _, level in self._levels]
         columns = (round(max(heights[max(low - 1, 0) : high], default=0)) for low, high in pairwise(edges))
         color = theme.faded(colors.dim, 0.55)
         for height, alike in groupby(columns):
@@ -276,7 +283,8 @@ class Timeline(QWidget):
 
     def press(self, button: Qt.MouseButton, x: float, tick: int | None = None) -> None:
         """The left button scrubs, and any other pans. The lanes' mouse comes here too."""
-        self._pressed, self._scrubbed = (button, x, self.in_view[0]), False
+        self._pressed = button, x, self.in_view[0]
+        self._scrubbed = False
         if button == Qt.MouseButton.LeftButton:
             self._player.go(round(self.tick_at(x)) if tick is None else tick)
 
@@ -298,7 +306,7 @@ class Timeline(QWidget):
         return not self._scrubbed
 
     def _marker_at(self, point: QPointF) -> tuple[Event, int] | None:
-        """With its tick on the timeline."""
+        """The event at this point, with its tick on the timeline."""
         found = self._lane_at(point.y())
         marker = found[1].marker_at(point.x()) if found else None
         return (marker, marker.tick + self._player.offsets[found[0]]) if found and marker else None

@@ -14,14 +14,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.playback.synced_player import SyncedPlayer
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.presentation.palette import DARK
 from runbox_desktop.ui.bay.marking import Marking
 from runbox_desktop.ui.bay.renderer import BayRenderer, Caption
-from runbox_desktop.ui.bay.view_options import ZOOMS, Arrangement, View, ViewOptions, arrange
+from runbox_desktop.ui.bay.view_options import ZOOMS, Arrangement, ViewMode, ViewOptions, arrange
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.painting import CENTER, draw_paragraph, draw_text
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 
 _RESIZE_REST_MS = 150
 _PATIENCE_MS = 80
@@ -82,11 +82,10 @@ class BayView(QWidget):
         fit = min(self.arrangement.box[0] / width, self.arrangement.box[1] / height)
         levels: list[int | None] = [None, *(zoom for zoom in ZOOMS if zoom > fit)]
         at = levels.index(self.options.zoom) if self.options.zoom in levels else 0
-        slot = (
-            self._slot_at(about)
-            if about
-            else next(at for at, shot in enumerate(self._player.showing.shots) if shot and shot.size)
-        )
+        if about:
+            slot = self._slot_at(about)
+        else:
+            slot = next(at for at, shot in enumerate(self._player.showing.shots) if shot and shot.size)
         before = self.arrangement.places[slot]
         about = about or before.frame.center()
         self.options.zoom = levels[min(max(at + steps, 0), len(levels) - 1)]
@@ -116,7 +115,7 @@ class BayView(QWidget):
 
     @property
     def _needs_originals(self) -> bool:
-        return bool(self.options.zoom) or (self.arrangement.shared and self.options.view is View.DIFFERENCE)
+        return bool(self.options.zoom) or (self.arrangement.shared and self.options.view is ViewMode.DIFFERENCE)
 
     def _on_shown(self) -> None:
         self._patience.stop()
@@ -152,8 +151,10 @@ class BayView(QWidget):
         self._rested.start(_RESIZE_REST_MS if any(self._player.clips) else 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colors, showing, self._restyled = theme.colors(), self._player.showing, False
-        showing = showing.without_proxies if self._needs_originals else showing
+        self._restyled = False
+        colors, showing = theme.colors(), self._player.showing
+        if self._needs_originals:
+            showing = showing.without_proxies
         with QPainter(self) as painter:
             # What a picture will cover is not filled first.
             ground = QRegion(event.region())

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QWidget
 
-from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.bay.canvas import Canvas
-from runbox_desktop.ui.bay.view_options import View
+from runbox_desktop.ui.bay.view_options import ViewMode
 from runbox_desktop.ui.common.widgets import chip, label, menu_button, row
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.session import Session
 
@@ -21,7 +21,7 @@ class ViewMenu(QWidget):
         super().__init__()
         self._session, self._player, self._canvas, self._actions = session, player, canvas, actions
         self.menu = QMenu(self)
-        self.menu.addActions([actions[f"view-{view.value}"] for view in View])
+        self.menu.addActions([actions[f"view-{view.value}"] for view in ViewMode])
         self.menu.addSeparator()
         self.menu.addActions([actions[name] for name in ("zoom-in", "zoom-out", "zoom-fit", "roomy")])
         self.menu.addSeparator()
@@ -36,7 +36,7 @@ class ViewMenu(QWidget):
         self.setLayout(row(self.zoom, self.slider, self._value, self._button))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
 
-        actions.bind({f"view-{view.value}": partial(self._choose, view) for view in View})
+        actions.bind({f"view-{view.value}": partial(self._choose, view) for view in ViewMode})
         actions.bind(
             {
                 "zoom-in": partial(canvas.zoom_by, 1),
@@ -50,9 +50,9 @@ class ViewMenu(QWidget):
         canvas.options_changed.connect(self._refresh)
         self._refresh()
 
-    def _choose(self, view: View) -> None:
+    def _choose(self, view: ViewMode) -> None:
         options = self._canvas.options
-        if view is options.view is View.FLIP:
+        if view is options.view is ViewMode.FLIP:
             options.flipped_to = 1 - options.flipped_to
         options.view = view
         self._canvas.relayout()
@@ -65,14 +65,14 @@ class ViewMenu(QWidget):
         self._canvas.relayout()
 
     def _on_clicked(self) -> None:
-        if self._canvas.options.view is View.FLIP and self._canvas.arrangement.shared:
-            self._choose(View.FLIP)
+        if self._canvas.options.view is ViewMode.FLIP and self._canvas.arrangement.shared:
+            self._choose(ViewMode.FLIP)
 
     def _on_slid(self, value: int) -> None:
         options = self._canvas.options
-        if options.view is View.GHOST:
+        if options.view is ViewMode.GHOST:
             options.opacity = value / 100
-        elif options.view is View.DIFFERENCE:
+        elif options.view is ViewMode.DIFFERENCE:
             options.gain = _GAINS[value]
         else:
             options.every = value
@@ -87,9 +87,9 @@ class ViewMenu(QWidget):
         self.zoom.setText(f"{(options.zoom or 0) * 100} %")
         self.zoom.setVisible(options.zoom is not None)
         control = {
-            View.GHOST: ("Opacity of B", 0, 100, round(options.opacity * 100), f"B {options.opacity * 100:.0f} %"),
-            View.DIFFERENCE: ("Gain", 0, len(_GAINS) - 1, _GAINS.index(options.gain), f"gain {options.gain}×"),
-            View.STROBE: ("Ticks between exposures", 1, 30, options.every, f"every {options.every}"),
+            ViewMode.GHOST: ("Opacity of B", 0, 100, round(options.opacity * 100), f"B {options.opacity * 100:.0f} %"),
+            ViewMode.DIFFERENCE: ("Gain", 0, len(_GAINS) - 1, _GAINS.index(options.gain), f"gain {options.gain}×"),
+            ViewMode.STROBE: ("Ticks between exposures", 1, 30, options.every, f"every {options.every}"),
         }.get(options.view)
         for widget in (self.slider, self._value):
             widget.setVisible(control is not None)

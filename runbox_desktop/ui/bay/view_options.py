@@ -16,7 +16,7 @@ ZOOMS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 _WITHOUT_CLIP = (1600, 900)
 
 
-class View(Enum):
+class ViewMode(Enum):
     SIDE = "side"
     STACKED = "stacked"
     WIPE = "wipe"
@@ -27,12 +27,12 @@ class View(Enum):
 
     @property
     def shares_a_frame(self) -> bool:
-        return self not in (View.SIDE, View.STACKED)
+        return self not in (ViewMode.SIDE, ViewMode.STACKED)
 
 
 @dataclass
 class ViewOptions:
-    view: View = View.SIDE
+    view: ViewMode = ViewMode.SIDE
     overlay: bool = True
     edge: float = 0.5
     """Of the wipe, as a share of the frame's width. A is to its left."""
@@ -47,7 +47,7 @@ class ViewOptions:
     center: tuple[float, float] = (0.5, 0.5)
 
 
-class Place(NamedTuple):
+class ViewPlace(NamedTuple):
     header: QRectF
     frame: QRectF
     """What can be seen of the picture."""
@@ -57,7 +57,7 @@ class Place(NamedTuple):
 
 
 class Arrangement(NamedTuple):
-    places: list[Place]
+    places: list[ViewPlace]
     box: Size
     """The room for a picture, in device pixels."""
     shared: bool
@@ -99,7 +99,7 @@ def arrange(area: QRectF, sizes: Sequence[Size | None], options: ViewOptions, ra
         if shared:
             left, width = left + slot * (width + GAP) / 2, (width - GAP) / 2
         header, footer = QRectF(left, cell.top() - HEADER, width, HEADER), QRectF(left, cell.bottom(), width, FOOTER)
-        places.append(Place(header, frame, snapped(x, y, whole), footer))
+        places.append(ViewPlace(header, frame, snapped(x, y, whole), footer))
     return Arrangement(places, box, shared)
 
 
@@ -107,9 +107,9 @@ def _room(area: QRectF, across: int, down: int) -> QSizeF:
     return QSizeF(max((area.width() - GAP) / across - GAP, 1), max(area.height() / down - HEADER - FOOTER, 1))
 
 
-def _grid(area: QRectF, count: int, size: Size, view: View) -> tuple[int, int]:
+def _grid(area: QRectF, count: int, size: Size, view: ViewMode) -> tuple[int, int]:
     if count <= 2:
-        return (1, count) if view is View.STACKED else (count, 1)
+        return (1, count) if view is ViewMode.STACKED else (count, 1)
 
     def scale(across: int) -> float:
         room = _room(area, across, math.ceil(count / across))

@@ -16,7 +16,7 @@ _LONGEST_WORD = 16
 class Cell(NamedTuple):
     text: str
     color: str = "text"
-    """One of the theme's."""
+    """The name of one of the theme's colours."""
     bold: bool = False
     link: str | None = None
     size: str = "medium"
@@ -30,12 +30,11 @@ def span(cell: Cell | str) -> str:
     whole = len(text) <= 24 and "\n" not in text and not (breaks and len(text) > 12)
     text = escape(text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…").replace("\n", "<br>")
     style = f"color:{getattr(theme.colors(), color)};font-weight:{600 if bold else 400};font-size:{size}"
-    style += ";white-space:pre" * whole
-    return (
-        f"<span style='{style}'>{text}</span>"
-        if link is None
-        else f"<a href='go:{escape(link)}' style='{style}'>{text}</a>"
-    )
+    if whole:
+        style += ";white-space:pre"
+    if link is None:
+        return f"<span style='{style}'>{text}</span>"
+    return f"<a href='go:{escape(link)}' style='{style}'>{text}</a>"
 
 
 def paragraph(*cells: Cell | str, above: int = 4) -> str:
@@ -57,7 +56,8 @@ def table(rows: Iterable[Sequence[Cell | str]], *, numeric: bool = False) -> str
     def line(cells: Sequence[Cell | str]) -> str:
         alone = numeric and len(cells) == 1
         above = 8 if alone and isinstance(cells[0], Cell) and cells[0].bold and cells[0].color == "dim" else 2
-        first = f"<td {'colspan=4 ' * alone}style='padding:{above}px {0 if numeric else 10}px 1px 0'>"
+        spanning = "colspan=4 " if alone else ""
+        first = f"<td {spanning}style='padding:{above}px {0 if numeric else 10}px 1px 0'>"
         right = "<td align='right' style='padding:2px 0 1px 6px;white-space:pre'>"
         if numeric:
             # Here a name may break, as a number that was pushed out of sight in part would read as another.
@@ -66,14 +66,16 @@ def table(rows: Iterable[Sequence[Cell | str]], *, numeric: bool = False) -> str
             opening = [first.replace("'>", ";white-space:pre'>") if _is_a_word(cell) else first for cell in cells]
         return "<tr>" + "".join(f"{tag}{span(cell)}</td>" for tag, cell in zip(opening, cells, strict=True)) + "</tr>"
 
-    return f"<table cellspacing='0' {'width=99%' * numeric}>{''.join(map(line, rows))}</table>"
+    width = "width=99%" if numeric else ""
+    return f"<table cellspacing='0' {width}>{''.join(map(line, rows))}</table>"
 
 
 def columns(blocks: Sequence[str], count: int) -> str:
     """Blocks in so many columns, each going to the shortest so far."""
     stacks = [""] * max(min(count, len(blocks)), 1)
     for block in blocks:
-        stacks[min(range(len(stacks)), key=lambda at: stacks[at].count("<tr>") + 2 * stacks[at].count("<p"))] += block
+        heights = [stack.count("<tr>") + 2 * stack.count("<p") for stack in stacks]
+        stacks[heights.index(min(heights))] += block
     cells = "".join(
         f"<td valign='top' width='{100 // len(stacks)}%' style='padding:7px 18px 0 0'>{stack}</td>" for stack in stacks
     )
@@ -96,8 +98,10 @@ class Page(QTextBrowser):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        if (markup := self.compose()) != self._html:
-            self._html, scrolled = markup, self.verticalScrollBar().value()
+        markup = self.compose()
+        if markup != self._html:
+            self._html = markup
+            scrolled = self.verticalScrollBar().value()
             self.setHtml(markup)
             self.verticalScrollBar().setValue(scrolled)
 

@@ -1,5 +1,7 @@
 """Text and badges, for whatever paints itself."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
@@ -13,6 +15,15 @@ CENTER = Qt.AlignmentFlag.AlignCenter
 
 def one_line(text: str) -> str:
     return " ".join(text[:400].split())
+
+
+def first_that_fits(texts: Sequence[str], font: QFont, width: float) -> str:
+    """If none fits, the last one loses its middle."""
+    metrics = QFontMetricsF(font)
+    for text in texts:
+        if metrics.horizontalAdvance(text) <= width:
+            return text
+    return metrics.elidedText(texts[-1], Qt.TextElideMode.ElideMiddle, width)
 
 
 def draw_text(

@@ -59,6 +59,11 @@ class Plot(QWidget):
                 xs, ys = xs.repeat(2)[1:], ys.repeat(2)[:-1]
             self.lines[series.name] = pg.PlotCurveItem(xs, ys, pen=pen, connect="finite", antialias=True)
             plot.addItem(self.lines[series.name])
+
+        def tip_of(x: float, y: float, data: int) -> str:
+            about = known[data].about
+            return tip(about() if callable(about) else about)
+
         if known and series.symbol:
             dots = pg.ScatterPlotItem(
                 x=[point.x for point in known],
@@ -71,7 +76,7 @@ class Plot(QWidget):
                 hoverable=True,
                 hoverSize=13,
                 antialias=True,
-                tip=lambda x, y, data: tip(about() if callable(about := known[data].about) else about),
+                tip=tip_of,
             )
             dots.sigClicked.connect(lambda _, hit, __: self.chosen.emit(known[hit[0].data()].item))
             plot.addItem(dots)

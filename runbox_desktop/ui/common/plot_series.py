@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 
-class Point(NamedTuple):
+class PlotPoint(NamedTuple):
     x: float
     y: float | None
     """None is a gap."""
@@ -15,7 +15,7 @@ class Point(NamedTuple):
 
 class Series(NamedTuple):
     name: str
-    points: Sequence[Point]
+    points: Sequence[PlotPoint]
     color: str
     """One of the theme's."""
     symbol: str = "o"

@@ -15,6 +15,7 @@ from runbox_desktop.ui.common.painting import CENTER, LEFT, draw_text, one_line
 
 # Qt's coordinates overflow far outside the picture.
 _FARTHEST = 1e6
+_DASH, _GAP = 6, 4
 
 
 def paint_shapes(painter: QPainter, shapes: Iterable[Shape], colors: Colors) -> None:
@@ -22,11 +23,13 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape], colors: Colors) -> 
         color = getattr(colors, shape.color)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not (isinstance(shape, Box) and shape.filled))
         match shape:
-            case Line(points, _, width, alpha):
+            case Line(points, _, width, alpha, dashed):
                 pen = QPen(theme.faded(color, alpha), width)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
                 pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
                 pen.setMiterLimit(1)
+                if dashed:
+                    pen.setDashPattern([_DASH / width, _GAP / width])
                 painter.setPen(pen)
                 painter.drawPolyline(_polygon(points))
             case Box(left, top, width, height, _, alpha, True):
@@ -36,7 +39,7 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape], colors: Colors) -> 
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(QRectF(left, top, width, height))
             case Dot(x, y, radius, _, filled):
-                painter.setPen(QPen(QColor(colors.stage if filled else color), 1 if filled else 1.5))
+                painter.setPen(QPen(QColor(colors.stage), 1) if filled else QPen(QColor(color), 1.5))
                 painter.setBrush(QColor(color) if filled else Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(QPointF(x, y), radius, radius)
             case Label():

@@ -99,7 +99,8 @@ class Table(QTableView, Generic[T]):
         return [self.rows[index.row()] for index in sorted(self.selectionModel().selectedRows(), key=QModelIndex.row)]
 
     def show_rows(self, columns: Sequence[Column[T]], rows: Sequence[T]) -> None:
-        self._columns, self._given, scrolled = columns, rows, self.verticalScrollBar().value()
+        self._columns, self._given = columns, rows
+        scrolled = self.verticalScrollBar().value()
         if self._sorted and (by := next((each for each in columns if each.title == self._sorted[0]), None)):
             keyed = [((by.order or by.text)(row), row) for row in rows]
             known = sorted(
@@ -124,7 +125,7 @@ class Table(QTableView, Generic[T]):
         self.verticalScrollBar().setValue(scrolled)
 
     def refresh(self) -> None:
-        """The same rows have other texts."""
+        """Show the same rows again, as their texts have changed."""
         self.show_rows(self._columns, self._given)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -146,7 +147,7 @@ class Table(QTableView, Generic[T]):
         self.viewport().update()
 
     def _cover_cut_numbers(self) -> None:
-        """A number that the edge cuts would read as another."""
+        """Hide a column of numbers that the edge cuts, as a part of a number would read as another number."""
         seen, colors = self.viewport().rect(), theme.colors()
         for at in {self.columnAt(seen.left()), self.columnAt(seen.right())} - {-1}:
             whole = QRect(self.columnViewportPosition(at), 0, self.columnWidth(at), seen.height())

@@ -23,9 +23,10 @@ from PySide6.QtWidgets import (
 
 from runbox_desktop.presentation.palette import DARK
 from runbox_desktop.ui.common import theme
-from runbox_desktop.ui.common.painting import draw_text, one_line
+from runbox_desktop.ui.common.painting import draw_text, first_that_fits, one_line
 
 STRETCH = None
+_WIDEST_STEP = 460
 W = TypeVar("W", bound=QWidget)
 
 Part = QWidget | QLayout | int | None
@@ -47,12 +48,14 @@ def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margins: tuple[int, int, 
 
 
 def row(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QHBoxLayout:
-    _fill(layout := QHBoxLayout(), parts, margins, spacing)
+    layout = QHBoxLayout()
+    _fill(layout, parts, margins, spacing)
     return layout
 
 
 def column(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QVBoxLayout:
-    _fill(layout := QVBoxLayout(), parts, margins, spacing)
+    layout = QVBoxLayout()
+    _fill(layout, parts, margins, spacing)
     return layout
 
 
@@ -63,6 +66,15 @@ class Panel(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         if layout:
             self.setLayout(layout)
+
+
+def centered(layout: QLayout) -> QHBoxLayout:
+    """For a page of one step, which fills a narrow pane and stands in the middle of a wide one."""
+    page = Panel(layout)
+    page.setMaximumWidth(_WIDEST_STEP)
+    result = row(STRETCH, page, STRETCH, spacing=0)
+    result.setStretchFactor(page, 1)
+    return result
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -84,8 +96,10 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 class ElidedLabel(QLabel):
     """One line that gives way, and never widens its pane."""
 
-    def __init__(self, role: str = "") -> None:
+    def __init__(self, role: str = "", *, keeps_end: bool = False) -> None:
+        """With `keeps_end` it loses its middle."""
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._keeps_end = keeps_end
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
@@ -95,11 +109,14 @@ class ElidedLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             color = self.palette().color(self.foregroundRole()).name()
-            draw_text(painter, QRectF(self.contentsRect()), self.text(), color, self.font())
+            box, text = QRectF(self.contentsRect()), self.text()
+            if self._keeps_end:
+                text = first_that_fits([text], self.font(), box.width())
+            draw_text(painter, box, text, color, self.font())
 
 
 def tool(action: QAction, *, text: bool = False) -> QToolButton:
-    """A click leaves the keyboard where it was."""
+    """A button for an action. A click on it leaves the keyboard where it was."""
     result = QToolButton()
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.setDefaultAction(action)

@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 from shiboken6 import isValid
 
 from runbox_desktop.media import copies
-from runbox_desktop.playback.synced_player import SyncedPlayer
 from runbox_desktop.presentation.numbers import megabytes
-from runbox_desktop.services.settings import LEAST_MEMORY_MIB, Settings
+from runbox_desktop.services.projects.settings import LEAST_MEMORY_MIB, Settings
 from runbox_desktop.ui.common.widgets import STRETCH, button, label, row
 from runbox_desktop.ui.dialogs.base import Dialog
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.state.session import Session
 
 

@@ -4,9 +4,9 @@ from typing import Literal
 
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from runbox_desktop.core.placing import Placing
 from runbox_desktop.core.ranges import MAX_TICK
-from runbox_desktop.services.settings import Settings
+from runbox_desktop.core.timing.placing import Placing
+from runbox_desktop.services.projects.settings import Settings
 from runbox_desktop.ui.common.widgets import label, row
 from runbox_desktop.ui.dialogs.base import Dialog
 from runbox_desktop.ui.state.session import Session
@@ -64,7 +64,8 @@ class GameDialog(Dialog):
         self.rate.selectAll()
 
     def accept(self) -> None:
-        project, game, rate = self._project, self._game, self.rate.value() or None
+        project, game = self._project, self._game
+        rate = self.rate.value() or None
         start: int | Literal["stride"] | None = (
             "stride" if self.start_kind.currentIndex() else self.start.value() or None
         )

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from runbox_desktop.core.text import count_of
 from runbox_desktop.presentation.numbers import megabytes
-from runbox_desktop.sources.recordings.kept import Copy
+from runbox_desktop.sources.runs.kept import Copy
 from runbox_desktop.ui.common.table import Column, Table
 from runbox_desktop.ui.common.widgets import label, set_role
 from runbox_desktop.ui.dialogs.base import Dialog

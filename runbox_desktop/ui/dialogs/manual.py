@@ -31,8 +31,9 @@ class Manual(QTextBrowser):
             self.setSource(url)
 
     def _lay_out(self, url: QUrl) -> None:
-        """Qt gives a heading no anchor, and draws a picture at its full size."""
-        document, wanted = self.document(), None
+        """Size the pictures and scroll to the linked heading, as Qt does neither."""
+        document = self.document()
+        wanted = None
         document.setDocumentMargin(22)
         block = document.begin()
         while block.isValid():

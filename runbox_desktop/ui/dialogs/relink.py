@@ -6,12 +6,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from runbox_desktop.core.text import count_of
-from runbox_desktop.playback.jobs import Jobs
-from runbox_desktop.services.project import Project
-from runbox_desktop.services.relinking import OtherProject, likely_origins, origin_to_offer, relink
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.projects.relinking import OtherProject, likely_origins, origin_to_offer, relink
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.common.widgets import label, set_role
 from runbox_desktop.ui.dialogs.base import Dialog
+from runbox_desktop.ui.jobs import Jobs
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.session import Session
 
@@ -25,7 +25,8 @@ class RelinkDialog(Dialog):
         self.old.addItems([path for path, _ in others])
         # It can't be undone, so nothing is chosen for the operator without evidence.
         self.old.setCurrentIndex(0 if others[0].shared else -1)
-        self._shared, self._evidence = [count for _, count in others], label(wrap=True)
+        self._shared = [count for _, count in others]
+        self._evidence = label(wrap=True)
         about = (
             "Where was this project before? Its verdicts, kept runs and game timings are added to this one's for good."
         )

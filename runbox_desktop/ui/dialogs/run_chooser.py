@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.core.text import count_of, scalar
 from runbox_desktop.presentation.numbers import amount, short_time
 from runbox_desktop.ui.common.painting import one_line

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from runbox_desktop.core.ballots import ballots_in, tally
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.verdict import Judged
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.verdicts.ballots import ballots_in, tally
+from runbox_desktop.core.verdicts.verdict import Judged
 from runbox_desktop.ui.common.page import Cell, paragraph, table
 from runbox_desktop.ui.drawer.linked_page import LinkedPage
 from runbox_desktop.ui.sources.view import Context

@@ -5,12 +5,12 @@ import os
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QCursor, QResizeEvent, QShowEvent
 
-from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.item import Item
-from runbox_desktop.playback.clip_player import ClipPlayer
+from runbox_desktop.core.problems import Problem
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.ui.bay.reading_menu import ask_for_reading
 from runbox_desktop.ui.common.page import Cell, Page, columns, heading, paragraph, table
 from runbox_desktop.ui.dialogs.text_viewer import show_text_file
+from runbox_desktop.ui.playback.clip_player import ClipPlayer
 from runbox_desktop.ui.sources.table import view_of
 from runbox_desktop.ui.sources.view import Block
 from runbox_desktop.ui.state.session import Session
@@ -60,7 +60,8 @@ class Card(Page):
 
     def _on_loaded(self) -> None:
         """A run that is loaded from a table or a plot takes the place of the one that is selected in the tree."""
-        before, self._loaded = self._loaded, self._slots.b.key if self._slots.b else None
+        before = self._loaded
+        self._loaded = self._slots.b.key if self._slots.b else None
         if before != self._loaded and isinstance(self._item, Item) and not self._slots.slots_of(self._item.key):
             self._item = None
 

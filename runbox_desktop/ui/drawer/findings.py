@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 
-from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.playback.priority import lower_this_thread
-from runbox_desktop.services.checking import Checker, Finding
+from runbox_desktop.services.comparing.checking import Checker, CheckRemark
 from runbox_desktop.ui.common.table import Column, Table
 from runbox_desktop.ui.common.widgets import Panel, column, label
+from runbox_desktop.ui.jobs import Job, Jobs
+from runbox_desktop.ui.playback.priority import lower_this_thread
 from runbox_desktop.ui.state.session import Session
 
 
@@ -19,7 +19,7 @@ class Findings(Panel):
         self._session, self._checker = session, Checker()
         self._jobs = Jobs("check", 1, self)
         self._job: Job | None = None
-        self.table: Table[Finding] = Table(
+        self.table: Table[CheckRemark] = Table(
             "Findings", sortable=True, color=lambda each: "bad" if each.level == "error" else "text"
         )
         self.detail = label(role="dim", wrap=True)
@@ -44,7 +44,7 @@ class Findings(Panel):
         catalog, verdicts = session.catalog, session.verdicts
         settings = {game: session.game_setting(game) for game, _ in catalog.scenarios}
 
-        def work(job: Job) -> list[Finding]:
+        def work(job: Job) -> list[CheckRemark]:
             progress = self._jobs.progress(
                 job, lambda done: self.detail.setText(f"Checking every run and clip… {done} %")
             )
@@ -54,8 +54,8 @@ class Findings(Panel):
         self.table.if_empty = ""
         self._job = self._jobs.start(work, self._show, session.notices.refuse)
 
-    def _show(self, findings: list[Finding]) -> None:
-        columns: list[Column[Finding]] = [
+    def _show(self, findings: list[CheckRemark]) -> None:
+        columns: list[Column[CheckRemark]] = [
             Column("Level", lambda each: each.level, numeric=False),
             Column("Code", lambda each: each.code, numeric=False),
             Column("Run", lambda each: each.key, numeric=False),
@@ -65,6 +65,6 @@ class Findings(Panel):
         self.table.show_rows(columns, findings)
         self.detail.setText("Click a finding for its fix." if findings else "")
 
-    def _on_chosen(self, finding: Finding) -> None:
+    def _on_chosen(self, finding: CheckRemark) -> None:
         self.detail.setText(f"{finding.message} {finding.fix}")
         self.chosen.emit(finding.key)

@@ -10,18 +10,18 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
-from runbox_desktop.core.comparison import last_changes, measured_alike
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.named_measures import MeasureValue
+from runbox_desktop.core.comparing.comparison import last_changes, measured_alike
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.core.scalars import number
 from runbox_desktop.core.text import scalar
+from runbox_desktop.core.tracks.named_measures import MeasureValue
 from runbox_desktop.presentation.descriptions import with_unit
 from runbox_desktop.presentation.numbers import amount, percent, short_time
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.painting import one_line
 from runbox_desktop.ui.common.plot_place import PlotPlace
-from runbox_desktop.ui.common.plot_series import Point, Series
+from runbox_desktop.ui.common.plot_series import PlotPoint, Series
 from runbox_desktop.ui.common.table import Column, Table
 from runbox_desktop.ui.common.widgets import STRETCH, ElidedLabel, Panel, button, column, label, row
 from runbox_desktop.ui.state.run_measures import RunMeasures
@@ -45,6 +45,7 @@ class HistoryPane(Panel):
         self._session, self._slots = session, slots
         self._scenario: tuple[str, str] | None = None
         self._shown: object = None
+        self._lead: str | None = None
         self.table: Table[Item] = Table("History", sortable=True, color=lambda run: "text" if run.passed else "bad")
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.if_empty = "Select a scenario to see its runs."
@@ -126,7 +127,9 @@ class HistoryPane(Panel):
             self.measures.want(runs)
         if not self.isVisible() or self._shown == (id(runs), theme.colors()):
             return
-        self._shown, self._held = (id(runs), theme.colors()), runs
+        self._shown = id(runs), theme.colors()
+        # The tuple is kept alive, so that no later one can have its id.
+        self._held = runs
         last_change = last_changes(runs)
         names = list(last_change)[:_MOST_TUNING]
 
@@ -134,10 +137,11 @@ class HistoryPane(Panel):
             verdicts = self._session.verdicts
             words = (
                 verdicts.mark_of(run.key),
-                run.status * (not run.passed),
-                "baseline" * (verdicts.is_baseline(run)),
+                "" if run.passed else run.status,
+                "baseline" if verdicts.is_baseline(run) else "",
+                "kept" if run.kept else "",
             )
-            return ", ".join(filter(None, (*words, "kept" * run.kept)))
+            return ", ".join(filter(None, words))
 
         def tuned(name: str, run: Item) -> str:
             return scalar(run.tuning.get(name))
@@ -151,7 +155,9 @@ class HistoryPane(Panel):
                 f"These runs are not all measured alike. The plot has only those that measure {runs[-1].rule.text}."
             )
         measure: Column[Item] = Column("Measure", lambda run: run.rule.text, numeric=False)
-        newest, claims = self._newest_measures(), any(run.claimed is not None for run in runs)
+        newest = self._newest_measures()
+        measured = runs[-1].rule.title if runs and not mixed else "measured"
+        has_claims = any(run.claimed is not None for run in runs)
         claimed: list[Column[Item]] = [
             Column("Claimed", lambda run: amount(run.claimed), order=lambda run: run.claimed),
             Column("Drift", lambda run: percent(run.drift_pct), order=lambda run: run.drift_pct),
@@ -159,17 +165,22 @@ class HistoryPane(Panel):
         columns: list[Column[Item]] = [
             Column("Run", lambda run: run.label, numeric=False),
             *tuning[:changed],
-            Column("Measured", lambda run: amount(run.measured), order=lambda run: run.measured),
-            *[measure] * mixed,
-            *(self._measure_column(name, value) for name, value in newest.items()),
-            *claimed * claims,
+            *(self._measure_column(name, value) for name, value in newest.items() if value.leads),
+            Column(measured, lambda run: amount(run.measured), order=lambda run: run.measured),
+            *([measure] if mixed else []),
+            *(self._measure_column(name, value) for name, value in newest.items() if not value.leads),
+            *(claimed if has_claims else []),
             Column("Verdict", standing, numeric=False, order=lambda run: standing(run) or None),
             *tuning[changed:],
             Column("Time", lambda run: short_time(run.run_at), order=lambda run: run.run_at),
         ]
         self.table.show_rows(columns, runs[::-1])
         _offer(self.against, "In order", {name: f"Against {one_line(name)[:30]}" for name in names})
-        _offer(self.plotted, "measured", {name: one_line(name)[:30] for name in newest})
+        lead = next((name for name, value in newest.items() if value.leads), None)
+        _offer(self.plotted, measured, {name: one_line(name)[:30] for name in newest})
+        if lead != self._lead:
+            self._lead = lead
+            self.plotted.setCurrentIndex(max(self.plotted.findData(lead), 0))
         self.plotted.setVisible(bool(newest))
         self._draw()
 
@@ -181,14 +192,14 @@ class HistoryPane(Panel):
         if what:
             value_of = partial(self._value, what, self._newest_measures()[what])
 
-        def point(run: Item, x: float, what: str, y: float | None) -> Point:
-            return Point(x, y, lambda: f"{run.label}, {short_time(run.run_at)}: {what} {amount(y)}", run)
+        def point(run: Item, x: float, what: str, y: float | None) -> PlotPoint:
+            return PlotPoint(x, y, lambda: f"{run.label}, {short_time(run.run_at)}: {what} {amount(y)}", run)
 
         if name is None:
             # By time, an afternoon's runs would crowd into one line beside any older one.
             points = [point(run, at, what or "measured", value_of(run)) for at, run in enumerate(runs)]
             claimed = [point(run, at, "claimed", None if what else run.claimed) for at, run in enumerate(runs)]
-            self._key.setText("◆ claimed" * any(each.y is not None for each in claimed))
+            self._key.setText("◆ claimed" if any(each.y is not None for each in claimed) else "")
             series = [
                 Series("claimed", claimed, "faint", "d", "dashed"),
                 Series("measured", points, "text", "o", "solid"),

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.presentation.numbers import short_time
-from runbox_desktop.services.inbox import Queued
+from runbox_desktop.services.verdicts.inbox import Queued
+from runbox_desktop.ui.activities.inbox import OpenInbox
 from runbox_desktop.ui.common.page import Cell, table
 from runbox_desktop.ui.drawer.linked_page import LinkedPage
 from runbox_desktop.ui.sources.view import Context
-from runbox_desktop.ui.state.inbox import OpenInbox
 
 
 class InboxPage(LinkedPage):
@@ -24,7 +24,9 @@ class InboxPage(LinkedPage):
         return table(list(map(self._row, self._inbox.waiting)))
 
     def _row(self, question: Queued) -> tuple[Cell, ...]:
-        about = f"{len(question.runs)} runs of {question.runs[0].key.rpartition('/')[0]}" + ", blind" * question.blind
+        about = f"{len(question.runs)} runs of {question.runs[0].key.rpartition('/')[0]}"
+        if question.blind:
+            about += ", blind"
         answer = self.link(Cell("Answer", "a", bold=True), partial(self._inbox.take, question))
         return (
             answer if self._inbox.can_show(question) else Cell("Its runs are gone", "warn"),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.ui.common.page import Cell, Page
 from runbox_desktop.ui.sources.view import Context
 
@@ -33,7 +33,8 @@ class LinkedPage(Page):
 
     def compose(self) -> str:
         self._links = []
-        return self.about(run) if (run := self._slots.foremost) and self.relevant else ""
+        run = self._slots.foremost
+        return self.about(run) if run and self.relevant else ""
 
     def link(self, cell: Cell, act: Callable[[], object]) -> Cell:
         self._links.append(act)
@@ -44,8 +45,10 @@ class LinkedPage(Page):
         self.refresh()
 
     def _update(self) -> None:
-        if not self._slots.blind and self.relevant != bool((run := self._slots.foremost) and self.is_relevant(run)):
-            self.relevant = not self.relevant
+        run = self._slots.foremost
+        relevant = run is not None and self.is_relevant(run)
+        if relevant != self.relevant and not self._slots.blind:
+            self.relevant = relevant
             self.relevance_changed.emit()
         if self.isVisible():
             self.refresh()

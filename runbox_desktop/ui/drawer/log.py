@@ -8,8 +8,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from runbox_desktop.core.text import count_of, full_time
-from runbox_desktop.core.verdict import Verdict
-from runbox_desktop.services import verdict_transfer
+from runbox_desktop.core.verdicts.verdict import Verdict, pick_of, words_of
+from runbox_desktop.services.verdicts import transfer as verdict_transfer
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.common.table import Column, Table
 from runbox_desktop.ui.common.widgets import Panel, button, column, label, row
@@ -51,28 +51,25 @@ class LogPane(Panel):
         verdicts, runs = self._session.verdicts, self._session.catalog.runs
 
         def states(verdict: Verdict) -> str:
-            about = () if verdict.kind == "finding" else verdict.runs
-            return ", ".join(sorted({verdicts.state_of(run, runs) for run in about} - {"present"}))
+            return ", ".join(sorted({verdicts.state_of(run, runs) for run in verdict.runs} - {"present"}))
 
         def summary(verdict: Verdict) -> str:
             # The labels of a blind pick that is not over would give its runs away.
-            pick = verdicts.pick(verdict.pick)
+            pick = verdicts.pick(pick_of(verdict))
             return "a choice in a blind pick" if pick and pick.start.blind and not pick.finished else verdict.summary
 
         columns: list[Column[Verdict]] = [
             Column("Time", lambda each: full_time(each.at), numeric=False, order=lambda each: each.at),
             Column("Verdict", summary, numeric=False),
-            Column("Note", lambda each: " ".join(filter(None, (each.question, each.note))), numeric=False),
-            Column("Scenario", lambda each: each.runs[0].key.rpartition("/")[0], numeric=False),
+            Column("Note", words_of, numeric=False),
+            Column("Scenario", lambda each: each.scenario, numeric=False),
             Column("Runs", states, numeric=False),
             Column("Source", lambda each: each.source, numeric=False),
         ]
         words = self.search.text().casefold().split()
 
         def matches(verdict: Verdict) -> bool:
-            text = " ".join(
-                [*(column.text(verdict) for column in columns), *(run.key for run in verdict.runs)]
-            ).casefold()
+            text = " ".join([*(column.text(verdict) for column in columns), *verdict.keys]).casefold()
             return all(word in text for word in words)
 
         self.table.if_empty = "No verdict matches." if words else "No verdicts in this project yet."
@@ -82,7 +79,7 @@ class LogPane(Panel):
 
     def _load(self, verdict: Verdict) -> None:
         runs = [self._session.listed(run) for run in verdict.runs]
-        pick = self._session.verdicts.pick(verdict.pick or verdict.id)
+        pick = self._session.verdicts.pick(pick_of(verdict) or verdict.id)
         if pick and (verdict.kind == "pick" or not pick.finished):
             self.pick_chosen.emit(pick.start.id)
         elif verdict.kind == "finding":
@@ -93,13 +90,15 @@ class LogPane(Panel):
             )
         elif len(runs) == 2:
             self._slots.set_pair(*runs)
-        elif (run := runs[0]) and verdict.tick is not None:
+        elif (run := runs[0]) and verdict.kind == "tick note":
             self._slots.go_to(run, verdict.tick)
         elif run:
             self._slots.pick(run)
 
     def _export(self) -> None:
-        if name := ask_where_to_save(self, "Export Verdicts", Path.home() / "verdicts.json", "Verdicts"):
+        if name := ask_where_to_save(
+            self, "Export Verdicts", self._session.dialog_folder / "verdicts.json", "Verdicts"
+        ):
             self._session.judging.give(
                 lambda judge: verdict_transfer.export_verdicts(judge.project, name),
                 lambda count: self._session.notices.tell(
@@ -108,7 +107,7 @@ class LogPane(Panel):
             )
 
     def _import(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Import Verdicts", str(Path.home()), _FILES)[0]:
+        if name := QFileDialog.getOpenFileName(self, "Import Verdicts", str(self._session.dialog_folder), _FILES)[0]:
             self._session.judging.give(
                 lambda judge: verdict_transfer.import_verdicts(judge.project, Path(name)),
                 lambda count: self._session.notices.tell(

@@ -2,12 +2,12 @@
 
 from PySide6.QtGui import QShowEvent
 
-from runbox_desktop.core.matching import Match, matches
+from runbox_desktop.core.comparing.matching import Match, matches
 from runbox_desktop.core.text import NONE
-from runbox_desktop.playback.synced_player import A, B
 from runbox_desktop.presentation.numbers import amount
 from runbox_desktop.presentation.wording import span_text
 from runbox_desktop.ui.common.table import Column, Table
+from runbox_desktop.ui.playback.synced_player import A, B
 from runbox_desktop.ui.state.slots import Slots
 
 

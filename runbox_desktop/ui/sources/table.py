@@ -1,7 +1,7 @@
 """The one table that gives each kind of item its picture, its tabs, its card and its menu."""
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
 from runbox_desktop.sources.ledger.entry import Entry
 from runbox_desktop.sources.playtest.items import PlaytestItem, PlaythroughItem
 from runbox_desktop.sources.simulation.batch_item import BatchItem
@@ -9,10 +9,10 @@ from runbox_desktop.sources.simulation.episode_item import EpisodeItem
 from runbox_desktop.ui.dialogs.game import GameDialog
 from runbox_desktop.ui.sources.ledger.grid import ActionGrid
 from runbox_desktop.ui.sources.ledger.overview import LedgerTabs
-from runbox_desktop.ui.sources.playtest.drawings import ReachChart, StepScreen
+from runbox_desktop.ui.sources.playtest.drawings import StepScreen, playtest_drawing
 from runbox_desktop.ui.sources.playtest.tabs import PlaytestTabs
-from runbox_desktop.ui.sources.recordings.card import run_blocks
-from runbox_desktop.ui.sources.recordings.sketch import Sketch
+from runbox_desktop.ui.sources.runs.card import run_blocks
+from runbox_desktop.ui.sources.runs.sketch import Sketch
 from runbox_desktop.ui.sources.simulation.drawings import MetricChart, ShareChart
 from runbox_desktop.ui.sources.simulation.tabs import BatchTabs
 from runbox_desktop.ui.sources.view import KindView
@@ -28,7 +28,7 @@ VIEWS: dict[type[Item], KindView] = {
     Entry: KindView(ActionGrid, LedgerTabs),
     BatchItem: KindView(ShareChart, BatchTabs),
     EpisodeItem: KindView(MetricChart),
-    PlaytestItem: KindView(ReachChart, PlaytestTabs),
+    PlaytestItem: KindView(playtest_drawing, PlaytestTabs),
     PlaythroughItem: KindView(StepScreen),
 }
 

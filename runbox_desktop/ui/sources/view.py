@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.markers import Markers
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.markers import Markers
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.timing.timebase import Timebase
 from runbox_desktop.presentation.descriptions import Fact
 from runbox_desktop.presentation.marker_styles import MarkerStyles
 from runbox_desktop.sources.table import facts_of
@@ -49,7 +49,7 @@ class SourceTabs(QObject):
     needs_room = True
     """The drawer grows for its pages."""
     hides: tuple[str, ...] = ()
-    """The titles of the usual tabs that mean nothing beside these."""
+    """Which of "Matched Events" and "History" mean nothing beside these."""
     card_title = "Run"
     yields_to_card = False
     """A click in the tree brings the card to the front."""

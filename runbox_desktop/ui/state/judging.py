@@ -7,17 +7,17 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from runbox_desktop.core.catalog import Catalog
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.standing import Owners, Verdicts
-from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.services.judging import Judge
-from runbox_desktop.services.presence import Presence
-from runbox_desktop.services.project import Project
-from runbox_desktop.services.relinking import follow_links
-from runbox_desktop.services.runbox_marks import import_runbox_marks
-from runbox_desktop.sources.recordings.folder import BUSY
+from runbox_desktop.core.problems import Problem
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.core.verdicts.standing import Owners, Verdicts
+from runbox_desktop.services.projects.presence import Presence
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.projects.relinking import follow_links
+from runbox_desktop.services.verdicts.judging import Judge
+from runbox_desktop.services.verdicts.runbox_marks import import_runbox_marks
+from runbox_desktop.sources.runs.folder import BUSY
+from runbox_desktop.ui.jobs import Job, Jobs
 from runbox_desktop.ui.state.notices import Notice, Notices
 from runbox_desktop.verdicts.store import BusyStore, DamagedStore, Store
 
@@ -43,7 +43,7 @@ class Judging(QObject):
         self.owners: Owners = {}
         self.is_read = False
         self.problem: Problem | None = None
-        """With runbox's own verdict file."""
+        """What is wrong with runbox's own verdict file."""
         self.inherited: datetime | None = None
         """The time of the last verdict that the project had when it was opened."""
 
@@ -78,8 +78,10 @@ class Judging(QObject):
         self.jobs.start(work, done, failed)
 
     def look(self, live: Catalog | None, *, afresh: bool = False) -> None:
-        """runbox's own marks are taken in once the runs are known."""
-        judge, before, first = self._judge, None if afresh else self._stamp, not self.is_read
+        """Read the verdicts if they have changed. runbox's own marks are taken in once the runs are known."""
+        judge = self._judge
+        before = None if afresh else self._stamp
+        first = not self.is_read
         if judge is None:
             return
 

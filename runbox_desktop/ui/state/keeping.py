@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.services.keeping import Keeper, Outcome
-from runbox_desktop.services.project import Project
-from runbox_desktop.sources.recordings.kept import Kept, KeptStore
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.core.verdicts.standing import Verdicts
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.verdicts.keeping import Keeper, KeepingOutcome
+from runbox_desktop.sources.runs.kept import Kept, KeptStore
 from runbox_desktop.system.files import file_stamp
+from runbox_desktop.ui.jobs import Job, Jobs
 from runbox_desktop.ui.state.notices import Notices
 
 
@@ -30,7 +30,9 @@ class Keeping(QObject):
         self._stamp: object = None
 
     def retry(self) -> None:
-        self._stamp, self._keeper = None, self._keeper and Keeper(self._keeper.kept_store)
+        self._stamp = None
+        if self._keeper:
+            self._keeper = Keeper(self._keeper.kept_store)
 
     def look(self) -> None:
         self.change(None)
@@ -59,9 +61,9 @@ class Keeping(QObject):
         """Copy what the verdicts ask for: of the runs with these keys, or of all."""
         keeper, kept = self._keeper, self.kept
 
-        def done(outcome: Outcome) -> None:
-            for refusal in outcome.refusals[:1]:
-                self._refuse(refusal)
+        def done(outcome: KeepingOutcome) -> None:
+            if outcome.refusals:
+                self._refuse(outcome.refusals[0])
             if outcome.copied:
                 self.change(lambda _: None)
 

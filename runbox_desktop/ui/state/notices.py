@@ -24,7 +24,7 @@ class Notices(QObject):
     posted = Signal(Notice)
 
     def tell(self, notice: Notice) -> None:
-        """From any thread."""
+        """Show the notice. This may be called from any thread."""
         self.posted.emit(notice)
 
     def refuse(self, refusal: Refusal, topic: str = "") -> None:

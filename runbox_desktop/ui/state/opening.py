@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from runbox_desktop.core.comparison import why_incomparable
+from runbox_desktop.core.comparing.comparison import why_incomparable
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
-from runbox_desktop.services.open_request import OpenRequest
-from runbox_desktop.services.settings import LastInUse
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.services.projects.open_request import OpenRequest
+from runbox_desktop.services.projects.settings import LastInUse
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
@@ -27,9 +27,9 @@ class Opening(QObject):
         session.scanned.connect(self._load)
         session.leaving.connect(self._remember)
 
-    def expect(self, key: str) -> None:
+    def expect(self, key: str, tick: int | None = None) -> None:
         """Load this in B as soon as it is listed."""
-        self.request = OpenRequest(b=key)
+        self.request = OpenRequest(b=key, tick=tick)
         self._load()
 
     @property

@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.services import settings
+from runbox_desktop.services.projects import settings
 from runbox_desktop.system.files import file_stamp
+from runbox_desktop.ui.jobs import Job, Jobs
 from runbox_desktop.ui.state.notices import Notice, Notices
 
 
@@ -47,7 +47,9 @@ class Preferences(QObject):
         def take(stamp: object, stored: settings.Settings) -> None:
             # A change of ours that waits behind this look is not in what was read.
             if self._edits == edits:
-                before, self.settings, self._stamp = self.settings, stored, stamp
+                before = self.settings
+                self.settings = stored
+                self._stamp = stamp
                 if stored != before:
                     self.changed.emit()
 

@@ -10,8 +10,8 @@ from pydantic_core import ValidationError
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from runbox_desktop.services.open_request import Question, Reply
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.open_request import Question, Reply
+from runbox_desktop.services.projects.project import Project
 from runbox_desktop.system.folders import user_folder
 
 CLOSED = Reply(reason="The window was closed.")
@@ -108,7 +108,7 @@ class QuestionServer(QObject):
         return self._server.isListening()
 
     def listen(self, project: Project) -> None:
-        """Unless another window of this project does already."""
+        """Take this project's questions, unless another window does already."""
         # The socket is in the cache, which may have been cleared.
         if sys.platform != "win32" and not os.path.exists(self._server.fullServerName()):
             self._server.close()

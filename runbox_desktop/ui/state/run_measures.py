@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.named_measures import Measures
-from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.tracks.named_measures import Measures
+from runbox_desktop.ui.jobs import Job, Jobs
 from runbox_desktop.ui.state.session import Session
 
 _REPORT_SECONDS = 0.5
@@ -26,14 +26,15 @@ class RunMeasures(QObject):
         self._file: object = None
 
     def of(self, run: Item) -> Measures:
-        """Empty until they are known."""
+        """The run's measures, which are empty until they have been worked out."""
         known, measures = self._known.get(run.key, (None, {}))
         return measures if known is run else {}
 
     def want(self, runs: Sequence[Item]) -> None:
-        """The last of them come first."""
+        """Begin to work out the measures of these runs, starting with the last."""
         measurer = self._session.project_file.measurer
-        if self._asked == (asked := (list(map(id, runs)), measurer.file)):
+        asked = list(map(id, runs)), measurer.file
+        if asked == self._asked:
             return
         if self._job:
             self._job.cancel()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.runs.item import Item
 
 
 @dataclass

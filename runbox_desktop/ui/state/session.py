@@ -1,16 +1,20 @@
 """The open project as the window knows it: its catalog and its verdicts, kept equal to what is on disk."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from runbox_desktop.core.best import current_best
-from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.verdict import Judged
-from runbox_desktop.services.contents import Contents, live_output
-from runbox_desktop.services.measuring import file_problems
-from runbox_desktop.services.project import Project
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.verdicts.best import current_best
+from runbox_desktop.core.verdicts.standing import Verdicts
+from runbox_desktop.core.verdicts.verdict import Judged
+from runbox_desktop.services.comparing.measuring import file_problems
+from runbox_desktop.services.projects.contents import Contents, live_output
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.system.folders import user_folder
 from runbox_desktop.ui.state.approvals import Approvals
 from runbox_desktop.ui.state.feeds import Feeds
 from runbox_desktop.ui.state.judging import Judging
@@ -24,7 +28,7 @@ _OTHER_WRITERS_MS = 1000
 
 class Session(QObject):
     opened = Signal()
-    """Another project, with nothing known of it yet."""
+    """Another project has been opened, and nothing is known of it yet."""
     leaving = Signal()
     """The last moment to save into the project that is open."""
     filling = Signal()
@@ -63,6 +67,14 @@ class Session(QObject):
     @property
     def saving(self) -> bool:
         return not all(jobs.idle for jobs in self._writers)
+
+    @property
+    def dialog_folder(self) -> Path:
+        """Where a file dialog starts: at the open project. The sample is the app's own, and no place to save in."""
+        project = self.project
+        if project is None or project.folder.is_relative_to(user_folder("data").resolve()):
+            return Path.home()
+        return project.folder.parent if project.is_ledger else project.folder
 
     def listed(self, judged: Judged) -> Item | None:
         """What stands in the catalog in the place of a run that was judged."""
@@ -106,9 +118,10 @@ class Session(QObject):
         self._look(afresh=True)
         self.retried.emit()
 
-    def expect(self, key: str) -> None:
+    def add_recorded(self, run: Run) -> None:
+        """Put a run that the window has recorded into the catalog at once."""
         if self._feeds:
-            self._feeds.expect(key)
+            self._feeds.add(run)
 
     def close(self) -> None:
         self._leave()
@@ -123,6 +136,8 @@ class Session(QObject):
             self._feeds.stop()
 
     def _on_poll(self) -> None:
+        if self._feeds:
+            self._feeds.check_those_ahead()
         if not self.saving:
             self._look()
 
@@ -146,7 +161,8 @@ class Session(QObject):
             self.catalog = live
             self.filling.emit()
             return
-        first, self._live = self._live is None, live
+        first = self._live is None
+        self._live = live
         self._merge()
         if first:
             self.judging.look(live)

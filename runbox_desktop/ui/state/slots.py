@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
-from runbox_desktop.core.comparison import Comparison, why_incomparable
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.matching import Alignment, common_kinds
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.verdict import Judged
-from runbox_desktop.playback.synced_player import A, B, SyncedPlayer
+from runbox_desktop.core.comparing.comparison import Comparison, why_incomparable
+from runbox_desktop.core.comparing.matching import Alignment, common_kinds
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
+from runbox_desktop.core.verdicts.verdict import Judged
 from runbox_desktop.presentation.numbers import SLOT_NAMES
+from runbox_desktop.ui.playback.synced_player import A, B, SyncedPlayer
 from runbox_desktop.ui.state.notices import Notice
 from runbox_desktop.ui.state.session import Session
 
@@ -28,7 +28,7 @@ class Slots(QObject):
     taken_over = Signal()
     """The operator chose the runs."""
     replaced = Signal()
-    """Either did."""
+    """Other runs are about to be loaded, whoever chose them."""
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -39,6 +39,7 @@ class Slots(QObject):
         self.unmasked: tuple[Item | None, Item | None] = (None, None)
         """Only for giving a verdict on the pair. Nothing of it may be shown."""
         self._comparison: Comparison | None = None
+        self._before_wall: tuple[Item | None, Item | None] = (None, None)
         self._autoplaying = False
         self._session = session
         session.opened.connect(lambda: self.set_pair(None, None))
@@ -50,6 +51,22 @@ class Slots(QObject):
     @property
     def pair(self) -> tuple[Item | None, Item | None]:
         return (None, None) if self.blind else self.unmasked
+
+    @property
+    def pair_without_wall(self) -> tuple[Item | None, Item | None]:
+        """The pair, or while the wall is up, the pair that leaving the wall would bring back."""
+        a, b = self.pair
+        if not self.wall:
+            return a, b
+        earlier = [self._current(run) if run else None for run in self._before_wall]
+        earlier_keys = [run.key if run else None for run in earlier]
+        if all(run is None or run.key == key for run, key in zip((a, b), earlier_keys, strict=True)):
+            # Nothing was sent from the wall to a slot.
+            return earlier[A], earlier[B]
+        if a is None and b is not None:
+            rivals = (self._champion(b), *earlier)
+            a = next((run for run in rivals if run and run.key != b.key and not why_incomparable(run, b)), None)
+        return a, b
 
     @property
     def a(self) -> Item | None:
@@ -107,7 +124,7 @@ class Slots(QObject):
             )
 
     def compare_with_approved(self, run: Item) -> None:
-        """At their first difference, where that is known."""
+        """Load the run beside the approved one, at their first difference if that is known."""
         if approved := self._session.approvals.of(run):
             listed = self._session.catalog.runs.get(approved.run.origin)
             self.set_pair(listed if listed and listed.digest == approved.run.digest else approved.run, run)
@@ -123,7 +140,7 @@ class Slots(QObject):
         self.filled_unasked.emit()
 
     def play_pair(self, a: Item | None, b: Item) -> None:
-        """With the tick and the loop as they were."""
+        """Load the pair and play it, with the tick and the loop as they were."""
         self.set_pair(a, b)
         self._autoplay()
         self.filled_unasked.emit()
@@ -138,7 +155,7 @@ class Slots(QObject):
         self.set_pair(*((run, other) if slot == A else (other, run)))
 
     def send(self, slot: int, run: Item) -> None:
-        """From the wall, which stays up."""
+        """Put a run of the wall in a slot. The wall stays up."""
         other = self.pair[1 - slot]
         other = self.pair[slot] if other and other.key == run.key else other
         self._load(*((run, other) if slot == A else (other, run)))
@@ -155,7 +172,7 @@ class Slots(QObject):
         self._load(*self.unmasked)
 
     def align_on_span_start(self) -> bool:
-        """Or else on the first kind that both have. Returns whether there is one."""
+        """Align on the span's start, or else on the first kind that both have. Returns whether there is one."""
         kinds, b = self.shared_kinds, self.unmasked[B]
         if kinds and b:
             self.align(Alignment(b.rule.start if b.rule.start in kinds else kinds[0]))
@@ -166,9 +183,12 @@ class Slots(QObject):
         self._replace(a, b)
 
     def show_wall(self, runs: Sequence[Item]) -> None:
-        """With no runs, go back to the pair."""
+        """Put these runs on the wall, or with none leave it. A run that is not on it can't be judged meanwhile."""
         self.taken_over.emit()
-        a, b = (run if run and (not runs or any(run.key == each.key for each in runs)) else None for run in self.pair)
+        a, b = self._before_wall = self.pair_without_wall
+        if runs:
+            keys = {run.key for run in runs}
+            a, b = (run if run and run.key in keys else None for run in (a, b))
         self._replace(a, b, wall=runs)
 
     def offer(self, a: Item, b: Item | None, *, blind: bool, playing: bool = True) -> None:
@@ -199,10 +219,11 @@ class Slots(QObject):
         self._autoplaying = self.player.transport.playing
 
     def _on_moved(self) -> None:
-        self._autoplaying &= self.player.transport.playing
+        if not self.player.transport.playing:
+            self._autoplaying = False
 
     def _champion(self, run: Item) -> Item | None:
-        """What it has to beat."""
+        """The run that this one has to beat: its baseline, or else its scenario's best."""
         found = (self._session.baseline_of(run), self._session.best_in(run.group))
         return next((each for each in found if each and each.key != run.key), None)
 
@@ -216,11 +237,8 @@ class Slots(QObject):
         # A nudge was for the pair that it was made on. Aligning on an event holds for any pair.
         self.alignment = Alignment(self.alignment.kind)
         self._load(a, b)
-        if (
-            before
-            and (after := next(filter(None, self.player.runs), None))
-            and before.comparison_group != after.comparison_group
-        ):
+        after = next(filter(None, self.player.runs), None)
+        if before and after and before.comparison_group != after.comparison_group:
             self.player.set_loop(self.player.transport.looping, None)
             self.player.go(0)
 

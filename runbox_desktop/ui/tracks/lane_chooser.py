@@ -46,7 +46,7 @@ class LaneChooser(QMenu):
             item = QTreeWidgetItem(self.list, [one_line(lane.title(sides)), self._about(lane)])
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             item.setForeground(1, theme.faded(theme.colors().dim, 1))
-        self._tick()
+        self._show_checks()
         self.search.clear()
         self.list.setFixedSize(390, self.list.sizeHintForRow(0) * min(len(self._offered), _ROWS_IN_SIGHT) + 6)
         # A menu measures its items again only when one of them says that it has changed.
@@ -65,7 +65,7 @@ class LaneChooser(QMenu):
     def _items(self) -> list[QTreeWidgetItem]:
         return list(filter(None, map(self.list.topLevelItem, range(len(self._offered)))))
 
-    def _tick(self) -> None:
+    def _show_checks(self) -> None:
         shown = self._tracking.lanes
         for item, lane in zip(self._items(), self._offered, strict=True):
             item.setCheckState(0, Qt.CheckState.Checked if lane in shown else Qt.CheckState.Unchecked)
@@ -73,7 +73,7 @@ class LaneChooser(QMenu):
     def _toggle(self, item: QTreeWidgetItem) -> None:
         lane = self._offered[self.list.indexOfTopLevelItem(item)]
         self._tracking.show_lane(lane, lane not in self._tracking.lanes)
-        self._tick()
+        self._show_checks()
 
     def _filter(self, text: str) -> None:
         for item in self._items():

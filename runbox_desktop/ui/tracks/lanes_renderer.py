@@ -8,16 +8,19 @@ from itertools import accumulate
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from runbox_desktop.core.recorded import Sides
+from runbox_desktop.core.tracks.run_data import RunData, Sides
 from runbox_desktop.presentation.lane_shapes import LaneArea, lane_shapes
 from runbox_desktop.presentation.lanes import TrackLane, readout
 from runbox_desktop.presentation.palette import Colors
+from runbox_desktop.presentation.shapes import Label
+from runbox_desktop.presentation.timing_shapes import timing_shapes
+from runbox_desktop.presentation.timing_words import RunLeeway
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.painting import LEFT, RIGHT, draw_text
 from runbox_desktop.ui.common.shape_painting import paint_shapes
 
 GUTTER = 206
-_BARS, _LEAST_CURVE, _MOST_CURVE = 33, 44, 130
+_BARS, _LEAST_CURVE, _MOST_CURVE = 33, 64, 130
 _LINE = 15
 
 
@@ -38,10 +41,14 @@ class LanesRenderer:
     """Of the part to the right of the gutter."""
     ratio: float
     colors: Colors
+    preview: RunData | None = None
+    edited: Sequence[TrackLane] = ()
+    """The tape editor draws over these, so they leave out their own numbers."""
+    leeways: Sequence[RunLeeway | None] = ()
 
     @cached_property
     def tops(self) -> list[int]:
-        """With the foot of the last."""
+        """The top of each lane, and then the foot of the last."""
         return [0, *accumulate(self.heights)]
 
     def x_of(self, tick: float) -> int:
@@ -51,19 +58,27 @@ class LanesRenderer:
     def paint(self, painter: QPainter, tick: int, dirty: QRectF) -> None:
         painter.drawImage(0, 0, self._backdrop)
         for lane, top, height in zip(self.lanes, self.tops, self.heights, strict=False):
-            if dirty.intersects(QRectF(0, top, GUTTER - 8, height)):
+            has_values = lane not in self.edited or any(map(lane.is_in, self.sides))
+            if has_values and dirty.intersects(QRectF(0, top, GUTTER - 8, height)):
                 self._paint_readout(painter, lane, top + height / 2, tick)
+        self.paint_playhead(painter, tick)
+
+    def paint_playhead(self, painter: QPainter, tick: int) -> None:
         if self.in_view[0] <= tick <= self.in_view[1]:
             painter.fillRect(self.x_of(tick), 0, 1, self.tops[-1], theme.faded(self.colors.text, 0.6))
 
     def _paint_readout(self, painter: QPainter, lane: TrackLane, middle: float, tick: int) -> None:
-        colors, texts, width = self.colors, readout(lane, self.sides, tick), (GUTTER - 20) / 3
+        colors = self.colors
+        texts = readout(lane, self.sides, tick)
+        width = (GUTTER - 20) / 3
         # A state's names have no difference, and can use its room.
-        width *= 1 if lane.kind != "track" or lane.is_curve(self.sides) else 1.5
+        if lane.kind == "track" and not lane.is_curve(self.sides):
+            width *= 1.5
         for at, (text, color) in enumerate(zip(texts, (colors.a, colors.b, colors.text), strict=True)):
             if text:
                 small = len(text) > 9
-                box = QRectF(10 + at * width, middle, width - (at < 2) * 2, _LINE)
+                gap = 2 if at < 2 else 0
+                box = QRectF(10 + at * width, middle, width - gap, _LINE)
                 draw_text(painter, box, text, color, theme.font(0.72 if small else 0.85), RIGHT if at == 2 else LEFT)
 
     @cached_property
@@ -82,6 +97,10 @@ class LanesRenderer:
                 painter.translate(GUTTER, top)
                 painter.setClipRect(0, 0, self.width + 1, height - 1)
                 area = LaneArea(*self.in_view, self.width, height - 1)
-                paint_shapes(painter, lane_shapes(lane, self.sides, area), colors)
+                shapes = lane_shapes(lane, self.sides, area, self.preview)
+                if lane in self.edited:
+                    shapes = [each for each in shapes if not isinstance(each, Label)]
+                paint_shapes(painter, shapes, colors)
+                paint_shapes(painter, timing_shapes(lane, self.sides, self.leeways, area), colors)
                 painter.restore()
         return image  # type: ignore[no-any-return]

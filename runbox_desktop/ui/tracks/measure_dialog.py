@@ -3,26 +3,29 @@
 from pydantic import ValidationError
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from runbox_desktop.core.moments import moments_of
-from runbox_desktop.core.named_measures import work_out
-from runbox_desktop.core.track_format import NamedMeasure, Take, why_not_a_measure
+from runbox_desktop.core.tracks.moments import moments_of
+from runbox_desktop.core.tracks.named_measures import work_out
+from runbox_desktop.core.tracks.track_format import MeasureKind, NamedMeasure, why_not_a_measure
+from runbox_desktop.games.config.project_file import NAME, set_measure
 from runbox_desktop.presentation.lanes import TrackLane
 from runbox_desktop.presentation.numbers import SLOT_NAMES
-from runbox_desktop.presentation.wording import measure_text
-from runbox_desktop.recording.project_file import NAME, set_measure
+from runbox_desktop.presentation.wording import measure_text, moment_text
 from runbox_desktop.ui.common.painting import one_line
 from runbox_desktop.ui.common.widgets import label, row, set_role
 from runbox_desktop.ui.dialogs.base import Dialog
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.tracking import Tracking
 
-_TAKES: dict[Take, str] = {
+_TAKES: dict[MeasureKind, str] = {
     "ticks": "Ticks",
     "change": "Change of",
     "range": "Range of",
     "min": "Least of",
     "max": "Most of",
     "mean": "Mean of",
+    "height": "Height reached in",
+    "distance": "Distance moved in",
+    "to_max": "Ticks to the most of",
 }
 _AXES = ("x", "y")
 _MOST_MOMENTS = 2000
@@ -32,16 +35,24 @@ class MeasureDialog(Dialog):
     def __init__(self, session: Session, tracking: Tracking, name: str, rule: NamedMeasure, parent: QWidget) -> None:
         """`name` is empty for a new one."""
         super().__init__("Edit the Measure" if name else "New Measure", parent)
-        self._session, self._tracking, self._old_name, self._old = session, tracking, name, rule
-        self._sides, self._game = list(tracking.sides), tracking.game or ""
+        self._session, self._tracking = session, tracking
+        self._old_name, self._old = name, rule
+        self._sides = list(tracking.sides)
+        self._game = tracking.game or ""
         present = [side for side in self._sides if side]
         tracks = [track for side in present for track in side.tracks.by_name.values()]
         events = [event.name for side in present for event in side.run.markers]
         moments = list(dict.fromkeys([*events, *(each for track in tracks for each in moments_of(track))]))
+        event_names = set(events)
         numbers = [track.name for track in tracks if track.kind == "number"]
         self.start, self.end = (
             _choice(title, moments[:_MOST_MOMENTS], each) for title, each in (("From", rule.start), ("To", rule.end))
         )
+        for box in (self.start, self.end):
+            for at in range(box.count()):
+                # An event may have a name that looks like an edge, such as door:on.
+                if box.itemData(at) not in event_names:
+                    box.setItemText(at, one_line(moment_text(box.itemData(at))))
         self.take = _choice("Take", list(_TAKES.values()), _TAKES[rule.taken])
         self.track = _choice("Of", numbers, rule.track)
         for axis in dict.fromkeys(filter(None, (*_AXES, rule.axis))):
@@ -93,7 +104,9 @@ class MeasureDialog(Dialog):
             for name, side in zip(SLOT_NAMES, self._sides, strict=True)
             if side
         }
-        what = f"{rule.start} to {rule.end}" if rule.taken == "ticks" else f"{rule.taken} of {rule.track or rule.axis}"
+        what = f"{rule.taken} of {rule.track or rule.axis}"
+        if rule.taken == "ticks":
+            what = f"{self.start.currentText()} to {self.end.currentText()}"
         self.name.setPlaceholderText(what)
         self.unit.setPlaceholderText(next(iter(values.values())).unit or "")
         if self._name != self._old_name and any(side and self._name in side.measures for side in self._sides):
@@ -107,7 +120,9 @@ class MeasureDialog(Dialog):
         self.ok.setEnabled(fit)
 
     def accept(self) -> None:
-        game, name, rule, old, tracking = self._game, self._name, self.rule, self._old_name, self._tracking
+        # The change is made later, when this dialog may be gone.
+        game, tracking = self._game, self._tracking
+        old, name, rule = self._old_name, self._name, self.rule
         self._session.project_file.change(
             lambda folder: set_measure(folder, game, name, rule, old or None),
             lambda: tracking.show_lane(TrackLane("measure", name)) if tracking.game == game else None,

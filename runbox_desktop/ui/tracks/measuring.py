@@ -5,10 +5,12 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, QPointF, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from runbox_desktop.core.moments import moments_between
-from runbox_desktop.core.run import Run
-from runbox_desktop.core.track_format import NamedMeasure
+from runbox_desktop.core.runs.run import Run
+from runbox_desktop.core.tracks.moments import moments_between
+from runbox_desktop.core.tracks.track_format import NamedMeasure
+from runbox_desktop.games.config.old_height import height_correction
 from runbox_desktop.presentation.lanes import TrackLane
+from runbox_desktop.presentation.wording import moment_text
 from runbox_desktop.ui.bay.timeline import Timeline
 from runbox_desktop.ui.common.widgets import menu_text
 from runbox_desktop.ui.state.notices import Notice
@@ -29,7 +31,7 @@ class Measuring(QObject):
         session.opened.connect(partial(self._begin, None))
 
     def ask(self, name: str = "") -> None:
-        """For a new measure, or to edit the one of this name."""
+        """Opens the dialog for a new measure, or to edit the one of this name."""
         sides = [side for side in self._tracking.sides if side]
         known = (side.measures[name].rule for side in sides if name in side.measures)
         if rule := next(filter(None, known), None):
@@ -37,15 +39,17 @@ class Measuring(QObject):
         elif sides:
             self._finish(sides[-1].run.rule.start, sides[-1].run.rule.end)
 
+    def correct_height(self) -> None:
+        self._session.project_file.change(lambda folder: height_correction(folder).make())
+
     def lane_menu(self, lane: TrackLane, point: QPointF) -> QMenu:
         tracking, menu = self._tracking, self._menu()
         low, high = (self._timeline.tick_at(point.x() + reach) for reach in (-_REACH, _REACH))
-        near = (
-            moment
-            for side in tracking.sides
-            if side and lane.kind == "track" and (track := lane.track_of(side))
-            for moment in moments_between(track, side.tracks, low - side.offset, high - side.offset)
-        )
+        near: list[str] = []
+        for side in tracking.sides:
+            track = lane.track_of(side)
+            if side and track and lane.kind == "track":
+                near += moments_between(track, side.tracks, low - side.offset, high - side.offset)
         self._offer(menu, list(dict.fromkeys(near))[:_MOST_MOMENTS])
         if lane.kind == "measure":
             menu.addAction("Edit the Measure…", partial(self.ask, lane.name))
@@ -59,7 +63,8 @@ class Measuring(QObject):
 
     def _show_marker_menu(self, kind: str, at: QPoint) -> None:
         if any(side and isinstance(side.run, Run) for side in self._tracking.sides):
-            self._offer(menu := self._menu(), [kind])
+            menu = self._menu()
+            self._offer(menu, [kind])
             menu.popup(at)
 
     def _menu(self) -> QMenu:
@@ -70,14 +75,19 @@ class Measuring(QObject):
     def _offer(self, menu: QMenu, moments: list[str]) -> None:
         if start := self._start:
             for moment in moments:
-                menu.addAction(menu_text(f"Measure from {start} to {moment}…"), partial(self._finish, start, moment))
+                menu.addAction(
+                    menu_text(f"Measure from “{moment_text(start)}” to “{moment_text(moment)}”…"),
+                    partial(self._finish, start, moment),
+                )
         for moment in moments:
-            menu.addAction(menu_text(f"Measure from {moment}"), partial(self._begin, moment))
+            menu.addAction(menu_text(f"Measure from “{moment_text(moment)}”"), partial(self._begin, moment))
         menu.addSeparator()
 
     def _begin(self, start: str | None) -> None:
         self._start = start
-        text = f"Measuring from {start}. Right-click the marker or the edge where it ends." if start else ""
+        text = ""
+        if start:
+            text = f"Measuring from “{moment_text(start)}”. Right-click the marker or the edge where it ends."
         offer = ("Choose from a List…", partial(self._finish, start or "", start or ""))
         self._session.notices.tell(Notice(text, topic="measuring", offer=offer))
 

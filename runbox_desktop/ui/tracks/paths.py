@@ -6,8 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from runbox_desktop.core.recorded import Recorded
-from runbox_desktop.playback.synced_player import SyncedPlayer
+from runbox_desktop.core.tracks.run_data import RunData
 from runbox_desktop.presentation.numbers import amount
 from runbox_desktop.presentation.overlays import Overlays, unbroken
 from runbox_desktop.presentation.shapes import SLOT_COLORS, Dot, Label, Line, Shape
@@ -15,6 +14,7 @@ from runbox_desktop.ui.bay.timeline import Timeline
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.painting import draw_paragraph
 from runbox_desktop.ui.common.shape_painting import paint_shapes
+from runbox_desktop.ui.playback.synced_player import SyncedPlayer
 from runbox_desktop.ui.state.tracking import Tracking
 
 _MARGIN = 20
@@ -37,7 +37,7 @@ class Paths(QWidget):
         for signal in (tracking.changed, timeline.view_changed, player.shown):
             signal.connect(self.update)
 
-    def _points(self) -> list[tuple[int, Recorded, str]]:
+    def _points(self) -> list[tuple[int, RunData, str]]:
         overlays = Overlays(self._tracking.fields.points or None)
         sides = enumerate(self._tracking.sides)
         return [(slot, side, point) for slot, side in sides if side for point in overlays.points_of(side)]
@@ -46,13 +46,16 @@ class Paths(QWidget):
         return QPointF(*(world * self._scale + self._shift))
 
     def _shapes(self) -> list[Shape]:
-        (first, last), points = self._timeline.in_view, self._points()
+        first, last = self._timeline.in_view
+        points = self._points()
         paths = [side.tracks.path(point, first - side.offset, last - side.offset) for _, side, point in points]
-        everywhere, self._drawn = np.concatenate([np.zeros((0, 2)), *(path.places for path in paths)]), []
+        everywhere = np.concatenate([np.zeros((0, 2)), *(path.places for path in paths)])
+        self._drawn = []
         if not len(everywhere):
             return []
         low, high = everywhere.min(axis=0), everywhere.max(axis=0)
-        room, up = np.array(self.size().toTuple()), any(side.view and side.view.y_up for _, side, _ in points)
+        room = np.array(self.size().toTuple())
+        up = any(side.view and side.view.y_up for _, side, _ in points)
         scale = max(float(((room - 2 * _MARGIN) / np.maximum(high - low, 1e-6)).min()), 1e-300)
         self._scale = np.array((scale, -scale if up else scale))
         self._shift = room / 2 - (low + high) / 2 * self._scale

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
 
-from runbox_desktop.core.track_format import View
+from runbox_desktop.core.tracks.track_format import View
 from runbox_desktop.ui.common.painting import one_line
 from runbox_desktop.ui.common.widgets import button, label, row
 from runbox_desktop.ui.dialogs.base import Dialog

@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPixmap
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item, RunFile
+from runbox_desktop.core.runs.item import Item, RunFile
 from runbox_desktop.media.container import BusyClip
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.media.stills import cover
-from runbox_desktop.playback.clip_player import BUSY_RETRY_MS
-from runbox_desktop.playback.jobs import Jobs
 from runbox_desktop.ui.common.images import as_image
+from runbox_desktop.ui.jobs import Jobs
+from runbox_desktop.ui.playback.clip_player import BUSY_RETRY_MS
 
 _BOX = (128, 72)
 _MOST_KEPT = 600

@@ -42,7 +42,9 @@ class Filter(QLineEdit):
     def _toggle_facet(self, word: str) -> None:
         words = self.text().split()
         others = [each for each in words if each.partition("=")[0] != word.partition("=")[0]]
-        self.setText(" ".join(others + [word] * (word not in words)))
+        if word not in words:
+            others.append(word)
+        self.setText(" ".join(others))
 
     def begin(self) -> None:
         self.setFocus()

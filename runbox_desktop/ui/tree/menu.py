@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.item import Item
-from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.core.problems import Problem
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.playback.synced_player import A, B
 from runbox_desktop.ui.sources.table import view_of
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots

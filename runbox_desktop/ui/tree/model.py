@@ -5,8 +5,8 @@ from typing import Any, overload
 
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.problems import Problem
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.ui.common.dragging import RUN_MIME, dragged
 from runbox_desktop.ui.tree.outline import Group, More, Row, identity
 
@@ -123,7 +123,9 @@ class RunTreeModel(QAbstractItemModel):
         item = self.item(index)
         if item is None:
             return Qt.ItemFlag.NoItemFlags
-        return _DRAGGABLE if isinstance(item, Item) else _ROW if isinstance(item, Group) else _LEAF
+        if isinstance(item, Item):
+            return _DRAGGABLE
+        return _ROW if isinstance(item, Group) else _LEAF
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role != Qt.ItemDataRole.DisplayRole:
@@ -153,6 +155,7 @@ def _renumber(rows: list[_Node]) -> None:
 
 
 def _stretches(rows: list[int]) -> list[tuple[int, int]]:
+    """The first and the last row of each unbroken run of these row numbers."""
     stretches: list[tuple[int, int]] = []
     for row in rows:
         first = stretches.pop()[0] if stretches and stretches[-1][1] == row - 1 else row

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from runbox_desktop.core.catalog import Catalog, age
-from runbox_desktop.core.findings import Problem
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.run_filter import RunFilter, facet_word
+from runbox_desktop.core.problems import Problem
+from runbox_desktop.core.runs.catalog import Catalog, age
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run_filter import RunFilter, facet_word
 
 PAGE = 100
 """Qt asks after every row of an open group, so a group shows this many until more are asked for."""
@@ -66,7 +66,8 @@ def outline(catalog: Catalog, wanted: RunFilter, pages: Mapping[str, int]) -> Gr
     """Newest first at every level. Problems come first, and the filter does not hide them."""
     found = []
     for runs in catalog.scenarios.values():
-        if matching := list(filter(wanted, runs)) if wanted.words else runs:
+        matching = list(filter(wanted, runs)) if wanted.words else runs
+        if matching:
             found.append(matching)
     games: dict[str, list[Group]] = defaultdict(list)
     for matching in sorted(found, key=lambda each: age(each[-1]), reverse=True):

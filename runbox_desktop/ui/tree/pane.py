@@ -6,11 +6,9 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.run_filter import RunFilter
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run_filter import RunFilter
 from runbox_desktop.core.text import count_of
-from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.playback.synced_player import A, B
 from runbox_desktop.presentation.numbers import megabytes
 from runbox_desktop.ui.actions.registry import Actions
 from runbox_desktop.ui.common.widgets import (
@@ -22,10 +20,14 @@ from runbox_desktop.ui.common.widgets import (
     tip,
     tool,
 )
+from runbox_desktop.ui.jobs import Job, Jobs
+from runbox_desktop.ui.playback.synced_player import A, B
+from runbox_desktop.ui.state.gate_run import GateRun
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
 from runbox_desktop.ui.tree.filter import Filter
+from runbox_desktop.ui.tree.gate_strip import GateStrip
 from runbox_desktop.ui.tree.menu import row_menu
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.outline import Group, More, Row, identity, outline, scenario_of
@@ -44,8 +46,10 @@ class TreePane(Panel):
     runs_selected = Signal(list)
     menu_made = Signal(QMenu, object)
     """A run's menu, for others to add to."""
+    scenario_menu_made = Signal(QMenu, object)
+    """A scenario's menu, with its game and its name."""
 
-    def __init__(self, session: Session, slots: Slots, actions: Actions) -> None:
+    def __init__(self, session: Session, slots: Slots, actions: Actions, gate: GateRun) -> None:
         super().__init__()
         self._session, self._slots, self._actions = session, slots, actions
         self._pages: dict[str, int] = {}
@@ -62,6 +66,7 @@ class TreePane(Panel):
         self.view = view = TreeView(self.model, self.rows)
         self.kept = button("Kept runs", actions["kept"].trigger, "foot")
         self.kept.hide()
+        self.gate = GateStrip(gate, session, slots, actions)
         heading = row(
             self._title,
             *(tool(actions[name]) for name in ("launch", "follow", "open")),
@@ -73,6 +78,7 @@ class TreePane(Panel):
                 heading,
                 row(self.filter, self.filter.button, margins=(8, 0, 8, 0), spacing=4),
                 view,
+                self.gate,
                 self.kept,
                 spacing=5,
             )
@@ -91,6 +97,7 @@ class TreePane(Panel):
         session.judged.connect(self.refresh)
         for signal in (slots.changed, self.covers.arrived, session.approvals.changed):
             signal.connect(view.viewport().update)
+        self.rows.leads.changed.connect(view.viewport().update)
         slots.filled_unasked.connect(self._reveal_loaded)
         slots.player.moved.connect(self.covers.work)
         actions.bind(
@@ -165,10 +172,8 @@ class TreePane(Panel):
             if isinstance(child, Group):
                 chosen = self._opened.get(child.key)
                 holds_current = current.startswith(f"{child.key}/")
-                wanted, index = (
-                    chosen or (chosen is None and (room > 0 or holds_current)),
-                    self.model.index(at, 0, parent),
-                )
+                wanted = (room > 0 or holds_current) if chosen is None else chosen
+                index = self.model.index(at, 0, parent)
                 if wanted != self.view.isExpanded(index):
                     self.view.setExpanded(index, wanted)
                 if wanted:
@@ -230,6 +235,8 @@ class TreePane(Panel):
         menu.setParent(self, menu.windowFlags())
         if isinstance(item, Item):
             self.menu_made.emit(menu, item)
+        elif group := scenario_of(item):
+            self.scenario_menu_made.emit(menu, group)
         return menu
 
     def _on_menu(self, point: QPoint) -> None:

@@ -1,24 +1,24 @@
 """How the tree's rows are drawn."""
 
-import re
-
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from runbox_desktop.core.best import is_best
-from runbox_desktop.core.comparison import measure_cautions, measured_since
-from runbox_desktop.core.findings import Problem, RunWarning
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.comparing.comparison import measure_cautions
+from runbox_desktop.core.problems import Problem, RunWarning
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
 from runbox_desktop.core.text import full_time
-from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.core.verdicts.best import is_best
 from runbox_desktop.presentation import numbers
-from runbox_desktop.presentation.numbers import amount, short_time
-from runbox_desktop.presentation.wording import feel_change_text, measured_text
+from runbox_desktop.presentation.numbers import amount
+from runbox_desktop.presentation.short_names import label_forms, time_forms
+from runbox_desktop.presentation.wording import feel_change_text, leading_text
 from runbox_desktop.ui.common import theme
-from runbox_desktop.ui.common.painting import CENTER, RIGHT, draw_badge, draw_text, one_line
+from runbox_desktop.ui.common.painting import CENTER, RIGHT, draw_badge, draw_text, first_that_fits, one_line
+from runbox_desktop.ui.playback.synced_player import A, B
 from runbox_desktop.ui.sources.table import view_of
+from runbox_desktop.ui.state.leads import Leads
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.tree.covers import Covers
@@ -51,6 +51,7 @@ class Rows(QStyledItemDelegate):
     def __init__(self, model: RunTreeModel, session: Session, slots: Slots, covers: Covers, parent: QObject) -> None:
         super().__init__(parent)
         self._model, self._session, self._slots, self._covers = model, session, slots, covers
+        self.leads = Leads(session, self)
         self._drawn: dict[str, tuple[object, QPixmap]] = {}
         line = QFontMetrics(theme.font()).height()
         self._one_line, self._two_lines = QSize(0, line + 11), QSize(0, max(2 * line + 14, 46))
@@ -59,12 +60,13 @@ class Rows(QStyledItemDelegate):
         return self._one_line if isinstance(self._model.item(index), Group | More) else self._two_lines
 
     def numbers(self, run: Item) -> tuple[str, str]:
-        """Measured, and its difference from the baseline or the run before."""
+        """Its leading number, and the difference from the baseline or the run before."""
         if run.figure:
             return run.figure, ""
         other = self._session.reference_for(run)
-        difference = measured_since(other, run) if other and other.key != run.key else None
-        return amount(run.measured), "" if difference is None else numbers.difference(difference, run.measured)
+        leading = self.leads.of(run)
+        difference = leading.since(self.leads.of(other)) if other and other.key != run.key else None
+        return amount(leading.value), "" if difference is None else numbers.difference(difference, leading.value)
 
     def tooltip(self, item: Row | None) -> str:
         if isinstance(item, Problem):
@@ -75,17 +77,16 @@ class Rows(QStyledItemDelegate):
             item.label,
             item.key,
             full_time(item.run_at),
-            item.figure or f"Measured {measured_text(item)}",
+            item.figure or leading_text(self.leads.of(item)),
         ]
         if difference := self.numbers(item)[1]:
             baseline = self._session.baseline_of(item)
-            lines[-1] += f", {difference} on {f'the baseline, “{baseline.label}”' if baseline else 'the run before'}"
+            other = f"the baseline, “{baseline.label}”" if baseline else "the run before"
+            lines[-1] += f", {difference} on {other}"
         if self._session.verdicts.mark_of(item.key) == "liked":
-            lines.append(
-                "Liked, and unbeaten since." if is_best(self._session.verdicts, item) else "Liked, but outdone since."
-            )
+            lines.append("Liked, and not outdone." if is_best(self._session.verdicts, item) else "Liked, but outdone.")
         if isinstance(item, Run) and item.source:
-            lines.append(f"Commit {item.source.text}")
+            lines.append(f"Commit {item.source.text_with_subject}")
         if changes := self._session.approvals.changes_in(item):
             lines += [
                 "It has the approved tuning, and another result. Click to see the two.",
@@ -96,11 +97,17 @@ class Rows(QStyledItemDelegate):
 
     def feel(self, run: Item) -> str:
         approvals = self._session.approvals
-        return _CHANGED if approvals.changes_in(run) else "approved" if approvals.is_approved(run) else ""
+        if approvals.changes_in(run):
+            return _CHANGED
+        return "approved" if approvals.is_approved(run) else ""
 
     def _warnings(self, run: Item) -> tuple[RunWarning, ...]:
         session = self._session
         return run.warnings + session.verdicts.warnings_for(run) + measure_cautions(session.reference_for(run), run)
+
+    def _times(self, run: Item) -> list[str]:
+        newest = self._session.catalog.scenarios.get(run.group, (run,))[-1]
+        return time_forms(run.run_at, newest.run_at)
 
     def remark(self, group: Group) -> str:
         """What a scenario's deltas are against, if that is not each run's predecessor."""
@@ -112,7 +119,8 @@ class Rows(QStyledItemDelegate):
         ratio = painter.device().devicePixelRatioF()
         look = (theme.colors(), rect.width(), rect.height(), ratio, state, *self._looks_of(item))
         # Drawing a row takes about a millisecond, and new runs move every row on screen many times a second.
-        drawn = self._drawn.pop(name := identity(item) if item else "", None)
+        name = identity(item) if item else ""
+        drawn = self._drawn.pop(name, None)
         if drawn is None or drawn[0] != look:
             pixmap = QPixmap(rect.size() * ratio)
             pixmap.setDevicePixelRatio(ratio)
@@ -132,7 +140,7 @@ class Rows(QStyledItemDelegate):
         if not isinstance(item, Item):
             return (item,)
         cover = self._covers.of(item)
-        own = (item, short_time(item.run_at), self.numbers(item), self._warnings(item), self._slots.slots_of(item.key))
+        own = (item, self._times(item), self.numbers(item), self._warnings(item), self._slots.slots_of(item.key))
         return *own, self.feel(item), self._session.verdicts, cover and cover.cacheKey(), self._covers.is_broken(item)
 
     def _draw(self, painter: QPainter, row: QRect, item: Row | None, index: Index, state: int) -> None:
@@ -179,10 +187,8 @@ class Rows(QStyledItemDelegate):
             if present and upper.width() > _LEAST_LABEL:
                 theme.draw_icon(painter, name, color, QRectF(upper.right() - 14, upper.center().y() - 7, 14, 14))
                 upper.setRight(upper.right() - 17)
-        # A label often ends in the value that sets the run apart.
-        label = QFontMetricsF(bold := theme.font(bold=True)).elidedText(
-            one_line(run.label), Qt.TextElideMode.ElideMiddle, upper.width()
-        )
+        bold = theme.font(bold=True)
+        label = first_that_fits(label_forms(one_line(run.label)), bold, upper.width())
         draw_text(painter, upper, label, colors.dim if mark == "rejected" else colors.text, bold)
 
         small = theme.font(0.88)
@@ -191,18 +197,19 @@ class Rows(QStyledItemDelegate):
             lower.setRight(lower.right() - draw_text(painter, lower, difference, colors.dim, small, RIGHT) - 6)
         lower.setRight(lower.right() - draw_text(painter, lower, measured, colors.text, small, RIGHT) - 6)
         feel = self.feel(run)
-        color = colors.bad if run.alarming else colors.warn if feel == _CHANGED else colors.good
+        color = colors.warn if feel == _CHANGED else colors.good
+        if run.alarming:
+            color = colors.bad
         if run.alarming or run.status in ("passed", "solved"):
             mark_box = QRectF(lower.left() - 1, lower.center().y() - 6, 13, 13)
-            theme.draw_icon(
-                painter, "warning" if feel == _CHANGED else "check" if run.passed else "close", color, mark_box
-            )
+            icon = "check" if run.passed else "close"
+            theme.draw_icon(painter, "warning" if feel == _CHANGED else icon, color, mark_box)
             lower.setLeft(lower.left() + 14)
-        words = (feel, "kept" * run.kept, "" if run.status == "passed" else run.status, short_time(run.run_at))
-        text = " · ".join(filter(None, words))
-        if QFontMetrics(small).horizontalAdvance(text) > lower.width():
-            # The time of day tells an afternoon's runs apart. The tooltip has the rest.
-            text = re.sub(r" ’\d\d", "", text)
+        words = [
+            each for each in (feel, "kept" if run.kept else "", "" if run.status == "passed" else run.status) if each
+        ]
+        texts = [" · ".join([*words, time]) for time in self._times(run)]
+        text = first_that_fits([*texts, " · ".join(words)], small, lower.width())
         draw_text(painter, lower, text, color if run.alarming or feel == _CHANGED else colors.dim, small)
 
     def _paint_cover(self, painter: QPainter, box: QRectF, run: Item) -> None:

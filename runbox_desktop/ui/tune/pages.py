@@ -1,26 +1,29 @@
 """The drawer's pages about what has won: a scenario's best, and tunings across scenarios."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from runbox_desktop.core.best import chain_of_wins
-from runbox_desktop.core.comparison import MeasureChange, differing, measured_since
+from runbox_desktop.core.comparing.comparison import MeasureChange, differing, measured_since
+from runbox_desktop.core.comparing.grid import Grid, GridRow
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.grid import Grid, GridRow
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.run import Run
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.runs.run import Run
 from runbox_desktop.core.text import NONE, scalar, tuning_words
-from runbox_desktop.playback.synced_player import A
+from runbox_desktop.core.verdicts.best import chain_of_wins
+from runbox_desktop.games.harness import Harness
+from runbox_desktop.presentation.descriptions import with_unit
 from runbox_desktop.presentation.numbers import amount, short_time
-from runbox_desktop.recording.harness import Harness
 from runbox_desktop.ui.common.page import Cell, heading, paragraph, table
 from runbox_desktop.ui.drawer.linked_page import LinkedPage
+from runbox_desktop.ui.playback.synced_player import A
 from runbox_desktop.ui.sources.view import Context
-from runbox_desktop.ui.state.recording import Recording
+from runbox_desktop.ui.state.record_queue import RecordQueue
 from runbox_desktop.ui.state.run_measures import RunMeasures
-from runbox_desktop.ui.tune.actions import scenarios_of
-from runbox_desktop.ui.tune.taking_out import TuningActions
+from runbox_desktop.ui.tune.recording.actions import scenarios_of
+from runbox_desktop.ui.tune.taking_out.actions import TuningActions
 
 _MOST_ROWS = 40
+_MEASURED = "measured"
 _OUTCOMES = {"won": ("▲ beat", "good"), "lost": ("▼ lost to", "bad"), "tied": ("= same as", "dim")}
 
 
@@ -47,10 +50,8 @@ class BestPage(LinkedPage):
         )
         rows = []
         for win in chain_of_wins(session.verdicts, best):
-            pair, words = (
-                (session.listed(win.loser), session.listed(win.winner)),
-                Cell(f"{win.winner.label}  over  {win.loser.label}"),
-            )
+            pair = session.listed(win.loser), session.listed(win.winner)
+            words = Cell(f"{(pair[1] or win.winner).label}  over  {(pair[0] or win.loser).label}")
             changes = differing(pair[0].tuning, pair[1].tuning) if pair[0] and pair[1] else ()
             what = ", ".join(f"{each.name} {scalar(each.a)} → {scalar(each.b)}" for each in changes)
             shown = self.link(words, partial(self._slots.set_pair, *pair)) if all(pair) else words
@@ -63,23 +64,24 @@ class BestPage(LinkedPage):
                 )
             )
         note = session.verdicts.note_of(best.key)
-        lines = [Cell(tuning_words(best.tuning), "dim")] + [Cell(note)] * bool(
-            note and not any(f"“{note}”" in each for each in rows)
-        )
-        return (
-            head
-            + "".join(paragraph(each) for each in lines if each.text)
-            + (heading("How it got there") + table(rows)) * bool(rows)
-        )
+        page = head
+        if tuning := tuning_words(best.tuning):
+            page += paragraph(Cell(tuning, "dim"))
+        if note and not any(f"“{note}”" in each for each in rows):
+            page += paragraph(Cell(note))
+        if rows:
+            page += heading("How it got there") + table(rows)
+        return page
 
 
 class GridPage(LinkedPage):
     needs_room = True
 
-    def __init__(self, context: Context, recording: Recording) -> None:
+    def __init__(self, context: Context, recording: RecordQueue) -> None:
         super().__init__("Tunings by scenario", context)
         self._recording, self._next = recording, context.actions["next-scenario"]
-        self._measures, self._measure = RunMeasures(context.session, self), "measured"
+        self._measures = RunMeasures(context.session, self)
+        self._chosen: str | None = None
         self._measures.changed.connect(self._update)
 
     def is_relevant(self, run: Item) -> bool:
@@ -90,10 +92,8 @@ class GridPage(LinkedPage):
         )
 
     def about(self, run: Item) -> str:
-        grid, scenarios = (
-            Grid(run.game, self._session.catalog, self._session.verdicts),
-            scenarios_of(run.game, self._session, self._recording),
-        )
+        grid = Grid(run.game, self._session.catalog, self._session.verdicts)
+        scenarios = scenarios_of(run.game, self._session, self._recording)
         rows = [
             row
             for at, row in enumerate(grid.rows)
@@ -101,11 +101,11 @@ class GridPage(LinkedPage):
         ]
         runs = [each for row in rows for each in row.runs.values()]
         self._measures.want(runs)
-        names = list(dict.fromkeys(["measured", *(name for each in runs for name in self._measures.of(each))]))
-        measure = self._measure if self._measure in names else names[0]
+        offered = self._measures_of(runs)
+        measure = self._chosen if self._chosen in offered else next(iter(offered))
         choices = [
-            self.link(Cell(name, "text" if name == measure else "dim", name == measure), partial(self._choose, name))
-            for name in names
+            self.link(Cell(text, "text" if name == measure else "dim", name == measure), partial(self._choose, name))
+            for name, text in offered.items()
         ]
         onward = self.link(Cell("Same pair, next scenario", "a"), self._next.trigger)
         head = paragraph(
@@ -116,11 +116,22 @@ class GridPage(LinkedPage):
             [row.newest.label, *(part for each in scenarios for part in self._cell(grid, row, each, measure))]
             for row in rows
         ]
-        older = len(grid.rows) - len(rows)
-        return head + table([titles, *lines]) + paragraph(Cell(f"and {older:,} older tunings", "dim")) * bool(older)
+        page = head + table([titles, *lines])
+        if older := len(grid.rows) - len(rows):
+            page += paragraph(Cell(f"and {older:,} older tunings", "dim"))
+        return page
+
+    def _measures_of(self, runs: Sequence[Item]) -> dict[str, str]:
+        """The names of what can be shown, each with its words. The leading measure comes first."""
+        named = {name: value for run in runs for name, value in self._measures.of(run).items()}
+        offered = {name: with_unit(name, value.unit) for name, value in named.items() if value.leads}
+        if not named or any(run.measured is not None for run in runs):
+            titles = {run.rule.title for run in runs}
+            offered[_MEASURED] = titles.pop() if len(titles) == 1 else _MEASURED
+        return offered | {name: with_unit(name, value.unit) for name, value in named.items()}
 
     def _choose(self, measure: str) -> None:
-        self._measure = measure
+        self._chosen = measure
         self.refresh()
 
     def _cell(self, grid: Grid, row: GridRow, scenario: str, measure: str) -> tuple[Cell, Cell]:
@@ -131,7 +142,7 @@ class GridPage(LinkedPage):
                 return Cell(NONE, "faint"), Cell("")
             return self.link(Cell("record", "faint"), partial(self._record, harness, row.newest, scenario)), Cell("")
         other = None if best is run else best
-        if measure == "measured":
+        if measure == _MEASURED:
             value, difference = run.measured, measured_since(other, run)
         else:
             change = MeasureChange(

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.verdict import Judged
-from runbox_desktop.services.project import Project
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.verdicts.verdict import Judged
+from runbox_desktop.services.projects.project import Project
 from runbox_desktop.ui.state.session import Session
 
 _PAUSE_MS = 2500

@@ -1,18 +1,21 @@
 """The verdict bar. It shows only what the store holds, and says "saved" only after the commit."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.verdict import Answer, Mark, Verdict
-from runbox_desktop.playback.synced_player import A, B
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.verdicts.verdict import Answer, Mark, Verdict
 from runbox_desktop.presentation.numbers import SLOT_NAMES
-from runbox_desktop.services.judging import Judge, Occasion, why_no_choice
+from runbox_desktop.services.verdicts.judging import why_no_choice
 from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.ui.activities.by_hand import LinkedGame
+from runbox_desktop.ui.activities.current import Activities
+from runbox_desktop.ui.activities.guided import Guided
+from runbox_desktop.ui.activities.picking import Picking
+from runbox_desktop.ui.activities.question_queue import QuestionQueue
 from runbox_desktop.ui.common.widgets import (
     ElidedLabel,
     Panel,
@@ -24,13 +27,12 @@ from runbox_desktop.ui.common.widgets import (
     tip,
     tool,
 )
-from runbox_desktop.ui.state.guided import Guided
+from runbox_desktop.ui.playback.synced_player import A, B
 from runbox_desktop.ui.state.notices import Notice
-from runbox_desktop.ui.state.picking import Picking
-from runbox_desktop.ui.state.question_queue import QuestionQueue
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.verdict.drafts import Drafts
+from runbox_desktop.ui.verdict.hand_bar import HandBar
 from runbox_desktop.ui.verdict.notes import NoteBox
 from runbox_desktop.ui.verdict.question_box import QuestionBox
 from runbox_desktop.ui.verdict.tick_note import TickNoteBox
@@ -50,9 +52,11 @@ class VerdictPane(Panel):
         self,
         session: Session,
         slots: Slots,
+        activities: Activities,
         picking: Picking,
         guided: Guided,
         questions: QuestionQueue,
+        game: LinkedGame,
         actions: Actions,
         bay: QWidget,
     ) -> None:
@@ -60,13 +64,14 @@ class VerdictPane(Panel):
         self._session, self._slots, self._picking, self._actions = session, slots, picking, actions
         self._outcome: tuple[str, str] | None = None
         self._pair: object = None
-        self._choosing = False
-        self._questions, self._guided = questions, guided
+        self._activities, self._questions, self._guided = activities, questions, guided
         self.drafts = Drafts(session, self)
         self.tick_note = TickNoteBox(slots, self.drafts, bay)
         self.tick_note.finished.connect(self.note_finished)
         self.question = QuestionBox(slots, questions, self.drafts)
         self.question.finished.connect(self.note_finished)
+        self.hand = HandBar(game, actions)
+        game.reason = self.question.reason_for_choice
         self._guard = QTimer(self, singleShot=True)
         self._history = UndoHistory(session, slots, picking, self._saved, self._refused)
         self.choices = {
@@ -85,7 +90,7 @@ class VerdictPane(Panel):
         self._pick_row = Panel(row(self._progress, self.leave, self.resume, self.discard, spacing=4))
         self._marks = [self._marks_of(A), self._marks_of(B)]
         choices = row(self._marks[A], 8, *self.choices.values(), 8, self._marks[B])
-        self.setLayout(column(self.question, choices, margins=(8, 5, 8, 2), spacing=5))
+        self.setLayout(column(self.question, self.hand, choices, margins=(8, 5, 8, 2), spacing=5))
         status = row(self.status, self.buttons["blind"], self.buttons["undo"], spacing=2)
         status.setStretchFactor(self.status, 1)
         self.standing = Panel(column(status, self._pick_row, margins=(11, 3, 8, 0), spacing=2))
@@ -102,10 +107,14 @@ class VerdictPane(Panel):
         actions.bind({"tick-note": self._begin_tick_note, "undo": self._undo, "redo": self._history.redo})
         self.drafts.saved.connect(partial(self._saved, "Saved"))
         self.drafts.refused.connect(self._refused)
+        activities.choosing.connect(self._on_saving)
+        activities.chosen.connect(self._on_chosen)
+        activities.refused.connect(self._refused)
         slots.filled_unasked.connect(self.start_guard)
         for signal in (
             slots.changed,
             session.judged,
+            activities.changed,
             picking.changed,
             guided.changed,
             questions.changed,
@@ -125,20 +134,18 @@ class VerdictPane(Panel):
 
     @property
     def guarded(self) -> bool:
-        return self._guard.isActive() or self._choosing
-
-    @property
-    def _is_asked(self) -> bool:
-        return bool(self._picking.current or self._guided.tuner or self._questions.on_screen)
+        return self._guard.isActive() or self._activities.saving_answer
 
     def refresh(self) -> None:
-        verdicts, (a, b), blind = self._session.verdicts, self._slots.unmasked, self._slots.blind
+        verdicts = self._session.verdicts
+        a, b = self._slots.unmasked
+        blind = self._slots.blind
         pair = [run and (run.key, run.digest) for run in (a, b)]
         if pair != self._pair and not self.failed:
             self._outcome = None
         self._pair = pair
         # An earlier answer would steer this one.
-        answer = verdicts.answer_for(a, b) if a and b and not (blind or self._is_asked) else None
+        answer = verdicts.answer_for(a, b) if a and b and not self._activities.is_asking else None
         for each, choice in self.choices.items():
             choice.setEnabled(a is not None and b is not None and why_no_choice(a, b) is None and not self.guarded)
             choice.setChecked(each == answer)
@@ -153,9 +160,10 @@ class VerdictPane(Panel):
         last = self._history.undoable(verdicts)
         self._actions["redo"].setEnabled(self._history.redoable is not None)
         self._actions["undo"].setEnabled(last is not None)
-        self._actions["undo"].setToolTip(
-            tip("Undo" if blind else f"Undo: {last.summary}") if last else "Nothing to undo"
-        )
+        if last:
+            self._actions["undo"].setToolTip(tip("Undo" if blind else f"Undo: {last.summary}"))
+        else:
+            self._actions["undo"].setToolTip("Nothing to undo")
         self._show_pick()
         text, role = self._outcome or self._state(a, b)
         self.status.setText(text)
@@ -175,11 +183,12 @@ class VerdictPane(Panel):
 
     def _show_pick(self) -> None:
         current = self._picking.current
-        pick = current or (None if self._slots.blind else self._picking.resumable)
-        self._pick_row.setVisible(pick is not None)
-        self._progress.setText("" if pick is None else f"Pick: {pick.progress}" if current else "Open pick")
-        for each in (self.leave, self.resume, self.discard):
-            each.setVisible((each is self.leave) == (current is not None))
+        can_resume = current is None and not self._slots.blind and self._picking.resumable is not None
+        self._pick_row.setVisible(current is not None or can_resume)
+        self._progress.setText(f"Pick: {current.progress}" if current else "Open pick")
+        self.leave.setVisible(current is not None)
+        self.resume.setVisible(can_resume)
+        self.discard.setVisible(can_resume)
 
     def _state(self, a: Item | None, b: Item | None) -> tuple[str, str]:
         if self._slots.blind:
@@ -195,7 +204,7 @@ class VerdictPane(Panel):
             return "Load a run in each slot to choose between them.", "dim"
         if reason := why_no_choice(a, b):
             return reason, "warn"
-        judged = self._session.verdicts.answer_for(a, b) and not self._is_asked
+        judged = self._session.verdicts.answer_for(a, b) and not self._activities.is_asking
         return "You have judged this pair." if judged else "Which feels better?", "dim"
 
     def _marks_of(self, slot: int) -> QWidget:
@@ -233,64 +242,56 @@ class VerdictPane(Panel):
             self.refresh()
 
     def _choose(self, answer: Answer) -> None:
-        (a, b), pick, blind = self._slots.unmasked, self._picking.current, self._slots.blind
-        asked = self._questions.current if self._questions.on_screen else None
-        # A reason that was begun for a question that has since ended is still for this choice.
-        question = asked.question if asked else self.question.lapsed_for(a, b)
-        note = self.question.reason.text().strip() if question else None
-        tuned = self._guided.tuned_for(a, b) if a and b else None
+        self._activities.choose(answer, self.question.reason_for_choice())
 
-        def saved(choice: Verdict) -> None:
-            if question:
-                self.question.reason.clear()
-                self.note_finished.emit()
-            if asked and not pick:
-                self._questions.answer(asked, choice)
-            if blind or pick or asked or tuned:
-                self.start_guard()
-            if blind and not pick and self._slots.blind:
-                self._slots.unblind()
-            self._saved("Saved", choice)
-
-        if a and b:
-            queued = asked.queued.id if asked and asked.queued and not pick else None
-            occasion = Occasion(
-                blind, pick.start.id if pick else None, question.text if question else None, tuned, queued
-            )
-            # With any of these, the second half of a double click would be a choice of its own.
-            self._choosing = bool(blind or pick or question or tuned)
-            self._act(lambda judge: judge.choose(a, b, answer, note, occasion), saved)
+    def _on_chosen(self, choice: Verdict, was_asked: bool) -> None:
+        if was_asked:
+            self.start_guard()
+        self._saved("Saved", choice)
 
     def _mark(self, slot: int, mark: Mark) -> None:
         if run := self._slots.pair[slot]:
             new = None if self._session.verdicts.mark_of(run.key) == mark else mark
-            self._act(lambda judge: judge.mark(run, new), partial(self._saved, "Saved"))
+            self._on_saving()
+            self._session.judging.give(lambda judge: judge.mark(run, new), partial(self._saved, "Saved"), self._refused)
 
     def _undo(self) -> None:
         self.drafts.save()
         self._history.undo()
 
-    def _act(self, act: Callable[[Judge], Verdict], saved: Callable[[Verdict], None]) -> None:
+    def _on_saving(self) -> None:
+        """A verdict is about to be saved. Any note that is being typed is saved before it."""
         self.tick_note.save()
         self.drafts.save()
         if self.writing:
             self.note_finished.emit()
         self._outcome = "Saving…", "dim"
-        self._session.judging.give(act, saved, self._refused)
         self.refresh()
 
     def _saved(self, word: str, verdict: Verdict) -> None:
-        text, role = f"{word}." if self._slots.blind else f"{word}: {verdict.summary}.", "good"
-        verdicts = self._session.verdicts
-        for judged in () if self._slots.blind or not self._session.is_scanned else verdict.runs:
-            listed = self._session.listed(judged)
-            wanted = any(at >= verdict.at for _, at in verdicts.wanting(judged))
-            if wanted and (listed is None or listed.digest != judged.digest):
-                text, role = f"{text} Its files were deleted or written over, so no copy is kept.", "warn"
-        self._outcome, self._choosing = (text, role), False
+        if self._slots.blind:
+            self._outcome = f"{word}.", "good"
+        elif self._lacks_files(verdict):
+            lost = "Its files were deleted or written over, so no copy is kept."
+            self._outcome = f"{word}: {verdict.summary}. {lost}", "warn"
+        else:
+            self._outcome = f"{word}: {verdict.summary}.", "good"
         self.refresh()
+
+    def _lacks_files(self, verdict: Verdict) -> bool:
+        """Whether this verdict would keep a copy of a run that is no longer on disk as it was judged."""
+        if not self._session.is_scanned:
+            return False
+        for judged in verdict.runs:
+            listed = self._session.listed(judged)
+            wanted = any(at >= verdict.at for _, at in self._session.verdicts.wanting(judged))
+            if wanted and (listed is None or listed.digest != judged.digest):
+                return True
+        return False
 
     def _refused(self, refusal: Refusal) -> None:
         text = str(refusal)
-        self._outcome, self._choosing = ((text if text.startswith("Not saved") else f"Not saved. {text}"), "bad"), False
+        if not text.startswith("Not saved"):
+            text = f"Not saved. {text}"
+        self._outcome = text, "bad"
         self.refresh()

@@ -7,14 +7,14 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.verdict import Ruling
-from runbox_desktop.playback.synced_player import B
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.verdicts.verdict import Ruling
 from runbox_desktop.presentation.numbers import duration
-from runbox_desktop.services.open_request import Question
+from runbox_desktop.ui.activities.current import Reason
+from runbox_desktop.ui.activities.question_queue import Asked, QuestionQueue
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.widgets import button, label, row, set_role
-from runbox_desktop.ui.state.question_queue import Asked, QuestionQueue
+from runbox_desktop.ui.playback.synced_player import B
 from runbox_desktop.ui.state.slots import Slots
 from runbox_desktop.ui.verdict.drafts import Drafts
 
@@ -70,11 +70,20 @@ class QuestionBox(QFrame):
             QTimer.singleShot(0, self, self._refresh)
         return False
 
-    def lapsed_for(self, a: Item | None, b: Item | None) -> Question | None:
-        """The question about these runs that ended in the middle of its reason."""
-        question = self._shown.question if self._shown and self._questions.current is None else None
-        loaded = {(run.origin, run.digest) for run in (a, b) if run}
-        return question if question and loaded == {question.a.identity, question.b.identity} else None
+    def reason_for_choice(self) -> Reason | None:
+        """What is typed, if the loaded runs are those of the open question, or of one that ended in mid-sentence."""
+        questions = self._questions
+        if questions.current and questions.on_screen:
+            question = questions.current.question
+        elif questions.current is None and self._shown and questions.holds(self._shown.question):
+            question = self._shown.question
+        else:
+            return None
+        return Reason(question.text, self.reason.text().strip(), self._on_reason_saved)
+
+    def _on_reason_saved(self) -> None:
+        self.reason.clear()
+        self.finished.emit()
 
     def guard(self, guarded: bool) -> None:
         for each in (self.decline, self.neither, self.between):
@@ -112,7 +121,8 @@ class QuestionBox(QFrame):
         if asked is not self._shown and not (asked is None and self.reason.hasFocus()):
             self._keep_reason()
             self._shown, self._kept = asked, None
-            self._place = (b, 0) if (b := self._slots.unmasked[B]) else None
+            b = self._slots.unmasked[B]
+            self._place = (b, 0) if b else None
         over = "The question is over. What you write here is kept."
         self.text.setText(asked.question.text[:_MOST_CHARACTERS] if asked else over)
         self.back.setVisible(asked is not None and not self._questions.on_screen)

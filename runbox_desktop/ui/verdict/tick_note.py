@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QWidget
 
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.presentation.numbers import SLOT_NAMES
 from runbox_desktop.ui.common.painting import one_line
 from runbox_desktop.ui.common.widgets import button, row

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.verdict import Verdict
-from runbox_desktop.services.judging import Judge
-from runbox_desktop.ui.state.picking import Picking
+from runbox_desktop.core.verdicts.standing import Verdicts
+from runbox_desktop.core.verdicts.verdict import Verdict, pick_of
+from runbox_desktop.services.verdicts.judging import Judge
+from runbox_desktop.ui.activities.picking import Picking
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
 
@@ -40,7 +40,7 @@ class UndoHistory:
                 run and run.key.startswith(verdict.runs[0].key.rpartition("/")[0]) for run in self._slots.unmasked
             )
         loaded = {run.key for run in self._slots.unmasked if run}
-        return verdict.pick == pick.start.id if pick else all(run.key in loaded for run in verdict.runs)
+        return pick_of(verdict) == pick.start.id if pick else all(key in loaded for key in verdict.keys)
 
     @property
     def redoable(self) -> Verdict | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.runs.markers import Markers
 from runbox_desktop.core.text import scalar
 from runbox_desktop.presentation.marker_styles import MarkerStyles
 from runbox_desktop.sources.ledger.actions import GRID
@@ -41,7 +41,8 @@ class ActionGrid:
         for at in (line * cell for line in range(0, GRID + 1, _RULED_EVERY)):
             painter.fillRect(QRectF(grid.left() + at, grid.top(), 1, grid.height()), QColor(colors.line))
             painter.fillRect(QRectF(grid.left(), grid.top() + at, grid.width(), 1), QColor(colors.line))
-        for event in done[-_MOST_CLICKS:] if "click" not in kinds.hidden else ():
+        clicks = () if "click" in kinds.hidden else done[-_MOST_CLICKS:]
+        for event in clicks:
             if event.x is not None and event.y is not None and 0 <= event.x < GRID and 0 <= event.y < GRID:
                 spot = QRectF(grid.left() + event.x * cell, grid.top() + event.y * cell, cell, cell)
                 painter.fillRect(spot, theme.faded(color, 1 if event.tick == tick else 0.55))
@@ -59,13 +60,12 @@ class ActionGrid:
         first = max(min(tick - 1 - rows // 2, len(self._events) - rows), 0)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for at, event in enumerate(self._events[first : first + rows]):
-            line, style = (
-                QRectF(box.left(), box.top() + at * _LINE, box.width(), _LINE),
-                kinds.style(self._run, event.name),
-            )
+            line = QRectF(box.left(), box.top() + at * _LINE, box.width(), _LINE)
+            style = kinds.style(self._run, event.name)
             if event.tick == tick:
                 painter.fillRect(line, QColor(colors.selected))
-            tone, font = colors.text if event.tick <= tick else colors.faint, theme.font(0.9)
+            tone = colors.text if event.tick <= tick else colors.faint
+            font = theme.font(0.9)
             draw_text(painter, QRectF(line.left(), line.top(), 28, _LINE), str(event.tick), colors.dim, font, RIGHT)
             draw_marker(
                 painter,

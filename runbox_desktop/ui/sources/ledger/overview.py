@@ -6,27 +6,27 @@ from typing import Any, NamedTuple
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox
 
-from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.playback.jobs import Job, Jobs
+from runbox_desktop.core.runs.catalog import Catalog
 from runbox_desktop.presentation.numbers import dollars
 from runbox_desktop.sources.ledger.bank import SETUP_HEAD, Banked, Totals, by_setup, growth_of, setup_cells
 from runbox_desktop.sources.ledger.entry import Entry
 from runbox_desktop.sources.ledger.reader import entries_of
 from runbox_desktop.ui.common.plot_place import PlotPlace
-from runbox_desktop.ui.common.plot_series import Point, Series
+from runbox_desktop.ui.common.plot_series import PlotPoint, Series
 from runbox_desktop.ui.common.table import Column, Table
 from runbox_desktop.ui.common.widgets import ElidedLabel, Panel, column, label, row
+from runbox_desktop.ui.jobs import Job, Jobs
 from runbox_desktop.ui.sources.view import Context, SourceTabs
 from runbox_desktop.ui.state.session import Session
 from runbox_desktop.ui.state.slots import Slots
 
-Cells = list[tuple[str, object]]
+TableCells = list[tuple[str, object]]
 _MOST_POINTS = 1500
 
 
 class Figures(NamedTuple):
     totals: Totals
-    setups: list[Cells]
+    setups: list[TableCells]
     growth: list[tuple[Entry, int]]
     costed: list[Entry]
     costed_count: int
@@ -43,12 +43,29 @@ def _figures(catalog: Catalog, _: Job) -> Figures:
     return Figures(Totals.of(entries), setups, growth_of(entries), costed[-_MOST_POINTS:], len(costed))
 
 
-def _text(at: int, cells: Cells) -> str:
+def _text(at: int, cells: TableCells) -> str:
     return cells[at][0]
 
 
-def _value(at: int, cells: Cells) -> Any:
+def _value(at: int, cells: TableCells) -> Any:
     return cells[at][1]
+
+
+def _tone(banked: Banked) -> str:
+    if banked.unverified:
+        return "warn"
+    return "text" if banked.entry else "dim"
+
+
+def _levels(banked: Banked) -> str:
+    levels = f"{banked.levels} / {banked.win}"
+    return f"✓ {levels}" if banked.full else levels
+
+
+def _earner(banked: Banked) -> str:
+    if banked.entry is None:
+        return ""
+    return f"{banked.entry.label} (replay not verified)" if banked.unverified else banked.entry.label
 
 
 class Overview(Panel):
@@ -59,10 +76,8 @@ class Overview(Panel):
         self._asked: Catalog | None = None
         self._figures: Figures | None = None
         self.headline, self.counts, self.cost = ElidedLabel("title"), ElidedLabel("dim"), ElidedLabel("dim")
-        self.bank: Table[Banked] = Table(
-            "The bank", sortable=True, color=lambda each: "warn" if each.unverified else "text" if each.entry else "dim"
-        )
-        self.setups: Table[Cells] = Table("Experiments", sortable=True)
+        self.bank: Table[Banked] = Table("The bank", sortable=True, color=_tone)
+        self.setups: Table[TableCells] = Table("Experiments", sortable=True)
         about = "Levels are what each would bank alone. Tainted attempts count for cost, and not for levels or solves."
         foot = row(label(about, "dim", wrap=True), margins=(10, 4, 10, 6))
         self.experiments = Panel(column(self.setups, foot, spacing=0))
@@ -102,15 +117,10 @@ class Overview(Panel):
             line.setText(text)
             line.setToolTip(text)
 
-        def earner(each: Banked) -> str:
-            return each.entry.label + " (replay not verified)" * each.unverified if each.entry else ""
-
         columns: list[Column[Banked]] = [
             Column("Game", lambda each: each.game, numeric=False),
-            Column(
-                "Levels", lambda each: f"{'✓ ' * each.full}{each.levels} / {each.win}", order=lambda each: each.levels
-            ),
-            Column("Earned by", earner, numeric=False),
+            Column("Levels", _levels, order=lambda each: each.levels),
+            Column("Earned by", _earner, numeric=False),
         ]
         self.bank.show_rows(columns, figures.totals.bank)
         self.setups.show_rows(
@@ -126,7 +136,7 @@ class Overview(Panel):
         figures = self._figures
         if self.which.currentIndex() == 0:
             points = [
-                Point(each.started.timestamp(), total, f"{total} after {each.run_id}", each)
+                PlotPoint(each.started.timestamp(), total, f"{total} after {each.run_id}", each)
                 for each, total in figures.growth
                 if each.started
             ]
@@ -140,7 +150,7 @@ class Overview(Panel):
             return Series(
                 kind,
                 [
-                    Point(cost, each.levels, about.format(each.run_id, each.levels, dollars(cost)), each)
+                    PlotPoint(cost, each.levels, about.format(each.run_id, each.levels, dollars(cost)), each)
                     for each, cost in costs
                     if cost is not None
                 ],

@@ -2,34 +2,70 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QFontMetricsF, QImage, QPainter
 
-from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.runs.markers import Markers
+from runbox_desktop.presentation.map_shapes import map_shapes
 from runbox_desktop.presentation.marker_styles import MarkerStyles
 from runbox_desktop.sources.playtest.files import Step
 from runbox_desktop.sources.playtest.items import ENDINGS, PlaytestItem, PlaythroughItem
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.common.painting import draw_text
+from runbox_desktop.ui.common.shape_painting import paint_shapes
+from runbox_desktop.ui.sources.view import Drawing
 
 _LINE = 22
 _WRAPPED = Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignTop.value
 _STEPS_BACK = 12
 
 
+def playtest_drawing(markers: Markers, others: Sequence[Markers]) -> Drawing:
+    item = cast(PlaytestItem, markers.run)
+    if item.playtest.search is None:
+        return ReachChart(item)
+    beside = (each.run for each in others if each.run.key != item.key)
+    return MapDrawing(item, next((each for each in beside if isinstance(each, PlaytestItem)), None))
+
+
+class MapDrawing:
+    """Where the player got. Beside another playtest, only what that one did not reach has the slot's colour."""
+
+    def __init__(self, item: PlaytestItem, other: PlaytestItem | None) -> None:
+        self._item, self._other_map = item, other.place_map if other else None
+
+    def paint(self, painter: QPainter, box: QRectF, tick: int, color: str, kinds: MarkerStyles, *, named: bool) -> None:
+        colors, place_map, search = theme.colors(), self._item.place_map, self._item.playtest.search
+        assert search
+        painter.fillRect(box, QColor(colors.panel))
+        box = box.adjusted(12, 8, -12, -24)
+        title = "In colour: reached only here" if self._other_map else "Where the player got"
+        if len(search.axes) == 3:
+            title += ", seen from above"
+        if place_map is None:
+            title = "The map is on its way." if search.axes and not search.ended else "There is no map."
+        draw_text(painter, QRectF(box.left(), box.top(), box.width(), _LINE), title, colors.dim, theme.font(0.9))
+        if place_map:
+            box.setTop(box.top() + _LINE)
+            shapes = map_shapes(place_map, self._other_map, "a", box.left(), box.top(), box.width(), box.height())
+            paint_shapes(painter, shapes, replace(colors, a=color))
+
+
 class ReachChart:
     """How many different screens each playthrough saw, persona by persona."""
 
-    def __init__(self, markers: Markers, _others: Sequence[Markers]) -> None:
-        self._item = cast(PlaytestItem, markers.run)
+    def __init__(self, item: PlaytestItem) -> None:
+        self._item = item
 
     def paint(self, painter: QPainter, box: QRectF, tick: int, color: str, kinds: MarkerStyles, *, named: bool) -> None:
-        colors, entries, font = theme.colors(), self._item.playtest.playthroughs, theme.font(0.9)
+        colors, font = theme.colors(), theme.font(0.9)
+        entries = self._item.playtest.playthroughs
         painter.fillRect(box, QColor(colors.panel))
-        box, by_persona = box.adjusted(12, 8, -12, -8), defaultdict(list)
+        box = box.adjusted(12, 8, -12, -8)
         draw_text(
             painter,
             QRectF(box.left(), box.top(), box.width(), _LINE),
@@ -37,6 +73,7 @@ class ReachChart:
             colors.dim,
             font,
         )
+        by_persona = defaultdict(list)
         for entry in entries:
             by_persona[entry.persona].append(entry)
         most = max([1, *(each.screens for each in entries)])
@@ -74,15 +111,10 @@ class StepScreen:
         painter.fillRect(box, QColor(colors.panel))
         if not steps:
             return
-        box, step = box.adjusted(10, 4, -10, -20), steps[at := min(max(tick, 0), len(steps) - 1)]
-        said = [(f"“{step.remark}”", colors.text)] * bool(step.remark) + [(note, colors.dim) for note in step.notes[:2]]
-        said += [("That was not there to be done.", colors.dim)] * bool(step.missed and step.action)
-        said += [
-            (each.fields.get("what", "A dead end begins here."), colors.bad)
-            for each in self._item.events
-            if each.tick == at
-        ][:3]
-        for text, tone in reversed(said):
+        box = box.adjusted(10, 4, -10, -20)
+        at = min(max(tick, 0), len(steps) - 1)
+        step = steps[at]
+        for text, tone in reversed(self._said_of(at)):
             draw_text(painter, QRectF(box.left(), box.bottom() - _LINE, box.width(), _LINE), text, tone, theme.font())
             box.setBottom(box.bottom() - _LINE)
         painter.save()
@@ -114,6 +146,20 @@ class StepScreen:
             )
         painter.restore()
 
+    def _said_of(self, at: int) -> list[tuple[str, str]]:
+        """The lines under this step, each with its colour."""
+        colors = theme.colors()
+        step = self._item.steps[at]
+        said = []
+        if step.remark:
+            said.append((f"“{step.remark}”", colors.text))
+        said += [(note, colors.dim) for note in step.notes[:2]]
+        if step.missed and step.action:
+            said.append(("That was not there to be done.", colors.dim))
+        events = [each for each in self._item.events if each.tick == at]
+        said += [(each.fields.get("what", "A dead end begins here."), colors.bad) for each in events[:3]]
+        return said
+
 
 def _paint_transcript(painter: QPainter, box: QRectF, steps: Sequence[Step], color: str) -> None:
     """The last of these is at the foot, with as many before it as fit."""
@@ -122,7 +168,8 @@ def _paint_transcript(painter: QPainter, box: QRectF, steps: Sequence[Step], col
     painter.setFont(font)
     bottom, line = box.bottom(), QFontMetricsF(font).height()
     for step in reversed(steps):
-        text, is_now = "" if step.missed else step.text[-4000:], step is steps[-1]
+        text = "" if step.missed else step.text[-4000:]
+        is_now = step is steps[-1]
         height = painter.boundingRect(box, _WRAPPED, text).height() if text else 0
         top = max(bottom - height, box.top() + line) if is_now else bottom - height
         painter.setPen(QColor(theme.colors().text if is_now else theme.colors().dim))
@@ -139,5 +186,6 @@ def _paint_transcript(painter: QPainter, box: QRectF, steps: Sequence[Step], col
                 color if is_now else theme.colors().faint,
                 font,
             )
-        if (bottom := top - line * 1.5) < box.top():
+        bottom = top - line * 1.5
+        if bottom < box.top():
             break

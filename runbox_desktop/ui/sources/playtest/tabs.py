@@ -1,15 +1,15 @@
 """The drawer's tabs for a playtest: its findings, and its playthroughs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QTextBrowser
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
-from runbox_desktop.core.verdict import Ruling
-from runbox_desktop.playback.synced_player import B
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.core.verdicts.verdict import Ruling
 from runbox_desktop.services import playtesting
 from runbox_desktop.sources.playtest.files import Finding, Playthrough
 from runbox_desktop.sources.playtest.items import (
@@ -20,10 +20,13 @@ from runbox_desktop.sources.playtest.items import (
     judged_as,
     playthrough_key,
 )
+from runbox_desktop.sources.playtest.proof.honesty import INPUT_CHANGED_NOTHING
 from runbox_desktop.sources.playtest.report import report_of
 from runbox_desktop.ui.common.table import Column, Table
 from runbox_desktop.ui.common.widgets import STRETCH, ElidedLabel, Panel, button, column, label, row
 from runbox_desktop.ui.dialogs.base import show_sheet
+from runbox_desktop.ui.playback.synced_player import B
+from runbox_desktop.ui.sources.playtest.report_view import ReportView
 from runbox_desktop.ui.sources.playtest.running import Playtests
 from runbox_desktop.ui.sources.view import Context, SourceTabs
 from runbox_desktop.ui.state.notices import Notice
@@ -39,6 +42,12 @@ _PLAYTHROUGHS: list[Column[Playthrough]] = [
 ]
 
 
+def _select(table: Table[Any], chosen: object) -> None:
+    for at, each in enumerate(table.rows):
+        if each is chosen:
+            table.selectRow(at)
+
+
 class PlaytestTabs(SourceTabs):
     hides = ("Matched Events", "History")
     card_title = "Details"
@@ -49,8 +58,11 @@ class PlaytestTabs(SourceTabs):
         self._playtests = playtests = Playtests(context)
         self._item: PlaytestItem | None = None
         self._finding: Finding | None = None
+        self._is_search = False
         self._commented: tuple[str, Finding] | None = None
         self.tally = ElidedLabel("title")
+        self.warnings = label("", "warn", wrap=True)
+        self.warnings.setContentsMargins(11, 0, 8, 4)
         self.cancel = button("Cancel", lambda: self._act(playtests.cancel), "small")
         self.resume = button("Resume", lambda: self._act(playtests.resume), "small")
         self.verify = button("Verify on This Build", lambda: self._act(playtests.verify), "small")
@@ -65,12 +77,16 @@ class PlaytestTabs(SourceTabs):
         self.playthroughs: Table[Playthrough] = Table("Playthroughs", sortable=True)
         self.to_a = button("Keep in A", self._keep_in_a, "small")
         self.again = [button("Replay on This Build", self._play_again, "small") for _ in range(2)]
+        self.clip = button("Show Clip", lambda: self._act_on_finding(playtests.show_clip), "small")
+        self.keep = button("Keep as Scenario…", lambda: self._act_on_finding(playtests.keep), "small")
         head = row(self.tally, self.cancel, self.resume, self.verify, self.report, margins=(11, 6, 8, 3))
         head.setStretchFactor(self.tally, 1)
-        self._foot = Panel(row(*self.rulings.values(), self.comment, self.again[0], margins=(8, 4, 8, 5)))
+        self._foot = Panel(
+            row(self.clip, self.keep, *self.rulings.values(), self.comment, self.again[0], margins=(8, 4, 8, 5))
+        )
         hint = label("A click loads one in B.", "dim")
         self.pages = {
-            "Findings": Panel(column(head, self.findings, self._foot, spacing=0)),
+            "Findings": Panel(column(head, self.warnings, self.findings, self._foot, spacing=0)),
             "Playthroughs": Panel(
                 column(
                     row(hint, STRETCH, self.to_a, self.again[1], margins=(11, 6, 8, 3)), self.playthroughs, spacing=0
@@ -92,6 +108,14 @@ class PlaytestTabs(SourceTabs):
         if self._item:
             act(self._item)
 
+    def _act_on_finding(self, act: Callable[[PlaytestItem, Finding], object]) -> None:
+        self._save_comment()
+        if self._item and self._finding:
+            act(self._item, self._finding)
+
+    def shows(self, page: QWidget) -> bool:
+        return self.relevant and (page is self.pages["Findings"] or not self._is_search)
+
     def _ruling_on(self, finding: Finding) -> tuple[Ruling | None, str]:
         return (
             self._session.verdicts.ruling_on(judged_as(self._item.playtest.game, finding).key)
@@ -109,27 +133,36 @@ class PlaytestTabs(SourceTabs):
         self.set_relevant(item is not None)
         if item is None:
             return
+        if self._is_search != bool(item.playtest.search):
+            self._is_search = not self._is_search
+            self.changed.emit()
         working, playtest = self._playtests.works_on(item), item.playtest
-        self.tally.setText("Playing: " * item.running + item.tally)
+        self.tally.setText(f"Playing: {item.tally}" if item.running else item.tally)
+        self.warnings.setText("\n".join(playtest.warnings.values()))
+        self.warnings.setVisible(bool(playtest.warnings))
         self.cancel.setVisible(working)
         self.resume.setVisible(not (working or item.running or playtest.finished))
         self.verify.setVisible(bool(playtest.findings) and not (working or item.running))
-        for each in (*self.again, self.to_a):
-            each.setEnabled(isinstance(self._slots.b, PlaythroughItem) and (each is self.to_a or not working))
+        has_playthrough = isinstance(self._slots.b, PlaythroughItem)
+        self.to_a.setEnabled(has_playthrough)
+        for each in self.again:
+            each.setEnabled(has_playthrough and not working)
         self.playthroughs.show_rows(_PLAYTHROUGHS, [each for each in playtest.playthroughs if each.screens])
         self.findings.if_empty = "The personas ran into nothing." if playtest.finished else "Nothing so far."
+        if INPUT_CHANGED_NOTHING in playtest.warnings:
+            self.findings.if_empty = "The personas could not play this game."
         self.findings.show_rows(
-            self._columns(), sorted(playtest.findings, key=lambda each: _SEVERITIES.index(each.severity))
+            self._columns(playtest.findings),
+            sorted(playtest.findings, key=lambda each: _SEVERITIES.index(each.severity)),
         )
         self._finding = next(
             (each for each in playtest.findings if self._finding and each.id == self._finding.id), None
         )
-        for table, chosen in (
-            (self.findings, self._finding),
-            (self.playthroughs, item.entry_of(loaded.name) if loaded else None),
-        ):
-            for at in (at for at, each in enumerate(table.rows) if each is chosen):
-                table.selectRow(at)
+        if self._is_search and self._finding is None:
+            self._finding = next(iter(self.findings.rows), None)
+        self._show_tape_buttons(item)
+        _select(self.findings, self._finding)
+        _select(self.playthroughs, item.entry_of(loaded.name) if loaded else None)
         self._foot.setEnabled(self._finding is not None)
         ruling, comment = self._ruling_on(self._finding) if self._finding else (None, "")
         for name, each in self.rulings.items():
@@ -137,15 +170,32 @@ class PlaytestTabs(SourceTabs):
         if not self._commented:
             self.comment.setText(comment)
 
-    def _columns(self) -> list[Column[Finding]]:
+    def _show_tape_buttons(self, item: PlaytestItem) -> None:
+        is_recording = self._finding is not None and self._playtests.records(item, self._finding)
+        self.clip.setText("Recording…" if is_recording else "Show Clip")
+        self.clip.setEnabled(not is_recording)
+        self.clip.setVisible(self._is_search)
+        self.keep.setVisible(self._is_search)
+        self.again[0].setVisible(not self._is_search)
+
+    def _columns(self, findings: Sequence[Finding]) -> list[Column[Finding]]:
         def status(finding: Finding) -> str:
             return ", ".join(filter(None, (self._ruling_on(finding)[0] or finding.status, finding.verified)))
 
+        numbers = {each.id: number for number, each in enumerate(findings, 1)}
+        on_the_map: Column[Finding] = Column(
+            "#", lambda each: str(numbers.get(each.id, "")), order=lambda each: numbers.get(each.id)
+        )
         return [
+            *([on_the_map] if self._is_search else []),
             Column("Kind", lambda each: each.kind, numeric=False),
             Column("Finding", lambda each: each.title, numeric=False),
             Column("Status", status, numeric=False),
-            Column("Actions", lambda each: str(len(each.repro)), order=lambda each: len(each.repro)),
+            Column(
+                "Presses" if self._is_search else "Actions",
+                lambda each: str(len(each.repro)),
+                order=lambda each: len(each.repro),
+            ),
             Column("Met", lambda each: f"{len(each.seen_in)}×", order=lambda each: len(each.seen_in)),
             Column("Comment", lambda each: self._ruling_on(each)[1], numeric=False),
         ]
@@ -172,7 +222,8 @@ class PlaytestTabs(SourceTabs):
     def _on_finding(self, finding: Finding) -> None:
         self._save_comment()
         self._finding = finding
-        self._load(finding.replay, len(finding.repro) if finding.status == "reproduced" else finding.step)
+        if finding.scenario is None:
+            self._load(finding.replay, len(finding.repro) if finding.has_own_replay else finding.step)
         self.refresh()
 
     def _play_again(self) -> None:
@@ -187,7 +238,9 @@ class PlaytestTabs(SourceTabs):
     def _rule(self, ruling: Ruling) -> None:
         self._save_comment()
         if self._item and (finding := self._finding):
-            game, new = self._item.playtest.game, None if self._ruling_on(finding)[0] == ruling else ruling
+            game = self._item.playtest.game
+            # A second click takes the ruling off.
+            new = None if self._ruling_on(finding)[0] == ruling else ruling
             self._session.judging.give(lambda judge: playtesting.rule(judge, game, finding, new))
         self.refresh()
 
@@ -199,13 +252,12 @@ class PlaytestTabs(SourceTabs):
         def refused(refusal: Refusal) -> None:
             self._session.notices.tell(Notice(f"{refusal} Your comment was: {text}", error=True))
 
-        about, self._commented, text = self._commented, None, self.comment.text().strip()
+        text = self.comment.text().strip()
+        about = self._commented
+        self._commented = None
         if about:
             self._session.judging.give(lambda judge: playtesting.rule(judge, *about, None, text), refused=refused)
 
     def _show_report(self, item: PlaytestItem) -> None:
-        view = QTextBrowser(openLinks=False)
-        view.setAccessibleName("Report")
-        view.document().setDocumentMargin(18)
-        view.setMarkdown(report_of(item, self._session.verdicts))
+        view = ReportView(Path(item.folder), report_of(item, self._session.verdicts))
         show_sheet("Report", view, self._window, (860, 720))

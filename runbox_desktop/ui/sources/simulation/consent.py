@@ -9,9 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QWidget
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.sources.simulation import config
-from runbox_desktop.sources.simulation.config import Plan
-from runbox_desktop.sources.simulation.records import Batch
+from runbox_desktop.services import simulating
+from runbox_desktop.sources.simulation.config import AdapterCommand, Plan
 from runbox_desktop.ui.common.widgets import button, label, row, set_role
 from runbox_desktop.ui.dialogs.base import Dialog
 
@@ -54,12 +53,13 @@ class StartDialog(Dialog):
             field.setText(chosen)
 
     def _read(self) -> None:
-        self._plan, text, role = None, "Choose a simulation.json.", "dim"
+        self._plan = None
+        text, role = "Choose a simulation.json.", "dim"
         if self.config.text():
             try:
                 file = self._folder / self.config.text()
-                bridge = self._folder / self.bridge.text() if self.bridge.text() else config.usual_bridge(file)
-                self._plan = config.load_plan(file, bridge)
+                bridge = self._folder / self.bridge.text() if self.bridge.text() else simulating.usual_bridge(file)
+                self._plan = simulating.load_plan(file, bridge)
                 text, role = _announcement(self._plan.command, self._plan.bridge.cwd), ""
             except Refusal as refusal:
                 text, role = str(refusal), "bad"
@@ -70,8 +70,11 @@ class StartDialog(Dialog):
 
 
 class ConsentDialog(Dialog):
-    def __init__(self, title: str, batch: Batch, parent: QWidget) -> None:
+    def __init__(self, title: str, adapter: AdapterCommand, parent: QWidget) -> None:
         super().__init__(title, parent)
-        self.about = label(_announcement(batch.command, batch.cwd), wrap=True)
+        self.about = label(_announcement(adapter.command, adapter.cwd), wrap=True)
         self.ok.setText(title)
+        # The Enter that asked for it may repeat.
+        self.ok.setAutoDefault(False)
+        self.cancel.setDefault(True)
         self.fill(self.about)

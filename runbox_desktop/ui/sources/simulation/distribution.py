@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from runbox_desktop.playback.synced_player import A, B
 from runbox_desktop.sources.simulation.batch_item import BatchItem
 from runbox_desktop.sources.simulation.figures import Figure, bin_edges
 from runbox_desktop.ui.common.plot_place import PlotPlace
-from runbox_desktop.ui.common.plot_series import Point, Series
+from runbox_desktop.ui.common.plot_series import PlotPoint, Series
 from runbox_desktop.ui.common.widgets import ElidedLabel
+from runbox_desktop.ui.playback.synced_player import A, B
 
 
 def _name_of(figure: Figure) -> str:
@@ -31,11 +31,10 @@ class Distribution(PlotPlace):
         self._metric = _name_of(figure) if figure else self._metric
         offered = _metrics(batches[B] or batches[A])
         name = self._metric if self._metric in offered else next(iter(offered), "")
-        sides = {
-            side: figure.values or ()
-            for side, each in zip("ab", batches, strict=True)
-            if (figure := _metrics(each).get(name))
-        }
+        sides = {}
+        for side, batch in zip("ab", batches, strict=True):
+            if metric := _metrics(batch).get(name):
+                sides[side] = metric.values or ()
         edges = bin_edges([value for values in sides.values() for value in values])
         series = []
         for side, values in sides.items():
@@ -43,7 +42,7 @@ class Distribution(PlotPlace):
             series.append(
                 Series(
                     side,
-                    [Point(x, y, "") for x, y in zip([edges[0], *edges], [0, *shares, 0], strict=True)],
+                    [PlotPoint(x, y, "") for x, y in zip([edges[0], *edges], [0, *shares, 0], strict=True)],
                     side,
                     "",
                     "steps",

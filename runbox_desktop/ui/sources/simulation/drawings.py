@@ -6,7 +6,7 @@ from typing import cast
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from runbox_desktop.core.markers import Markers
+from runbox_desktop.core.runs.markers import Markers
 from runbox_desktop.core.text import NONE
 from runbox_desktop.presentation.marker_styles import MarkerStyles
 from runbox_desktop.presentation.numbers import amount
@@ -23,7 +23,8 @@ _MOST_POINTS = 600
 def _rows(painter: QPainter, box: QRectF, count: int, least: float, most: float) -> list[QRectF]:
     """As many of the rows as fit. When some do not, the last line says so."""
     fitting = count if count * least <= box.height() else max(int(box.height() // least) - 1, 0)
-    height = min(box.height() / max(fitting + (fitting < count), 1), most)
+    lines = fitting + 1 if fitting < count else fitting
+    height = min(box.height() / max(lines, 1), most)
     rows = [QRectF(box.left(), box.top() + at * height, box.width(), height) for at in range(fitting + 1)]
     if fitting < count:
         draw_text(painter, rows[-1], f"and {count - fitting} more", theme.colors().dim, theme.font(0.85))
@@ -52,9 +53,8 @@ class ShareChart:
         if not shares:
             draw_paragraph(painter, box, "No game has been completed.", colors.dim)
         last = None
-        for figure, row in zip(
-            shares, _rows(painter, box.adjusted(0, _LINE, 0, 0), len(shares), _LEAST_LINE, 28), strict=False
-        ):
+        rows = _rows(painter, box.adjusted(0, _LINE, 0, 0), len(shares), _LEAST_LINE, 28)
+        for figure, row in zip(shares, rows, strict=False):
             part = min(row.width() * 0.25, 130)
             if figure.strategy != last:
                 painter.fillRect(QRectF(row.left(), round(row.top()), row.width(), 1), QColor(colors.line))
@@ -102,15 +102,16 @@ class MetricChart:
         if not self._steps:
             draw_paragraph(painter, box, self._why_empty, colors.dim)
             return
-        box, at = box.adjusted(10, 4, -10, -20), min(max(tick, 0), len(self._steps) - 1)
-        step, head = self._steps[at], QRectF(box.left(), box.top(), box.width(), _LINE)
+        box = box.adjusted(10, 4, -10, -20)
+        at = min(max(tick, 0), len(self._steps) - 1)
+        step = self._steps[at]
+        head = QRectF(box.left(), box.top(), box.width(), _LINE)
         taken = draw_text(painter, head, step.state_hash[:10], colors.faint, font, RIGHT)
         title = (step.action or "the start") + (f" → {step.outcome or 'done'}" if step.done else "")
         draw_text(painter, head.adjusted(0, 0, -taken - 8, 0), title, colors.text, theme.font(bold=True))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for name, row in zip(
-            self._ranges, _rows(painter, box.adjusted(0, _LINE + 2, 0, 0), len(self._ranges), 16, 70), strict=False
-        ):
+        rows = _rows(painter, box.adjusted(0, _LINE + 2, 0, 0), len(self._ranges), 16, 70)
+        for name, row in zip(self._ranges, rows, strict=False):
             draw_text(painter, QRectF(row.left(), row.top(), row.width() * 0.24, row.height()), name, colors.dim, font)
             value = amount(step.metrics[name]) if name in step.metrics else NONE
             draw_text(

@@ -1,137 +1,128 @@
-"""Starting, cancelling and resuming batches, and recording a game. No adapter runs before its command was shown."""
+"""Starting, cancelling and resuming batches, and recording a game. No adapter runs before its command was agreed to."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.item import Item
-from runbox_desktop.playback.jobs import Job, Jobs
-from runbox_desktop.sources.simulation import runner, traces
-from runbox_desktop.sources.simulation.config import Plan
+from runbox_desktop.core.runs.item import Item
+from runbox_desktop.services import simulating
+from runbox_desktop.services.projects.agreement import agree
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.sources.simulation.config import AdapterCommand, Plan
 from runbox_desktop.sources.simulation.episode_item import EpisodeItem
-from runbox_desktop.sources.simulation.records import Batch, Episode, Trace
-from runbox_desktop.ui.actions.registry import Actions
+from runbox_desktop.sources.simulation.places import SIMULATIONS, batch_key
+from runbox_desktop.sources.simulation.records import Batch, Episode
+from runbox_desktop.ui.dialogs.agreement import once_agreed
+from runbox_desktop.ui.jobs import Job, Jobs
+from runbox_desktop.ui.sources.folder_jobs import FolderJobs
 from runbox_desktop.ui.sources.simulation.consent import ConsentDialog, StartDialog
+from runbox_desktop.ui.sources.view import Context
 from runbox_desktop.ui.state.notices import Notice
-from runbox_desktop.ui.state.session import Session
-
-_MOST_AT_ONCE = 4
 
 
-class Running(QObject):
-    started = Signal(str)
-    """The name of a batch's folder."""
+class Simulations(QObject):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.window)
+        self._session, self._opening, self._window = context.session, context.opening, context.window
+        self._batches = FolderJobs(context.session, "batch", self)
+        self._games = Jobs("game", 1, self)
+        self._fetching: Job | None = None
+        context.actions.bind({"simulate": self._ask})
 
-    def __init__(self, session: Session, actions: Actions, window: QWidget) -> None:
-        super().__init__(window)
-        self._session, self._window = session, window
-        self._batches, self._games = Jobs("batch", _MOST_AT_ONCE, self), Jobs("game", 1, self)
-        self._playing: dict[Path, Job] = {}
-        self._recording: Job | None = None
-        self._allowed: set[tuple[tuple[str, ...], str]] = set()
-        actions.bind({"simulate": self._ask})
+    @property
+    def is_fetching(self) -> bool:
+        return not self._games.idle
 
-    def plays(self, batch: Batch) -> bool:
-        """A batch that the command line is playing is cancelled there."""
-        return batch.folder in self._playing
+    def works_on(self, batch: Batch) -> bool:
+        return self._batches.works_on(batch.folder)
 
     def cancel(self, batch: Batch) -> None:
-        if job := self._playing.pop(batch.folder, None):
-            job.cancel()
+        self._batches.cancel(batch.folder)
 
     def resume(self, batch: Batch) -> None:
-        self._with_consent("Resume", batch, partial(self._play, batch.folder))
+        self._once_agreed("Resume", batch, partial(self._play, batch.folder))
 
     def fetch(self, games: Sequence[tuple[Batch, Episode]], done: Callable[[list[Item]], object]) -> None:
-        """The games step by step. One that has no trace is played again from its seed."""
+        """Gives `done` the games step by step. One that has no trace is played again from its seed."""
+        recorded: set[tuple[Path, int]] = set()
 
-        recorded: set[Path] = set()
-
-        def trace_of(batch: Batch, episode: Episode) -> Trace | None:
-            trace = traces.read_trace(batch.folder, episode.number)
+        def item_of(batch: Batch, episode: Episode) -> Item | None:
+            trace = simulating.read_trace(batch.folder, episode.number)
             # One that ended differently is recorded again each time, as the game may have been put back since.
-            return None if trace and trace.differs and batch.folder not in recorded else trace
+            if trace is None or (trace.differs and (batch.folder, episode.number) not in recorded):
+                return None
+            return EpisodeItem.of(batch, episode, trace)
 
         def read(job: Job) -> list[Item | None]:
-            found = ((batch, episode, trace_of(batch, episode)) for batch, episode in games)
-            return [EpisodeItem.of(batch, episode, trace) if trace else None for batch, episode, trace in found]
+            return [item_of(batch, episode) for batch, episode in games]
 
-        def take(runs: list[Item | None]) -> None:
+        def on_read(items: list[Item | None]) -> None:
             self._session.notices.tell(Notice("", topic="trace"))
-            if missing := next((game for game, run in zip(games, runs, strict=True) if run is None), None):
-                self._with_consent("Record This Game", missing[0], partial(record, *missing))
-            else:
-                done(list(filter(None, runs)))
+            for (batch, episode), item in zip(games, items, strict=True):
+                if item is None:
+                    self._once_agreed("Record This Game", batch, partial(record, batch, episode))
+                    return
+            done([item for item in items if item])
 
-        def record(batch: Batch, episode: Episode) -> None:
+        def record(batch: Batch, episode: Episode, agreed: AdapterCommand) -> None:
             def work(job: Job) -> list[Item | None]:
-                traces.record_trace(batch.folder, episode.number, job.cancellation)
-                recorded.add(batch.folder)
+                simulating.record_trace(batch.folder, episode.number, job.check_cancelled, agreed=agreed)
+                recorded.add((batch.folder, episode.number))
                 return read(job)
 
-            self._session.notices.tell(
-                Notice(f"Playing game {episode.number} again from its seed…", topic="trace", stays=True)
-            )
-            self._recording = self._games.start(work, take, refused)
+            text = f"Playing game {episode.number} again from its seed…"
+            self._session.notices.tell(Notice(text, topic="trace", stays=True))
+            self._fetching = self._games.start(work, on_read, on_refused)
 
-        def refused(refusal: Refusal) -> None:
+        def on_refused(refusal: Refusal) -> None:
             self._session.notices.refuse(refusal, "trace")
 
         self.stop_fetching()
-        self._recording = self._games.start(read, take, refused)
+        self._fetching = self._games.start(read, on_read, on_refused)
 
     def stop_fetching(self) -> None:
-        if self._recording and not self._games.idle:
-            self._recording.cancel()
+        if self._fetching and self.is_fetching:
+            self._fetching.cancel()
             self._session.notices.tell(Notice("", topic="trace"))
 
-    def _with_consent(self, title: str, batch: Batch, act: Callable[[], None]) -> None:
-        """The command is from a file in the project, which anyone may have written."""
-
-        def allow() -> None:
-            self._allowed.add((batch.command, batch.cwd))
-            act()
-
-        if (batch.command, batch.cwd) in self._allowed:
-            act()
-        else:
-            dialog = ConsentDialog(title, batch, self._window)
-            dialog.accepted.connect(allow)
-            dialog.open()
+    def _once_agreed(self, title: str, batch: Batch, then: Callable[[AdapterCommand], None]) -> None:
+        adapter = AdapterCommand(batch.command, batch.cwd)
+        once_agreed(
+            self._session,
+            SIMULATIONS,
+            simulating.purpose_of(adapter),
+            list(adapter.command),
+            self._window,
+            partial(then, adapter),
+            ask=partial(ConsentDialog, title, adapter, self._window),
+        )
 
     def _ask(self) -> None:
         project = self._session.project
         if project is None or project.is_ledger:
             self._session.notices.tell(Notice("Open a project folder first: batches are kept in it.", topic="batch"))
         else:
-            StartDialog(project.folder, partial(self._start, project.folder), self._window).open()
+            StartDialog(project.folder, partial(self._begin, project), self._window).open()
 
-    def _start(self, folder: Path, plan: Plan, name: str | None) -> None:
-        def begun(batch: Path) -> None:
+    def _begin(self, project: Project, plan: Plan, label: str | None) -> None:
+        """The start dialog has shown the plan's command, so to accept it is to agree."""
+        adapter = plan.adapter_command
+
+        def begun(folder: Path) -> None:
             self._session.notices.tell(Notice("", topic="batch"))
-            self._play(batch)
-            self.started.emit(batch.name)
+            self._play(folder, adapter)
+            self._opening.expect(batch_key(folder.name))
 
-        self._allowed.add((tuple(plan.command), str(plan.bridge.cwd)))
+        purpose = simulating.purpose_of(adapter)
+        self._session.preferences.change(lambda stored: agree(stored, project, SIMULATIONS, purpose, adapter.command))
         self._session.notices.tell(Notice("Trying the adapter on one game…", topic="batch", stays=True))
-        self._batches.start(
-            lambda job: runner.start(plan, folder, name, job.cancellation),
-            begun,
-            lambda refusal: self._session.notices.refuse(refusal, "batch"),
-        )
+        self._batches.start(None, lambda job: simulating.begin(project, plan, label, job.check_cancelled), begun)
 
-    def _play(self, folder: Path) -> None:
-        def refused(refusal: Refusal) -> None:
-            self._playing.pop(folder, None)
-            self._session.notices.refuse(refusal, "batch")
+    def _play(self, folder: Path, agreed: AdapterCommand) -> None:
+        def work(job: Job) -> None:
+            simulating.play(folder, job.check_cancelled, lambda _: None, agreed=agreed)
 
-        if folder not in self._playing:
-            self._playing[folder] = self._batches.start(
-                lambda job: runner.play(folder, job.cancellation, lambda _: None),
-                lambda _: self._playing.pop(folder, None),
-                refused,
-            )
+        self._batches.start(folder, work, lambda _: None)

@@ -5,20 +5,19 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QProgressBar
 
-from runbox_desktop.core.item import Item
+from runbox_desktop.core.runs.item import Item
 from runbox_desktop.core.text import NONE, scalar
-from runbox_desktop.playback.synced_player import A, B
 from runbox_desktop.presentation.numbers import amount
 from runbox_desktop.sources.simulation.batch_item import BatchItem, differences_between
 from runbox_desktop.sources.simulation.episode_item import EpisodeItem
 from runbox_desktop.sources.simulation.figures import Difference, Figure, interval_text, shown
-from runbox_desktop.sources.simulation.places import batch_key
 from runbox_desktop.sources.simulation.records import Episode
 from runbox_desktop.sources.simulation.results import is_unfinished
 from runbox_desktop.ui.common.table import Column, Table
 from runbox_desktop.ui.common.widgets import ElidedLabel, Panel, button, column, label, row, set_role
+from runbox_desktop.ui.playback.synced_player import A, B
 from runbox_desktop.ui.sources.simulation.distribution import Distribution
-from runbox_desktop.ui.sources.simulation.running import Running
+from runbox_desktop.ui.sources.simulation.running import Simulations
 from runbox_desktop.ui.sources.view import Context, SourceTabs
 
 _MOST_METRIC_COLUMNS = 8
@@ -69,11 +68,11 @@ class BatchTabs(SourceTabs):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._session, self._slots = session, slots = context.session, context.slots
-        self._running = running = Running(session, context.actions, context.window)
-        running.started.connect(lambda name: context.opening.expect(batch_key(name)))
+        self._session = session = context.session
+        self._slots = slots = context.slots
+        self.simulations = simulations = Simulations(context)
         # Games that come late must not take the place of what was loaded meanwhile.
-        slots.replaced.connect(running.stop_fetching)
+        slots.replaced.connect(simulations.stop_fetching)
         self._asked_for: list[str] = []
         self._keys: list[str | None] = [None, None]
         """The batches that were last in A and B. They are remembered while their games are in the bay."""
@@ -83,14 +82,14 @@ class BatchTabs(SourceTabs):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(160)
         self.progress.setAccessibleName("Games played")
-        self.cancel = button("Cancel", lambda: self._act(running.cancel), "small")
-        self.resume = button("Resume", lambda: self._act(running.resume), "small")
+        self.cancel = button("Cancel", lambda: self._act(simulations.cancel), "small")
+        self.resume = button("Resume", lambda: self._act(simulations.resume), "small")
         self.figures: Table[Figure] = Table("Figures of the batch", sortable=True)
         self.chart = Distribution()
         splitter = self.chart.beside(self.figures, 0.62)
-        layout = column(
-            row(self.tally, self.progress, self.cancel, self.resume, margins=(11, 6, 8, 3)), splitter, spacing=0
-        )
+        heading = row(self.tally, self.progress, self.cancel, self.resume, margins=(11, 6, 8, 3))
+        heading.setStretchFactor(self.tally, 1)
+        layout = column(heading, splitter, spacing=0)
         layout.setStretchFactor(splitter, 1)
 
         self.search = QLineEdit(placeholderText="Search games", clearButtonEnabled=True)
@@ -138,30 +137,33 @@ class BatchTabs(SourceTabs):
             if self._keys[A] == self._keys[B]:
                 self._keys[A] = None
         self.back.setVisible(bool(games))
-        self._record(games)
-        before, self._shown = self._shown, [run if isinstance(run, BatchItem) else None for run in self._runs()]
+        self._fetch_missing_traces(games)
+        before = self._shown
+        self._shown = [run if isinstance(run, BatchItem) else None for run in self._runs()]
         self.set_relevant(any(self._shown))
-        if before == self._shown or not (item := self._batch):
+        item = self._batch
+        if item is None or before == self._shown:
             return
-        (a, b), batch = self._shown, item.batch
+        a, b = self._shown
+        batch = item.batch
         self.tally.setText(f"{batch.label}: {item.tally}")
         set_role(self.tally, "warn" if item.counts["failed"] + item.counts["truncated"] else "title")
         self.progress.setRange(0, batch.runs)
         self.progress.setValue(item.counts.total())
         self.progress.setVisible(batch.state == "running")
-        self.cancel.setVisible(batch.state == "running" and self._running.plays(batch))
+        self.cancel.setVisible(batch.state == "running" and self.simulations.works_on(batch))
         self.resume.setVisible(batch.state == "interrupted")
         self.figures.show_rows(_FIGURES, item.figures)
         self.differences.show_rows(_DIFFERENCES, differences_between(a, b) if a and b else [])
         self._list_games()
         self.chart.show_batches(self._shown)
 
-    def _record(self, games: list[EpisodeItem]) -> None:
+    def _fetch_missing_traces(self, games: list[EpisodeItem]) -> None:
         """Games that were opened by their keys may have no trace yet."""
         keys = [game.key for game in games]
         if keys != self._asked_for and not all(game.trace for game in games):
             self._asked_for = keys
-            self._running.fetch([(game.batch, game.episode) for game in games], self._take_recorded)
+            self.simulations.fetch([(game.batch, game.episode) for game in games], self._take_recorded)
 
     def _take_recorded(self, games: list[Item]) -> None:
         recorded = {game.key: game for game in games}
@@ -199,27 +201,27 @@ class BatchTabs(SourceTabs):
     def _on_game(self, episode: Episode) -> None:
         """Beside the same game of the other batch where there is one, and else beside the game in A."""
         a, b = self._shown
-        twin = (
-            next(
-                (each for each in a.batch.episodes if (each.seed, each.strategy) == (episode.seed, episode.strategy)),
-                None,
-            )
-            if a and b
-            else None
-        )
+        twin = None
+        if a and b:
+            same_game = (episode.seed, episode.strategy)
+            twin = next((each for each in a.batch.episodes if (each.seed, each.strategy) == same_game), None)
         if a and b and twin:
-            self._running.fetch([(a.batch, twin), (b.batch, episode)], lambda runs: self._slots.set_pair(*runs))
+            self.simulations.fetch([(a.batch, twin), (b.batch, episode)], lambda runs: self._slots.set_pair(*runs))
         elif self._batch:
-            self._running.fetch([(self._batch.batch, episode)], lambda runs: self._put(B, runs[0]))
+            self.simulations.fetch([(self._batch.batch, episode)], lambda runs: self._load_game(B, runs[0]))
 
     def _load_in_a(self) -> None:
         if self._batch and (chosen := self.games.selection):
-            self._running.fetch([(self._batch.batch, chosen[0])], lambda runs: self._put(A, runs[0]))
+            self.simulations.fetch([(self._batch.batch, chosen[0])], lambda runs: self._load_game(A, runs[0]))
 
-    def _put(self, slot: int, game: Item) -> None:
+    def _load_game(self, slot: int, game: Item) -> None:
+        """The other slot keeps what it has only if that is another game."""
         other = self._slots.pair[1 - slot]
         other = other if other and other.comparison_group == game.comparison_group and other.key != game.key else None
-        self._slots.set_pair(*((game, other) if slot == A else (other, game)))
+        if slot == A:
+            self._slots.set_pair(game, other)
+        else:
+            self._slots.set_pair(other, game)
 
     def _on_figure(self, figure: Figure) -> None:
         if figure.values:

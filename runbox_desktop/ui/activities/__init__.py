@@ -1,0 +1,1 @@
+"""What the person is doing: browsing, a blind choice, a pick, a guided tuning or answering a question."""

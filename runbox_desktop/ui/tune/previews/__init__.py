@@ -1,0 +1,1 @@
+"""What is played without pictures while the person tunes: previews, plots, retimings and leeway."""

@@ -1,0 +1,1 @@
+"""From a game that was never recorded to its first sliders."""

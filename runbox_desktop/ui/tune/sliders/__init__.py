@@ -1,0 +1,1 @@
+"""The form of the Tune pane: a slider for each number, and the measures under them."""
