@@ -65,6 +65,8 @@ LIBRARIES = {
     "libxkbcommon.so.0": "libxkbcommon0",
     "libzstd.so.1": "libzstd1",
 }
+# apt gives up on a silent mirror, and waits only a minute for another apt to finish.
+APT_OPTIONS = ["-o", "Acquire::Retries=2", "-o", "Acquire::http::Timeout=30", "-o", "DPkg::Lock::Timeout=60"]
 FONT_PACKAGE = "fonts-dejavu-core"
 FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
 
@@ -74,7 +76,8 @@ class SetupError(Exception):
 
 
 def main(arguments: list[str]) -> int:
-    command, rest = arguments[0] if arguments else "", arguments[1:]
+    command = arguments[0] if arguments else ""
+    rest = arguments[1:]
     if command in ("-h", "--help"):
         print(__doc__)
         return 0
@@ -111,15 +114,14 @@ def ensure_system_libraries() -> None:
         return
 
     sudo = [] if is_root() else ["sudo"]
-    by_hand = "  {0}apt-get update && {0}apt-get install {1}".format(
-        "sudo " if sudo else "", shlex.join(current_name(package) for package in missing.values())
-    )
+    apt_get = shlex.join([*sudo, "apt-get"])
+    by_hand = f"  {apt_get} update && {apt_get} install {shlex.join(map(current_name, missing.values()))}"
     if sudo and not (shutil.which("sudo") and agrees(f"{by_hand}\nRun this now?")):
         raise SetupError(f"Install them, then try again:\n{by_hand}")
     # One dead repository fails the update, yet the others may well have what is needed.
-    run([*sudo, "apt-get", "update"])
-    install = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "--no-install-recommends"]
-    if run([*sudo, *install, *map(current_name, missing.values())]):
+    run([*sudo, "apt-get", *APT_OPTIONS, "update"])
+    install = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", *APT_OPTIONS, "install", "-y"]
+    if run([*sudo, *install, "--no-install-recommends", *map(current_name, missing.values())]):
         raise SetupError(f"apt-get failed; its reason is above. Install them, then try again:\n{by_hand}")
 
 

@@ -1,12 +1,14 @@
 """Show that an installed Runbox Desktop works: `runbox demo` goes through the whole loop.
 
 Each way of installing gets a clean environment in a temporary folder, and its real window is driven on a private
-display. It needs Linux, Xvfb, xdotool and ImageMagick.
+display. It needs Linux, Xvfb, xdotool and ImageMagick. Where the variable GODOT names Godot 4, a Godot game is
+recorded too.
 """
 
 import argparse
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -14,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,9 @@ PATIENCE = 120
 WIDTH, HEIGHT = 1440, 900
 # Inside picture A and picture B, away from the clock and the timeline, which would move even if no picture did.
 PICTURES = ("400x160+300+170", "400x160+740+170")
+GODOT_GAME = ROOT / "tests" / "games" / "godot" / "drawn_game.py"
+# The tick at which that game's tape first presses jump.
+FIRST_JUMP = 11
 
 
 class CheckError(Exception):
@@ -53,7 +59,9 @@ def running(*command: str | Path, **options: Any) -> Iterator[subprocess.Popen[b
 def private_display() -> Iterator[str]:
     command = ("Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-nolisten", "tcp", "-noreset")
     with running(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        if not (server.stdout and (number := server.stdout.readline().strip())):
+        assert server.stdout
+        number = server.stdout.readline().strip()
+        if not number:
             raise CheckError("Xvfb did not start.")
         yield f":{number.decode()}"
 
@@ -75,12 +83,22 @@ def install(way: str, folder: Path, build: Path) -> Path:
     return pip.with_name("runbox")
 
 
+def check_data_files(folder: Path) -> None:
+    """The loop uses only some of the committed resources and docs, and all must be installed."""
+    package = next(folder.glob("**/runbox_desktop/_resources")).parent
+    names = run("git", "ls-tree", "-r", "--name-only", "HEAD", "resources", "docs", cwd=ROOT).decode().splitlines()
+    if missing := [name for name in names if not (package / f"_{name}").is_file()]:
+        raise CheckError(f"The install lacks {', '.join(missing)}.")
+
+
 class Trial:
     """One installation, with a home of its own and nothing on its PATH."""
 
     def __init__(self, runbox: Path, folder: Path, display: str) -> None:
-        self.runbox, self.folder, self.home = runbox, folder, folder / "home"
-        self.tools = os.environ | {"DISPLAY": display}
+        self.runbox = runbox
+        self.folder = folder
+        self.home = folder / "home"
+        self.tools_env = os.environ | {"DISPLAY": display}
         self.env = {
             "DISPLAY": display,
             "HOME": str(self.home),
@@ -89,21 +107,21 @@ class Trial:
             "RUNBOX_HOME": str(self.home),
         }
 
-    def ask(self, *arguments: str | Path) -> Any:
-        project = next(self.home.glob("data/sample-*/Sample project"))
+    def ask(self, *arguments: str | Path, project: Path | None = None) -> Any:
+        project = project or next(self.home.glob("data/sample-*/Sample project"))
         return json.loads(run(self.runbox, *arguments, "--root", project, "--json", env=self.env, cwd=self.folder))
 
     def xdotool(self, *arguments: str) -> None:
-        run("xdotool", *arguments, env=self.tools)
+        run("xdotool", *arguments, env=self.tools_env)
 
     def window(self) -> str:
         search = ["xdotool", "search", "--onlyvisible", "--name", "Sample project"]
-        found = subprocess.run(search, env=self.tools, capture_output=True, text=True, check=False)
+        found = subprocess.run(search, env=self.tools_env, capture_output=True, text=True, check=False)
         return found.stdout.partition("\n")[0]
 
     def pictures(self) -> list[bytes]:
         grab = ("import", "-silent", "-window", "root", "-depth", "8", "-crop")
-        return [run(*grab, area, "rgb:-", env=self.tools) for area in PICTURES]
+        return [run(*grab, area, "rgb:-", env=self.tools_env) for area in PICTURES]
 
     def shows_still_pictures(self) -> bool:
         before = self.pictures()
@@ -111,7 +129,7 @@ class Trial:
         return self.pictures() == before and all(len(set(picture)) > 64 for picture in before)
 
     def screenshot(self, path: Path) -> None:
-        run("import", "-silent", "-window", "root", path, env=self.tools)
+        run("import", "-silent", "-window", "root", path, env=self.tools_env)
 
     def use_window(self, app: subprocess.Popen[bytes], shot: Callable[[str], None]) -> None:
         def wait(what: str, happened: Callable[[], object]) -> None:
@@ -176,15 +194,33 @@ class Trial:
         if not self.ask("playtest", "cellar", "--personas", "completionist")["findings"]:
             raise CheckError("The playtest found none of the sample's faults.")
         without = subprocess.run([self.runbox, "mcp"], env=self.env, cwd=self.folder, capture_output=True, check=False)
-        if b'pip install "runbox-desktop[mcp]"' not in without.stderr:
+        if b'pip install ".[mcp]"' not in without.stderr:
             raise CheckError("`runbox mcp` does not say how its extra is installed.")
         run(self.runbox.with_name("runbox-desktop"), "--version", env=self.env, cwd=self.folder)
 
+    def record_godot_game(self, godot: str) -> None:
+        game = self.folder / "Godot game"
+        runpy.run_path(str(GODOT_GAME))["write"](game)
+        self.env["GODOT"] = godot
+        ask = partial(self.ask, project=game)
+        usual = ask("record", "hop")["runs"][0]["key"]
+        higher = ask("record", "hop", "--set", "jump=210")["runs"][0]["key"]
+        shown = ask("show", higher)
+        if not shown["has_clip"] or shown["warnings"]:
+            raise CheckError(f"The Godot game's run has no clip, or has warnings: {shown}")
+        divergence = ask("compare", usual, higher)["first_track_divergence"]
+        if not divergence or divergence["tick"] != FIRST_JUMP:
+            raise CheckError(f"The Godot game's runs should first differ at tick {FIRST_JUMP}, not at {divergence}.")
+        ask("tuning", higher, "--apply")
+        if "var jump := 210.0" not in (game / "hero.gd").read_text(encoding="utf-8"):
+            raise CheckError("The higher jump was not written into the Godot game's script.")
 
-def check(way: str, build: Path, screenshots: Path | None) -> None:
+
+def check(way: str, build: Path, screenshots: Path | None, godot: str | None) -> None:
     with tempfile.TemporaryDirectory(prefix="runbox-install-") as scratch, private_display() as display:
         folder = Path(scratch)
         trial = Trial(install(way, folder, build), folder, display)
+        check_data_files(folder)
 
         def shot(step: str) -> None:
             if screenshots:
@@ -195,6 +231,8 @@ def check(way: str, build: Path, screenshots: Path | None) -> None:
             with running(trial.runbox, "demo", env=trial.env, cwd=folder) as app:
                 trial.use_window(app, shot)
             trial.use_commands()
+            if godot:
+                trial.record_godot_game(godot)
         finally:
             if (log := trial.home / "log" / "errors.log").exists():
                 raise CheckError(f"The app logged an exception:{log.read_text(encoding='utf-8')}")
@@ -210,19 +248,23 @@ def main() -> int:
         parser.error(f"choose from wheel, git and standalone, not {', '.join(sorted(unknown))}")
     if missing := [tool for tool in ("Xvfb", "xdotool", "import") if not shutil.which(tool)]:
         parser.error(f"{', '.join(missing)} not found. On Debian: apt-get install xvfb xdotool imagemagick")
+    did = "played a pair, saved a verdict, recorded, approved, passed the gate, playtested and exported"
+    if godot := os.environ.get("GODOT"):
+        # The installed program has no PATH, and another working folder.
+        godot = os.path.abspath(shutil.which(godot) or godot)
+        did += ", and recorded and tuned a Godot game"
+    else:
+        print("No Godot game is recorded, as the variable GODOT is not set.", flush=True)
     failed = False
     for way in arguments.ways or ("wheel", "git"):
         try:
-            check(way, arguments.build, arguments.screenshots)
+            check(way, arguments.build, arguments.screenshots, godot)
         except (CheckError, subprocess.TimeoutExpired) as error:
             failed = True
             print(f"{way}: FAILED. {error}", flush=True)
         else:
-            print(
-                f"{way}: played a pair, saved a verdict, recorded, approved, passed the gate, playtested and exported",
-                flush=True,
-            )
-    return int(failed)
+            print(f"{way}: {did}", flush=True)
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

@@ -21,10 +21,10 @@ def write(folder: Path, binaries: Iterable[tuple[str, str]], modules: Iterable[s
     folder.mkdir(parents=True)
     shutil.copy(Path(__file__).with_name("NOTICES.md"), folder)
     owners = _owners()
-    packages = {owners[key] for source in modules if (key := _key(source)) in owners}
+    packages = {owners[key] for key in map(_path_key, modules) if key in owners}
     files: dict[str, list[str]] = defaultdict(list)
     for name, source in binaries:
-        if package := owners.get(_key(source)):
+        if package := owners.get(_path_key(source)):
             packages.add(package)
             files[f"{package.name} {package.version}"].append(name)
         else:
@@ -46,13 +46,13 @@ def write(folder: Path, binaries: Iterable[tuple[str, str]], modules: Iterable[s
         shutil.copytree(_COMMON_LICENCES, folder / "common-licenses")
 
 
-def _key(path: str) -> str:
+def _path_key(path: str) -> str:
     return os.path.normcase(os.path.abspath(path))
 
 
 def _owners() -> dict[str, metadata.Distribution]:
     return {
-        _key(str(file.locate())): package
+        _path_key(str(file.locate())): package
         for package in metadata.distributions()
         if package.name != "runbox-desktop"
         for file in package.files or ()
@@ -68,14 +68,15 @@ def _licence(package: metadata.Distribution) -> str:
 
 
 def _copy_licences(package: metadata.Distribution, folder: Path) -> bool:
-    """Whether there was a licence text, and not only a bill of materials."""
+    """Copies them, and returns whether there was a licence text, and not only a bill of materials."""
     found = False
     for file in package.files or ():
         inner = "/".join(file.parts[1:])
         wanted = file.suffix != ".pyc" and any(word in inner.lower() for word in _LICENCE_WORDS)
         if wanted and file.parts[0].endswith(".dist-info"):
             _copy(Path(file.locate()), folder / inner)
-            found |= not inner.startswith("sboms")
+            if not inner.startswith("sboms"):
+                found = True
     return found
 
 

@@ -24,6 +24,7 @@ UNNEEDED_MODULES = [
     *("hypothesis", "mypy", "pygame", "pygments", "pytest"),
     # The extras, which are installed with Python only, and what the benchmarks bring.
     *("mcp", "playwright", "pandas", "scipy"),
+    *("tree_sitter_html", "tree_sitter_javascript", "tree_sitter_typescript"),
 ]
 # The app is in English only. A graphics driver needs its own system's C++ runtime, which may be newer than ours.
 # libmvec is part of glibc, and must match the rest of it.

@@ -11,8 +11,10 @@ if os.name == "nt":
 os.environ["SVT_LOG"] = "0"
 
 from runbox_desktop.__main__ import main
-from runbox_desktop.playback.backend import configure_qt
+from runbox_desktop.ui.playback.backend import configure_qt
 from tests import kit
+
+pytest_plugins = ["tests.hangs", "tests.programs"]
 
 configure_qt()
 

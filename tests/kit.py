@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 import pytest
 
-from runbox_desktop.core.result_reader import read_result
+from runbox_desktop.core.runs.result_reader import read_result
 from runbox_desktop.media.sound import read_sound
 
 BITS = 14
@@ -228,8 +228,8 @@ def loudest_ticks(path):
 
 
 def write_game(project, record=(), more="", tuning=""):
-    """A runbox.toml for the harness in recording/game.py."""
-    command = json.dumps([sys.executable, str(Path(__file__).with_name("recording") / "game.py"), *record])
+    """A runbox.toml for the harness in games/game.py."""
+    command = json.dumps([sys.executable, str(Path(__file__).with_name("games") / "game.py"), *record])
     (project / "runbox.toml").write_text(
         f"""version = 1
 

@@ -129,7 +129,7 @@ def test_root_installs_only_what_is_missing_under_its_current_name(bootstrap, ma
 
     assert bootstrap.main(["setup"]) == 0
     update, install = machine.ran("apt-get")
-    assert update == ["apt-get", "update"]
+    assert update == ["apt-get", *bootstrap.APT_OPTIONS, "update"]
     assert install[-4:] == ["--no-install-recommends", "libegl1", "libglib2.0-0t64", "fonts-dejavu-core"]
 
 

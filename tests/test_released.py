@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.recording.project_file import ProjectFile
-from runbox_desktop.recording.tape import Tape
-from runbox_desktop.services import relinking, settings
-from runbox_desktop.services.agreement import has_agreed
-from runbox_desktop.services.inbox import Inbox
-from runbox_desktop.services.project import Project
-from runbox_desktop.sources.recordings.approved import read_approved
-from runbox_desktop.sources.simulation.source import Listing
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.games.config.project_file import ProjectFile
+from runbox_desktop.games.tape import Tape
+from runbox_desktop.services.projects import relinking, settings
+from runbox_desktop.services.projects.agreement import has_agreed
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.verdicts.inbox import Inbox
+from runbox_desktop.sources.runs.approved import read_approved
+from runbox_desktop.sources.simulation.source import BatchListing
 from runbox_desktop.sources.simulation.traces import read_trace
 
 RELEASED = Path(__file__).with_name("released") / "1"
@@ -71,7 +71,7 @@ def test_settings_are_read_and_written_back(relinked, project):
 
 def test_a_batch_is_listed_and_its_trace_replayed(runbox, project):
     folder = Path(shutil.copytree(RELEASED / "batch", project / ".runbox/simulations/first"))
-    (listing := Listing(project)).refresh()
+    (listing := BatchListing(project)).refresh()
     (batch,) = listing.catalog.runs.values()
     assert (batch.label, batch.tally) == ("first", "4 of 4 completed, 0 failed, 0 truncated")
     assert read_trace(folder, 0).steps[-1].metrics == {"gold": 59, "trees": 0, "hives": 0}
@@ -114,3 +114,15 @@ def test_a_project_file_a_tape_an_approved_run_and_a_playtest_are_read(second, r
     listed = runbox("list", "--all")
     played = next(each["key"] for each in listed["items"] if each["kind"] == "playthrough")
     assert (listed["problems"], runbox("show", played)["frames"] > 0) == ([], True)
+
+
+def test_a_store_and_an_export_with_a_choice_by_hand_open_whole(runbox, home, tmp_path, monkeypatch):
+    folder = RELEASED.with_name("3") / "by-hand"
+    (home / "data").mkdir()
+    shutil.copy(folder / "verdicts.sqlite3", home / "data")
+    monkeypatch.setattr(relinking, "project_id", lambda _: "/tmp/dusk-hop")
+    assert runbox("verdict", "relink", "old") == {"added": 2}
+    again = exported(runbox, tmp_path / "again.json")
+    assert again == json.loads((folder / "verdicts.json").read_bytes())
+    assert (again["version"], [each.get("by_hand") for each in again["verdicts"]]) == (3, [None, True])
+    assert runbox("verdict", "import", folder / "verdicts.json") == {"added": 0}

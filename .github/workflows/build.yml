@@ -23,6 +23,46 @@ defaults:
     shell: bash
 
 jobs:
+  engines:
+    strategy:
+      fail-fast: false
+      matrix:
+        godot: [4.3-stable, newest]
+    name: engines, with Godot ${{ matrix.godot }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    env:
+      # Ubuntu's Chromium is a snap, and the runner has Chrome. It has Firefox too.
+      RUNBOX_BROWSER: google-chrome
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+
+      - name: Install LÖVE, FFmpeg for Firefox, a display and what Qt needs
+        run: |
+          sudo --preserve-env=RUNBOX_BROWSER bash .ci/get-programs
+          sudo "$(command -v python)" -B -c 'import runpy; runpy.run_path("packaging/bootstrap.py")["ensure_system_libraries"]()'
+
+      - name: Download Godot
+        env:
+          GH_TOKEN: ${{ github.token }}
+          RELEASE: ${{ matrix.godot }}
+        run: |
+          cd "$RUNNER_TEMP"
+          if [[ $RELEASE == newest ]]; then
+            RELEASE=$(gh release list --repo godotengine/godot --json tagName --jq '.[].tagName' | grep '^4\..*-stable$' | sed 's/-stable$//' | sort -V | tail -n 1)-stable
+          fi
+          program=Godot_v${RELEASE}_linux.x86_64
+          gh release download "$RELEASE" --repo godotengine/godot --pattern "$program.zip"
+          unzip "$program.zip"
+          echo "GODOT=$PWD/$program" >>"$GITHUB_ENV"
+
+      - name: Test
+        run: bash .ci/run engine
+
   check:
     strategy:
       fail-fast: false
@@ -31,7 +71,7 @@ jobs:
         job: [test, build]
     name: ${{ matrix.job }} on ${{ matrix.os }}
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -48,7 +88,7 @@ jobs:
 
       - name: Test
         if: matrix.job == 'test'
-        run: bash .ci/run
+        run: bash .ci/run lint quick slow
 
       - name: Build
         if: matrix.job == 'build'

@@ -12,7 +12,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import pygame
 
-from runbox_desktop.record import Recorder, RecordError, tuning
+from runbox_desktop.record import ByHand, Recorder, RecordError, tuning
 
 TICK_RATE, TICKS = 60, 150
 JUMP_TICKS = {"gap": 30, "late": 33}
@@ -24,8 +24,8 @@ TUNING_FILE = Path(__file__).with_name("tuning.json")
 
 @dataclass
 class Hero:
-    gravity: float
-    jump_speed: float
+    values: dict[str, float]
+    """They are read on every tick, so that a slider can change them while you play."""
     x: float = 40
     y: float = GROUND
     fall_speed: float = 0
@@ -40,14 +40,16 @@ class Hero:
         if not self.airborne:
             if not jump:
                 return None
-            self.airborne, self.fall_speed = True, -self.jump_speed
+            self.airborne = True
+            self.fall_speed = -self.values["jump_speed"]
             return "jump"
         rising = self.fall_speed < 0
-        self.fall_speed += self.gravity / TICK_RATE
+        self.fall_speed += self.values["gravity"] / TICK_RATE
         self.y = min(self.y + self.fall_speed / TICK_RATE, GROUND)
         if self.y < GROUND:
             return "apex" if rising and self.fall_speed >= 0 else None
-        self.airborne, self.alive = False, self.x >= GAP_RIGHT
+        self.airborne = False
+        self.alive = self.x >= GAP_RIGHT
         return "land" if self.alive else "death"
 
 
@@ -60,8 +62,9 @@ def draw(screen: pygame.Surface, hero: Hero) -> None:
 
 
 def record(root: Path, label: str | None, values: dict[str, float]) -> str:
-    hero, screen = Hero(values["gravity"], values["jump_speed"]), pygame.Surface((WIDTH, HEIGHT))
-    claims = {"reach": RUN_SPEED * 2 * hero.jump_speed / hero.gravity}
+    hero = Hero(values)
+    screen = pygame.Surface((WIDTH, HEIGHT))
+    claims = {"reach": RUN_SPEED * 2 * values["jump_speed"] / values["gravity"]}
     with Recorder("hop", "gap", root=root, tick_rate=TICK_RATE, label=label, tuning=values, claims=claims) as run:
         while run.tick < TICKS:
             if happened := hero.step(jump=run.tick == JUMP_TICKS[run.scenario]):
@@ -76,13 +79,25 @@ def record(root: Path, label: str | None, values: dict[str, float]) -> str:
 
 def play(values: dict[str, float]) -> None:
     """Space jumps."""
-    screen, clock = pygame.display.set_mode((WIDTH, HEIGHT), pygame.SCALED), pygame.Clock()
-    hero = Hero(values["gravity"], values["jump_speed"])
-    while not any(event.type == pygame.QUIT for event in pygame.event.get()):
+    screen = pygame.display.set_mode((WIDTH, HEIGHT), pygame.SCALED)
+    clock = pygame.Clock()
+    pygame.font.init()
+    font = pygame.font.Font(None, 18)
+    hero = Hero(values)
+    hand = ByHand(values)
+    while True:
+        label = hand.update()
+        for event in pygame.event.get():
+            if event.type == pygame.QUIT:
+                return
+            if event.type == pygame.KEYDOWN:
+                hand.press(pygame.key.name(event.key))
         if hero.x > WIDTH or not hero.alive:
-            hero = Hero(hero.gravity, hero.jump_speed)
+            hero = Hero(values)
         hero.step(jump=pygame.key.get_pressed()[pygame.K_SPACE])
         draw(screen, hero)
+        for row, line in enumerate(label.splitlines()):
+            screen.blit(font.render(line, True, "white"), (8, 8 + 16 * row))
         pygame.display.flip()
         clock.tick(TICK_RATE)
 
@@ -100,7 +115,10 @@ def main() -> None:
         parser.error("--gravity must be above 0")
     values["gravity"] = arguments.gravity
     try:
-        play(values) if arguments.play else print(record(arguments.root, arguments.label, values))
+        if arguments.play:
+            play(values)
+        else:
+            print(record(arguments.root, arguments.label, values))
     except RecordError as error:
         sys.exit(str(error))
 

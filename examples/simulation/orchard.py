@@ -35,7 +35,12 @@ class Orchard:
     def actions(self) -> list[str]:
         if self.season == SEASONS:
             return []
-        return ["fish"] + ["plant"] * (self.gold >= TREE_PRICE) + ["hive"] * (self.gold >= HIVE_PRICE)
+        actions = ["fish"]
+        if self.gold >= TREE_PRICE:
+            actions.append("plant")
+        if self.gold >= HIVE_PRICE:
+            actions.append("hive")
+        return actions
 
     def play(self, action: str) -> None:
         # All are rolled whatever the action, so that one seed gives every strategy the same seasons.
@@ -43,10 +48,13 @@ class Orchard:
         if action == "fish":
             self.gold += 2 + int(catch * 10)
         elif action == "plant":
-            self.gold, self.trees = self.gold - TREE_PRICE, self.trees + 1
+            self.gold -= TREE_PRICE
+            self.trees += 1
         else:
-            self.gold, self.hives = self.gold - HIVE_PRICE, self.hives + 1
-        self.gold += self.trees * (FRUIT if weather < 0.65 else 0)
+            self.gold -= HIVE_PRICE
+            self.hives += 1
+        if weather < 0.65:
+            self.gold += self.trees * FRUIT
         # The flaw: every hive adds to the yield of every other.
         swarm = self.hives if self.mended else self.hives * (self.hives + 1) // 2
         self.gold += round(swarm * flowers * HONEY)
@@ -54,7 +62,9 @@ class Orchard:
 
     def score(self, action: str, favourite: str) -> int:
         """Buy the favourite while it can still pay for itself, and fish otherwise."""
-        return 2 if action == favourite and self.season < SEASONS // 2 else int(action == "fish")
+        if action == favourite and self.season < SEASONS // 2:
+            return 2
+        return 1 if action == "fish" else 0
 
     def observation(self) -> dict[str, Any]:
         state = f"{self.seed} {self.season} {self.gold} {self.trees} {self.hives}"

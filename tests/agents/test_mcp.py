@@ -14,17 +14,20 @@ import pytest
 from mcp import Client, StdioServerParameters
 from PIL import Image
 
-from runbox_desktop.mcp.handles import Handles, Result
+from runbox_desktop.games.config.project_file import ProjectFile
+from runbox_desktop.mcp.handles import Handles, ToolOutput
 from runbox_desktop.mcp.paging import PAGE_CHARACTERS, pages_of
-from runbox_desktop.recording.project_file import ProjectFile
-from runbox_desktop.services.agreement import agree_by_typing
-from runbox_desktop.services.finishing import read_run
-from runbox_desktop.services.project import Project
-from runbox_desktop.sources.recordings.approved import write_approved
+from runbox_desktop.services.projects.agreement import agree_by_typing
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.recording.finishing import read_run
+from runbox_desktop.services.verdicts.inbox import Inbox
+from runbox_desktop.sources.runs.approved import write_approved
 from runbox_desktop.verdicts.store import Store
 from tests import kit
 
-TOOLS = "list_runs show_run compare_runs look check record ask answer preferred gate playtest poll"
+TOOLS = (
+    "list_runs show_run compare_runs look check record preview fit leeway reach ask answer preferred gate playtest poll"
+)
 
 
 def converse(project, talk):
@@ -38,6 +41,7 @@ def converse(project, talk):
     anyio.run(run)
 
 
+@pytest.mark.slow
 def test_an_agent_reads_looks_and_asks_and_records_only_what_was_agreed(project, clips):
     kit.write_game(project)
     kit.write_tracked(project, "hop/gap/a", clips("plain.mp4"))
@@ -67,8 +71,16 @@ def test_an_agent_reads_looks_and_asks_and_records_only_what_was_agreed(project,
         asked = await call("ask", a="a", b="b", question="--help")
         assert (await call("answer", question_id=asked["question_id"]))["state"] == "waiting"
         assert "Nobody has agreed" in await refusal("record", game="hop")
+        assert "Nobody has agreed" in await refusal("preview", game="hop", scenario="gap")
+        assert "Nobody has agreed" in await refusal("fit", game="hop", scenario="gap", want={"a": 1}, over=["gravity"])
         agree_by_typing(Project.at(project), "hop", "record", ProjectFile(project).game("hop").record)
         assert (await call("record", game="hop", scenario="gap", set={"gravity": 1000}))["runs"][0]["measured"] == 120
+        previews = (await call("preview", game="hop", scenario="gap", over={"gravity": "900,2400"}))["previews"]
+        assert [each["passed"] for each in previews] == [True, False]
+        assert "has no goal" in await refusal("leeway", game="hop", scenario="gap")
+        assert "has no goal" in await refusal("reach", game="hop", scenario="gap", max_ticks=9)
+        assert "outside the project" in await refusal("preview", game="hop", scenario="gap", over={"fate": "a,../b"})
+        assert "no measure" in await refusal("fit", game="hop", scenario="gap", want={"a": 1}, over=["gravity"])
         assert "no scenario" in await refusal("record", game="hop", scenario="../../x")
         write_approved(project, read_run(project / ".harness-out/hop/gap/a"), None, ())
         kit.write_game(project, ["--other"])
@@ -78,10 +90,33 @@ def test_an_agent_reads_looks_and_asks_and_records_only_what_was_agreed(project,
     assert not Store().projects()
 
 
+@pytest.mark.slow
+def test_an_agent_asks_for_a_choice_by_hand_which_starts_no_game_and_gives_no_verdict(project):
+    (project / "runbox.toml").write_text(
+        'version = 1\n[games.hop]\nplay = ["no-such-game"]\n[games.hop.tuning]\ngravity = 900\n'
+    )
+    for name, gravity, seed in (("a", 900, 1), ("b", 1200, 1), ("reseeded", 1200, 2)):
+        kit.write_run(project, f"hop/gap/{name}", tuning={"gravity": gravity}, seed=seed)
+
+    async def talk(client):
+        refused = await client.call_tool("ask", {"a": "a", "b": "reseeded", "by_hand": True})
+        assert refused.is_error
+        assert "their seed" in refused.content[0].text
+        asked = await client.call_tool("ask", {"a": "a", "b": "b", "by_hand": True, "blind": True})
+        question_id = json.loads(asked.content[0].text)["question_id"]
+        question = Inbox(Project.at(project).id).get(question_id)
+        assert (question.by_hand, question.blind) == (True, True)
+        reply = json.loads((await client.call_tool("answer", {"question_id": question_id})).content[0].text)
+        assert (reply["state"], reply["by_hand"]) == ("waiting", False)
+
+    converse(project, talk)
+    assert not Store().projects()
+
+
 def test_long_work_gives_a_handle_and_then_its_reply():
     with closing(Handles()) as handles:
         go = threading.Event()
-        running = handles.start(lambda: go.wait() and Result(pages_of({"done": True})), wait=0).structured_content
+        running = handles.start(lambda: go.wait() and ToolOutput(pages_of({"done": True})), wait=0).structured_content
         go.set()
         assert running["state"] == "running"
         assert handles.poll(running["handle"], 1, 20).structured_content["done"]

@@ -3,11 +3,11 @@ import re
 import shlex
 from pathlib import Path
 
-from runbox_desktop.recording.project_file import ProjectFile
-from runbox_desktop.services.inbox import Inbox
-from runbox_desktop.services.judging import Occasion
-from runbox_desktop.services.project import Project
-from runbox_desktop.services.snapshot import ProjectSnapshot
+from runbox_desktop.games.config.project_file import ProjectFile
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.projects.snapshot import ProjectSnapshot
+from runbox_desktop.services.verdicts.inbox import Inbox
+from runbox_desktop.services.verdicts.judging import Occasion
 from runbox_desktop.system.folders import resource
 
 

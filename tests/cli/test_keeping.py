@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from runbox_desktop.verdicts.rows import EXPORT_VERSION
 from tests.kit import jump, write_run
 
 
@@ -74,9 +75,11 @@ def test_an_import_merges_by_time(runbox, tmp_path):
         (lambda file: json.dumps(file)[:-30], "cut off"),
         (lambda file: file["verdicts"][1].update(at="9000-01-01T00:00:00Z") or file, "is dated 9000"),
         (lambda file: "[]", "not a file that"),
-        (lambda file: file | {"version": 3}, "Upgrade"),
+        (lambda file: file | {"version": EXPORT_VERSION + 1}, "Upgrade"),
         (lambda file: file | {"verdicts": None}, "verdicts:"),
         (lambda file: file["verdicts"][1].update(mark="loved") or file, "verdicts[1].mark"),
+        (lambda file: file["verdicts"][1].update(ruling="confirmed") or file, 'verdicts[1] can\'t have "ruling"'),
+        (lambda file: file["verdicts"][1].pop("kind") and file, 'verdicts[1] lacks "kind"'),
         (lambda file: file["verdicts"][1].update(runs=[]) or file, "about 0 runs"),
         (lambda file: file["verdicts"][1].pop("id") and file, 'lacks "id"'),
         (lambda file: file["verdicts"][1].update(id=file["verdicts"][0]["id"]) or file, "two different verdicts"),

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from runbox_desktop.core.verdict import Judged, Verdict
-from runbox_desktop.services.project import Project
+from runbox_desktop.core.verdicts.verdict import Judged, new_verdict
+from runbox_desktop.services.projects.project import Project
 from runbox_desktop.verdicts.store import Store
 from tests.kit import link, write_run
 
@@ -39,7 +39,7 @@ def test_restore_takes_all_that_any_sound_backup_holds(runbox):
 
 
 def test_a_verdict_from_the_future_spoils_nothing_after_it(runbox, project, tmp_path, monkeypatch):
-    early = Verdict.new(
+    early = new_verdict(
         source="window", kind="pin", runs=(Judged(key="x/y/z", label="z"),), at=datetime(2090, 1, 1, tzinfo=UTC)
     )
     Store().append(Project.at(project).id, [early])
@@ -144,7 +144,7 @@ def test_a_backup_that_was_spoiled_is_made_anew_by_the_next_verdict(runbox):
 def test_a_date_in_the_future_does_not_decide_which_clip_is_kept(runbox, project, clips, home, ahead):
     folder, old = write_run(project, "g/s/a", clips("plain.mp4")), clips("plain.mp4").read_bytes()
     if ahead == "a verdict":
-        pin = Verdict.new(
+        pin = new_verdict(
             source="window", kind="pin", runs=(Judged(key="x/y/z", label="z"),), at=datetime(2090, 1, 1, tzinfo=UTC)
         )
         Store().append(Project.at(project).id, [pin])

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from runbox_desktop.core.track_format import NamedMeasure
-from runbox_desktop.recording.project_file import set_measure
+from runbox_desktop.core.tracks.track_format import NamedMeasure
+from runbox_desktop.games.config.project_file import set_measure
 from tests import kit
 
 MEASURES = """# Ours.
@@ -84,6 +84,7 @@ def test_bad_tracks_and_a_bad_measure_hide_nothing_else(runbox, project):
     assert runbox("show", "high")["measures"]["height"]["value"] == 20
 
 
+@pytest.mark.slow
 def test_a_liked_run_keeps_its_tracks_and_sound(runbox, project, tmp_path):
     runbox("verdict", "set", "low", "liked")
     shutil.rmtree(project / ".harness-out/game/gap/low")

@@ -46,7 +46,7 @@ def test_what_cannot_be_judged_is_refused(runbox, project):
     assert "failed" in runbox.refusal("verdict", "prefer", "stock", "heavy")
     assert "different input" in runbox.refusal("verdict", "prefer", "stock", "other")
     assert "two different runs" in runbox.refusal("verdict", "prefer", "stock", "stock")
-    assert not any(runbox("verdict", "list").values())
+    assert runbox("verdict", "list") == {"verdicts": [], "choices": [], "tick_notes": [], "ballots": [], "tally": []}
 
 
 def test_a_verdict_says_when_its_run_has_changed_or_is_gone(runbox, project, monkeypatch):

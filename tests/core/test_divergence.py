@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runbox_desktop.core.comparison import Comparison
+from runbox_desktop.core.comparing.comparison import Comparison
 from tests import kit
 from tests.kit import run_of
 

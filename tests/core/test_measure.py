@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runbox_desktop.core.comparison import Comparison
+from runbox_desktop.core.comparing.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.presentation.numbers import amount, difference
+from runbox_desktop.sources.table import changes_of
 from tests.kit import jump, run_of
 
 
@@ -25,6 +26,16 @@ def test_drift_is_held_against_the_claim():
 def test_a_jump_to_the_left_is_signed_and_its_drift_is_not():
     run = run_of(events=jump(-110), claims={"reach": 100})
     assert (run.measured, run.drift) == (-110, 10)
+
+
+def test_a_missing_jump_is_remarked_on_only_where_one_is_expected():
+    def remarks(**of_a):
+        return changes_of(Comparison.of(run_of(**of_a), run_of("game/gap/2", events=[]))).remarks
+
+    assert remarks(events=[]) == []
+    assert remarks() == ["B is not measured: no jump event."]
+    assert "A is not measured: no jump event." in remarks(events=[], claims={"reach": 100})
+    assert "A is not measured: no fire event." in remarks(events=[], measure=VOLLEY)
 
 
 def test_a_death_abandons_the_span():

@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
-from runbox_desktop.core.events import Event
-from runbox_desktop.core.measure import MeasureRule, measure
-from runbox_desktop.core.named_measures import work_out
-from runbox_desktop.core.track_format import NamedMeasure
-from runbox_desktop.core.tracks import Track, Tracks, first_differences
+from runbox_desktop.core.runs.events import Event
+from runbox_desktop.core.tracks.measure import MeasureRule, measure
+from runbox_desktop.core.tracks.named_measures import work_out
+from runbox_desktop.core.tracks.track_format import NamedMeasure
+from runbox_desktop.core.tracks.tracks import Track, Tracks, first_differences
 
 
 def tracks_of(**columns):

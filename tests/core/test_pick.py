@@ -4,17 +4,17 @@ import random
 
 import pytest
 
-from runbox_desktop.core.pick import Pick
-from runbox_desktop.core.verdict import Judged, Verdict
+from runbox_desktop.core.tuning.pick import Pick
+from runbox_desktop.core.verdicts.verdict import Judged, new_verdict
 
 
 def start_of(names):
-    return Verdict.new(kind="pick", source="window", runs=tuple(Judged(key=f"g/s/{n}", label=n) for n in names))
+    return new_verdict(kind="pick", source="window", runs=tuple(Judged(key=f"g/s/{n}", label=n) for n in names))
 
 
 def choice(start, a, b, answer):
     runs = {run.label: run for run in start.runs}
-    return Verdict.new(kind="choice", source="window", runs=(runs[a], runs[b]), answer=answer, pick=start.id)
+    return new_verdict(kind="choice", source="window", runs=(runs[a], runs[b]), answer=answer, pick=start.id)
 
 
 def pick_of(names, *choices):

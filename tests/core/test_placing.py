@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runbox_desktop.core.clip_timing import ClipTiming, spread_out
-from runbox_desktop.core.placing import GameSetting, choice_key
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.timing.clip_timing import ClipTiming, spread_out
+from runbox_desktop.core.timing.placing import GameSetting, choice_key
+from runbox_desktop.core.timing.timebase import Timebase
 from runbox_desktop.presentation.wording import picture_remarks
 from tests.kit import run_of
 

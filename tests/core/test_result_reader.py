@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from runbox_desktop.core.findings import Unreadable
-from runbox_desktop.core.result_reader import MAX_BYTES, read_result
+from runbox_desktop.core.problems import Unreadable
+from runbox_desktop.core.runs.result_reader import MAX_BYTES, read_result
 from tests.kit import jump, result
 
 CLEAN = result(

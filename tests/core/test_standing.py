@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from runbox_desktop.core.pick import Pick
-from runbox_desktop.core.standing import Verdicts, listed_key
-from runbox_desktop.core.verdict import Judged, Verdict
+from runbox_desktop.core.tuning.pick import Pick
+from runbox_desktop.core.verdicts.standing import Verdicts, listed_key
+from runbox_desktop.core.verdicts.verdict import Judged, new_verdict, pick_of
 
 RUNS = [Judged(key=f"g/s/{key}", label=key, digest=digest) for key, digest in ("a1", "a2", "b1", "c1", "d1")]
 
@@ -37,23 +37,26 @@ def random_log(dice):
                 "pick": pick and pick.id,
             }
         moment = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=at)
-        log.append(Verdict.new(id=str(at), at=moment, source="window", kind=kind, **fields))
+        log.append(new_verdict(id=str(at), at=moment, source="window", kind=kind, **fields))
     return log
 
 
 def replayed(log, owners):
     undone = set()
     for each in reversed(log):
-        undone |= set() if each.id in undone else {each.undoes}
+        undone |= {each.undoes} if each.kind == "undo" and each.id not in undone else set()
     log = [each for each in log if each.id not in undone]
-    picks = [Pick.of(start, [each for each in log if each.pick == start.id]) for start in log if start.kind == "pick"]
+    picks = [
+        Pick.of(start, [each for each in log if pick_of(each) == start.id]) for start in log if start.kind == "pick"
+    ]
     last = {each.about: each.winner for each in log if each.kind == "choice" and not each.pick}
     finals = [pick.choices[-1] for pick in picks if pick.winner]
     state = {}
     for each in log:
-        likes = each in finals or (each.winner and not each.pick and last[each.about] == each.winner)
+        winner = each.winner if each.kind == "choice" else None
+        likes = each in finals or (winner and not each.pick and last[each.about] == winner)
         if likes or each.kind in ("mark", "note"):
-            key = listed_key(owners, *(each.winner or each.runs[0]).identity)
+            key = listed_key(owners, *(winner or each.runs[0]).identity)
             mark, note = state.get(key, (None, ""))
             if likes:
                 state[key] = "liked", note or each.note or ""

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from runbox_desktop.core.clip_timing import ClipTiming
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.stutter import picture_faults
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.timing.clip_timing import ClipTiming
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.timing.stutter import picture_faults
+from runbox_desktop.core.timing.timebase import Timebase
 from tests.kit import run_of
 
 
@@ -21,6 +21,13 @@ def faults(is_new, end="land", **fields):
 @pytest.mark.parametrize("held", range(2, 31))
 def test_no_length_of_hold_goes_unnoticed(held):
     assert faults(lambda at: at % held == 0)
+
+
+def test_a_run_that_the_app_filmed_tick_by_tick_can_freeze_but_has_no_late_pictures():
+    notes = {"version": 1, "warnings": [], "drawn": True}
+    assert faults(lambda at: at % 6 == 0, runbox_notes=notes) == []
+    assert faults(lambda at: at < 50, runbox_notes=notes) == ["frozen-picture"]
+    assert faults(lambda at: at % 6 == 0, runbox_notes={"version": 1, "warnings": []}) == ["repeated-pictures"]
 
 
 @pytest.mark.parametrize("span", [{"measure": {"axis": "frame"}}, {"end": "death"}])

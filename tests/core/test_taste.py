@@ -1,13 +1,15 @@
 import numpy as np
+import pytest
 
 from benchmarks.tuner import trial
-from runbox_desktop.core.taste import Preference, Taste, next_pair
+from runbox_desktop.core.tuning.taste import Preference, Taste, next_pair
 
 
 def snap(points):
     return points.clip(0, 1).round(1)
 
 
+@pytest.mark.slow
 def test_it_comes_nearer_than_random_pairs():
     ours, chance = (
         np.median([trial(seed, 2, 20, method).regret for seed in range(30)]) for method in ("window", "random")

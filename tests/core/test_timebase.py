@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runbox_desktop.core.clip_timing import ClipTiming
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.timebase import Timebase
-from runbox_desktop.core.transport import Transport
+from runbox_desktop.core.timing.clip_timing import ClipTiming
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.timing.timebase import Timebase
+from runbox_desktop.core.timing.transport import Transport
 from tests.kit import run_of
 
 UNSET = GameSetting()
@@ -111,8 +111,26 @@ def test_play_stops_at_the_end_or_goes_round():
     each = transport(timebase(112))
     each.play(Fraction(0))
     each.advance(Fraction(2))
-    assert (each.tick, each.playing) == (112, False)
+    assert (each.tick, each.playing) == (111, False)
     each.looping = True
     each.play(Fraction(2))
     each.advance(Fraction(4))
-    assert (each.tick, each.playing) == (7, True)
+    assert (each.tick, each.playing) == (8, True)
+
+
+def test_play_ends_on_the_last_picture_unless_the_clip_stopped_early():
+    assert transport(timebase(112)).bounds == (0, 111)
+    assert transport(timebase(38, 20, capture_stride=3)).bounds == (0, 111)
+    assert transport(timebase(112), timebase(130, frames=130)).bounds == (0, 129)
+    assert transport(timebase(112), Timebase.of(run_of(), None, UNSET)).bounds == (0, 111)
+    assert transport(timebase(60, capture_stride=1)).bounds == (0, 112)
+
+
+@pytest.mark.parametrize(("late", "reached"), [(0, 2), (3, 4), (8, 9), (40, 9)])
+def test_after_a_late_picture_play_skips_a_few_ticks_before_it_slows_down(late, reached):
+    each = transport(timebase(600, frames=600))
+    each.play(Fraction(0))
+    each.advance(Fraction(1, 60))
+    each.skip_ahead(Fraction(1 + late, 60))
+    each.advance(Fraction(1 + max(late, 1), 60))
+    assert each.tick == reached

@@ -4,7 +4,7 @@ import pytest
 
 from runbox_desktop.demo import catapult, platformer
 
-STOCK = platformer.Tuning()
+STOCK = platformer.PlatformerTuning()
 
 
 def first(run, name):
@@ -43,8 +43,8 @@ def test_a_wall_stops_a_hero_who_jumps_too_low():
 
 
 def test_stones_overlap_in_the_air_and_drag_costs_range():
-    volley = catapult.play(catapult.Tuning(), seed=1)
-    vacuum = catapult.play(catapult.Tuning(drag=0), seed=1)
+    volley = catapult.play(catapult.CatapultTuning(), seed=1)
+    vacuum = catapult.play(catapult.CatapultTuning(drag=0), seed=1)
 
     assert [event.name for event in volley.outcome.events] == ["launch"] * 3 + ["impact"] * 3
     assert first(volley, "impact").x < first(vacuum, "impact").x
@@ -52,7 +52,7 @@ def test_stones_overlap_in_the_air_and_drag_costs_range():
 
 
 def test_a_stone_that_leaves_the_picture_is_lost_and_fails_the_run():
-    outcome = catapult.play(catapult.Tuning(launch_speed=900), seed=1).outcome
+    outcome = catapult.play(catapult.CatapultTuning(launch_speed=900), seed=1).outcome
 
     assert {event.name for event in outcome.events} == {"launch", "lost"}
     assert not outcome.checks[0].ok

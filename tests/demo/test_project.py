@@ -1,4 +1,5 @@
 import json
+import shutil
 from datetime import UTC, datetime
 
 import av
@@ -25,6 +26,26 @@ def first(run, name):
 def picture(run, index):
     with av.open(str(run["folder"] / "clip.mp4")) as clip:
         return next(frame for at, frame in enumerate(clip.decode(video=0)) if at == index).to_ndarray(format="rgb24")
+
+
+@pytest.mark.slow
+def test_the_platformer_plays_its_tape_and_is_held_to_its_goal(runs, runbox, tmp_path):
+    sample = tmp_path / "sample"
+    shutil.copytree(runs[0]["folder"].parents[3], sample, ignore=shutil.ignore_patterns(".harness-out"))
+
+    def recorded():
+        _, out, _ = runbox.bare("record", "dusk-hop", "pit-jump", "--json", "--root", sample)
+        (run,) = json.loads(out)["runs"]
+        return json.loads((sample / ".harness-out" / run["key"] / "result.json").read_text("utf-8"))
+
+    stock = recorded()
+    assert stock["checks"][-1] == {"name": "goal", "ok": True, "detail": None}
+    assert stock["events"] == runs[-2]["events"]
+    tape = sample / "tapes/dusk-hop/pit-jump.toml"
+    tape.write_text(tape.read_text().replace("[54, 112]", "[20, 30]"))
+    assert "“state = dead” happened" in recorded()["checks"][-1]["detail"]
+    shutil.rmtree(sample / "tapes")
+    assert recorded()["events"] == stock["events"]
 
 
 def test_every_run_is_consistent(runs):
@@ -90,7 +111,7 @@ def test_the_hero_is_drawn_where_the_event_says(runs):
 @pytest.mark.parametrize("stride", [1, 3])
 def test_a_picture_shows_its_own_tick(runs, stride):
     run = [run for run in runs if run["capture_stride"] == stride][-1]
-    played = platformer.play(platformer.Tuning(**run["tuning"]))
+    played = platformer.play(platformer.PlatformerTuning(**run["tuning"]))
     shown = picture(run, 63 // stride).astype(int)
 
     def wrong_pixels(tick):

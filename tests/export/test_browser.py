@@ -1,18 +1,20 @@
 import pytest
 
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.timing.timebase import Timebase
+from runbox_desktop.core.verdicts.standing import Verdicts
 from runbox_desktop.export.page import export_html
 from runbox_desktop.export.sides import Side
 from runbox_desktop.media.playable import prepare
 from tests import kit
-from tests.export.chromium import READER
+from tests.export.reader import READER, reader_at
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.engine
 
 STEP = "look(); for (let tick = 1; tick <= 112; tick++) { press('ArrowRight'); await reach(tick); look(); } return seen"
 EVERY_TICK = [name for name, how in kit.RECIPES.items() if "draw" not in how and not name.startswith(("stride", "one"))]
+# An export encodes every kind of clip anew, so what differs between the kinds shows in one browser.
+in_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 @pytest.fixture
@@ -34,6 +36,18 @@ def visit(browser, tmp_path):
     return visit
 
 
+def test_stepping_either_way_over_keyframes_shows_the_picture_of_the_tick(side, visit):
+    script = """
+    new MutationObserver(look).observe(counter, { childList: true });
+    for (let tick = 1; tick <= 22; tick++) { press("ArrowRight"); await reach(tick); }
+    press("End"); await reach(112);
+    for (let tick = 111; tick >= 98; tick--) { press("ArrowLeft"); await reach(tick); }
+    return seen"""
+    ticks = [*range(1, 23), *range(112, 97, -1)]
+    assert visit(side("plain.mp4"), side("long.mp4"), script) == [[tick, min(tick, 111), tick] for tick in ticks]
+
+
+@in_chromium
 @pytest.mark.parametrize("names", list(zip(EVERY_TICK[::2], [*EVERY_TICK[1::2], "plain.mp4"], strict=False)), ids=str)
 def test_stepping_shows_no_wrong_picture(side, visit, names):
     def expected(name, tick):
@@ -82,8 +96,7 @@ def test_a_loop_goes_round_and_a_click_goes_to_its_tick(side, visit, browser):
     await new Promise((done) => new MutationObserver(done).observe(counter, { childList: true }));
     press("Home"); await reach(0);
     const { left, right, top } = document.getElementById("lanes").getBoundingClientRect();
-    return { x: (left + 28 + right - 10) / 2, y: top + 10 }"""
+    return [(left + 28 + right - 10) / 2, top + 10]"""
     middle = visit(side("plain.mp4"), side("plain.mp4"), script)
-    for kind in ("mousePressed", "mouseReleased"):
-        browser.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **middle)
-    assert browser.run(READER.replace("reach(0)", "reach(56)") + "look(); return seen") == [[56, 56, 56]]
+    browser.drag(middle, middle)
+    assert browser.run(reader_at(56) + "look(); return seen") == [[56, 56, 56]]

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.placing import GameSetting
-from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.timebase import Timebase
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.core.timing.timebase import Timebase
+from runbox_desktop.core.verdicts.standing import Verdicts
 from runbox_desktop.export.page import export_html
 from runbox_desktop.export.pictures import export_png, export_video
 from runbox_desktop.export.sheet import export_csv, text_cell
@@ -29,6 +29,7 @@ def numbers_on(board):
     return [kit.number_in(board[56:399, left : left + 640]) for left in (20, 680)]
 
 
+@pytest.mark.slow
 def test_a_video_has_the_right_pictures_on_every_tick_in_real_time(runbox, pair, tmp_path):
     runbox("export", "video", "a", "b", "-o", tmp_path / "out.mp4")
     with av.open(str(tmp_path / "out.mp4")) as video:
@@ -77,6 +78,25 @@ def test_a_table_has_whole_numbers_and_no_formulas(runbox, project, tmp_path):
     assert (a["tuning.gravity"], a["tuning.mode"], b["tuning.mode"]) == ("-9.8", "'@x", "")
     assert (b["delta_measured"], b["verdict"], b["note"]) == ("-1.3", "liked", '\'+good,\n"très"')
     assert [text_cell(each) for each in ("", "a=b", " =1", "\tx")] == ["", "a=b", "' =1", "'\tx"]
+
+
+def test_a_table_names_its_numbers_after_the_columns_that_it_always_had(runbox, project, tmp_path):
+    (project / "runbox.toml").write_text(
+        'version = 1\n[games.game]\nlead = "height"\n[games.game.measures]\n'
+        'height = { from = "jump", to = "land", track = "hero.y", take = "range" }\n'
+    )
+    kit.write_tracked(project, "game/gap/low", air=20)
+    kit.write_tracked(project, "game/gap/high", air=40, minute=1)
+    kit.write_run(project, "other/gap/plain", minute=2, events=kit.jump(100), measure={"axis": "frame"})
+    runbox("export", "csv", "-o", tmp_path / "out.csv")
+    titles, *rows = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert (titles[9], titles[19:22]) == ("measured", ["warnings", "measures.height", "units.height"])
+    assert [row[22:] for row in (titles, *rows)] == [
+        ["measured_name", "leading_name", "leading", "leading_unit", "delta_leading"],
+        ["jump to land, frame", "jump to land, frame", "31.0", "", ""],
+        ["jump to land, x", "height", "20.0", "px", "10.0"],
+        ["jump to land, x", "height", "10.0", "px", ""],
+    ]
 
 
 @pytest.mark.parametrize("kind", ["html", "video", "png", "csv"])

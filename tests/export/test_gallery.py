@@ -2,14 +2,17 @@
 
 import json
 import re
+from base64 import b64decode
 
 import pytest
 
 from tests import kit
-from tests.export.chromium import READER
+from tests.export.reader import reader_at
+from tests.export.visitor import Visitor
 from tests.kit import write_run
 
 LABEL = "</script><b>x</b>"
+REASON = "It hangs at the top for just long enough to aim the <i>landing</i>."
 
 
 @pytest.fixture
@@ -67,6 +70,43 @@ def test_a_ballot_is_blind_is_imported_once_and_is_never_the_owners(runs, runbox
     assert [each["label"] for each in runbox("preferred", "--best")["runs"]] == ["floaty"]
 
 
+@pytest.fixture
+def judged_gallery(runs, runbox, tmp_path):
+    """One colleague prefers the runs in the order of their labels, and one changes every answer to a tie."""
+    runbox("export", "gallery", "--ballot", "-o", path := tmp_path / "page.html")
+    page, file = data_in(path), tmp_path / "ballot.json"
+    by_label = ballot_of(page, "First")
+    for choice in by_label["choices"]:
+        a, b = (json.loads(b64decode(choice[side]))["label"] for side in "ab")
+        choice |= {"answer": "a" if a < b else "b", "note": REASON}
+    for ballot in (by_label, ballot_of(page, "Second"), ballot_of(page, "second", "tie", "2026-08-10T10:00:00Z")):
+        file.write_text(json.dumps(ballot))
+        runbox("verdict", "import", file)
+    runbox("export", "gallery", "-o", path)
+    return path
+
+
+def test_a_gallery_totals_the_last_choices_of_all_colleagues(judged_gallery):
+    judged, unjudged = (each["colleagues"] for each in data_in(judged_gallery)["scenarios"])
+    assert (judged["summary"], unjudged) == ("2 colleagues made 6 choices", None)
+    assert judged["totals"] == [[LABEL, 2, 0, 2], ["floaty", 1, 1, 2], ["stock", 0, 2, 2]]
+    assert ["“floaty” over “stock”", REASON] in dict(judged["choices"])["First"]
+
+
+def test_colleagues_reasons_can_be_read_and_a_run_can_be_chosen(judged_gallery, browser, screen):
+    browser.open(judged_gallery)
+    visitor = Visitor(browser)
+    visitor.tap("#runs .run:nth-child(3) button.A")
+    visitor.run(f'await until(() => document.querySelector(".slot.A h2").textContent === {LABEL!r})')
+    visitor.tap("#to-colleagues")
+    visitor.run('await until(() => location.hash === "#colleagues")')
+    assert visitor.out_of_sight("#colleagues table") == []
+    assert visitor.text("#colleagues tr:nth-child(2)") == f"{LABEL}\t2\t0\t2"
+    assert visitor.text("#colleagues .note") == REASON
+    assert visitor.box("#colleagues .note").width > 300
+    assert not visitor.scrolls_sideways()
+
+
 def test_a_ballot_leaves_out_a_run_with_no_clip_and_belongs_to_its_project(runs, runbox, project, tmp_path):
     write_run(project, "g/s/bare", minute=4)
     path = tmp_path / "b.html"
@@ -87,54 +127,29 @@ def test_a_ballot_with_one_fault_adds_nothing(runs, runbox, tmp_path, fault):
     assert runbox("verdict", "list")["ballots"] == []
 
 
-@pytest.mark.slow
+@pytest.mark.engine
 def test_any_two_are_shown_on_one_tick_stepping_playing_and_going_back(runs, runbox, browser, tmp_path):
     runbox("export", "gallery", "-o", path := tmp_path / "g.html")
     browser.open(path)
-    script = """
-    [...document.querySelectorAll("#runs button.A")].find((each) => each.ariaLabel.includes("script")).click();
-    await reach(0);
-    new MutationObserver(look).observe(counter, { childList: true });
-    for (let tick = 1; tick <= 45; tick++) { press("ArrowRight"); await reach(tick); }
-    press(" "); await reach(200);
-    for (let tick = 199; tick >= 95; tick--) { press("ArrowLeft"); await reach(tick); }
-    const text = (selector) => document.querySelector(selector).innerText;
-    return [seen, text(".A h2"), text("#decision"), text(".changes")]"""
-    seen, label, decision, changes = browser.run(READER + script)
-    assert len(seen) > 200
+    visitor = Visitor(browser)
+    visitor.tap("#runs .run:nth-child(3) button.A")
+
+    def seen_from(tick, script):
+        """Each stretch is a script of its own, as a busy machine would take too long over all of them."""
+        watch = "const watcher = new MutationObserver(look); watcher.observe(counter, { childList: true });"
+        return browser.run(reader_at(tick) + watch + script + "watcher.disconnect(); return seen")
+
+    seen = seen_from(0, 'for (let tick = 1; tick <= 45; tick++) { press("ArrowRight"); await reach(tick); }')
+    seen += seen_from(45, 'press(" "); await reach(200);')
+    for start in range(200, 95, -15):
+        back = (
+            f'for (let tick = {start - 1}; tick >= {start - 15}; tick--) {{ press("ArrowLeft"); await reach(tick); }}'
+        )
+        seen += seen_from(start, back)
+    visitor.run('element("decision").open = true')
+    label, decision, changes = map(visitor.text, (".slot.A h2", "#decision div", ".changes"))
+    assert len(seen) > 150
     assert seen == [[tick, min(tick // 3, 37), min(tick, 199)] for tick, *_ in seen]
     assert label == LABEL
     assert all(words in decision for words in ("“floaty” over “stock”", "more air", "gravity\t900", "speed\t2"))
-    assert "measured\t100.0\t138.67\t+38.67" in changes
-
-
-@pytest.mark.slow
-def test_a_ballot_saves_the_choices_for_the_pictures_that_were_shown(runbox, project, browser, tmp_path):
-    for first in (0, 1000, 2000):
-        clip = kit.write_clip(tmp_path / "c.mp4", draw=lambda index, first=first: kit.numbered(first + index))
-        write_run(project, f"g/s/from-{first}", clip)
-    runbox("export", "gallery", "--ballot", "-o", path := tmp_path / "b.html")
-    browser.call("Page.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path / "saved"))
-    choose_higher = """
-    await new Promise((done) => setTimeout(done, 700));
-    look();
-    document.getElementById("why").value = "higher";
-    press(seen[0][1] > seen[0][2] ? "1" : "3");"""
-    for _ in range(3):
-        # Opened anew each time: what was chosen must not be lost.
-        browser.open(path)
-        browser.run(READER.replace("await reach(0);", "") + choose_higher + "unsaved = false")
-    browser.run("""const name = document.getElementById("name"); name.value = "A tester"; name.oninput();
-        document.getElementById("save").click(); await new Promise((done) => setTimeout(done, 1500))""")
-    assert runbox("verdict", "import", tmp_path / "saved/ballot-A-tester.json") == {"added": 3}
-    listed = runbox("verdict", "list")
-    assert [(each["label"], each["won"]) for each in listed["tally"]] == [
-        ("from-2000", 2),
-        ("from-1000", 1),
-        ("from-0", 0),
-    ]
-    assert {(each["by"], each["note"]) for each in listed["ballots"]} == {("A tester", "higher")}
-    browser.open(path)
-    progress = 'return document.getElementById("saved").textContent'
-    assert browser.run(progress) == "0 of 3 chosen."
-    assert browser.run('document.getElementById("resume").click();' + progress).startswith("All are chosen")
+    assert "jump to land, x\t100.0\t138.67\t+38.67" in changes

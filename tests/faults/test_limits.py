@@ -18,7 +18,7 @@ def under_a_cap(commands):
 
     # Libraries that are loaded late take address space of their own.
     for name in (
-        "runbox_desktop.services.checking",
+        "runbox_desktop.services.comparing.checking",
         "runbox_desktop.sources.ledger.reader",
         "runbox_desktop.sources.simulation.runner",
     ):

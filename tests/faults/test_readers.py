@@ -7,17 +7,18 @@ import sys
 
 import pytest
 
-from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.comparison import Comparison
+from runbox_desktop.core.comparing.comparison import Comparison
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.findings import Problem
-from runbox_desktop.services import settings, verdict_transfer
-from runbox_desktop.services.judging import RUNBOX_MARKS_FILE, Judge
-from runbox_desktop.services.project import Project
-from runbox_desktop.services.runbox_marks import import_runbox_marks
+from runbox_desktop.core.problems import Problem
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.services.projects import settings
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.verdicts import transfer as verdict_transfer
+from runbox_desktop.services.verdicts.judging import RUNBOX_MARKS_FILE, Judge
+from runbox_desktop.services.verdicts.runbox_marks import import_runbox_marks
 from runbox_desktop.sources.ledger.bank import Totals, by_setup, growth_of
 from runbox_desktop.sources.ledger.reader import entries_of, read_ledger
-from runbox_desktop.sources.recordings.folder import look
+from runbox_desktop.sources.runs.folder import look
 from runbox_desktop.sources.simulation.config import load_plan
 from runbox_desktop.sources.table import changes_of, facts_of
 from tests.kit import result, write_run

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.services.judging import Judge
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.verdicts.judging import Judge
 from runbox_desktop.verdicts.store import DamagedStore, Store
 from tests.faults.children import FAULTS, ROOT, UNWRITABLE, command, full_disk, in_child, obey_permissions, posix
 from tests.kit import run_of, write_run
@@ -74,7 +74,10 @@ def kill_writers(project, kills):
     return acknowledged, journals
 
 
-@pytest.mark.parametrize("kills", [3, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "kills", [3, pytest.param(8, marks=pytest.mark.slow), pytest.param(200, marks=pytest.mark.slow)]
+)
+@pytest.mark.timeout(800)
 def test_every_acknowledged_verdict_outlives_kills_of_two_writers(project, runbox, kills):
     acknowledged, journals = kill_writers(project, kills)
     stored = notes_in(project)

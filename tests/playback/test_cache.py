@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from runbox_desktop.playback.budget import share_out
-from runbox_desktop.playback.cache import PictureCache
+from runbox_desktop.ui.playback.budget import share_out
+from runbox_desktop.ui.playback.cache import PictureCache
 
 SIZE = (10, 10)
 BYTES = 300

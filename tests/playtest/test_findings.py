@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from runbox_desktop.sources.playtest.brief import noise_test
 from runbox_desktop.sources.playtest.files import read_steps
-from runbox_desktop.sources.playtest.shrinking import shrink
+from runbox_desktop.sources.playtest.patterns import SearchLimit
+from runbox_desktop.sources.playtest.proof.shrinking import shrink
 from runbox_desktop.system.programs import own_command
 from tests import kit
 from tests.playtest import games
@@ -88,7 +89,11 @@ def test_one_fault_is_one_finding_and_a_ruling_holds_in_later_playtests(runbox, 
 
 @pytest.mark.parametrize(
     ("fault", "kind"),
-    [("time.sleep(99)", "hang"), ("while True: print('x' * 9999)", "hang"), ("os._exit(7)", "crash")],
+    [
+        pytest.param("time.sleep(99)", "hang", marks=pytest.mark.slow),
+        pytest.param("while True: print('x' * 9999)", "hang", marks=pytest.mark.slow),
+        ("os._exit(7)", "crash"),
+    ],
 )
 def test_a_game_that_goes_wrong_leaves_no_process_and_loses_no_step(runbox, project, fault, kind):
     child = "print(subprocess.Popen([sys.executable, '-Sc', 'import time; time.sleep(99)']).pid, os.getpid(), "
@@ -101,7 +106,9 @@ def test_a_game_that_goes_wrong_leaves_no_process_and_loses_no_step(runbox, proj
 
 def test_a_fault_that_does_not_come_back_is_flaky(runbox, project):
     games.script(project, COUNTER.format("os.path.exists('once') or sys.exit(open('once', 'w').write('abc'))"))
-    assert runbox("playtest", "g", *ONE, "--strict")["findings"][0]["status"] == "flaky"
+    report = runbox("playtest", "g", *ONE, "--strict")
+    assert report["findings"][0]["status"] == "flaky"
+    assert runbox("playtest-verify", report["playtest_dir"])["findings"][0]["state"] == "diverged"
 
 
 @pytest.mark.parametrize(
@@ -121,8 +128,6 @@ def test_only_what_nothing_changes_is_a_dead_end(runbox, project, reply, kinds):
 
 def test_a_prompt_is_learned_and_an_end_is_no_finding(runbox, project):
     games.script(project, COUNTER.format("print('THE END')"), prompt=None, ends="^THE END")
-    text = (project / "runbox.toml").read_text()
-    (project / "runbox.toml").write_text(text.replace("prompt = null\n", ""))
     report = runbox("playtest", "g", *ONE)
     assert (report["findings"], report["playthroughs"][0]["ended"]) == ([], "game-over")
     assert steps_of(report)[-1].text == "THE END\nCounted 2"
@@ -195,7 +200,8 @@ def test_a_project_adds_personas(runbox, project):
     ],
 )
 def test_expected_noise(entry, silenced, heard):
-    assert (bool(noise_test(entry)(silenced)), bool(noise_test(entry)(heard))) == (True, False)
+    is_noise = noise_test(entry, SearchLimit(5, lambda: None))
+    assert (is_noise(silenced), is_noise(heard)) == (True, False)
 
 
 @settings(derandomize=True, max_examples=150)

@@ -4,8 +4,8 @@ from itertools import chain, repeat
 
 import pytest
 
-from runbox_desktop.sources.playtest import model_server
-from runbox_desktop.sources.playtest.model_player import summed_up
+from runbox_desktop.sources.playtest.model import server
+from runbox_desktop.sources.playtest.model.player import summed_up
 from tests.playtest import games
 from tests.playtest.test_findings import steps_of
 
@@ -52,7 +52,7 @@ def test_a_model_chooses_one_action_a_turn_and_its_impression_cites_the_screen(p
 
 
 def test_a_bad_or_slow_reply_costs_a_turn_and_a_budget_ends_the_playthrough(play, monkeypatch):
-    monkeypatch.setattr(model_server, "REPLY_SECONDS", 0.3)
+    monkeypatch.setattr(server, "REPLY_SECONDS", 0.3)
     bad = [
         lambda: says("words"),
         lambda: (429, "", ("Retry-After", "0")),

@@ -1,8 +1,9 @@
+import threading
+from contextlib import closing
+
 import pytest
 
-from runbox_desktop.core.errors import Refusal
-from runbox_desktop.sources.playtest import web_tree
-from runbox_desktop.sources.playtest.web_host import find_browser
+from runbox_desktop.sources.playtest.drivers import web_tree
 from tests.playtest import games
 from tests.playtest.test_findings import ONE, found, steps_of
 
@@ -14,14 +15,6 @@ TREE = """- generic [active] [ref=e49]:
   - button "no" [disabled] [ref=e56]
   - link "away" [ref=e59] [cursor=pointer]:
     - /url: https://example.invalid/"""
-
-
-@pytest.fixture
-def browser():
-    try:
-        find_browser()
-    except Refusal as refusal:
-        pytest.skip(str(refusal))
 
 
 def test_controls_are_named_so_that_an_action_outlasts_its_ref():
@@ -41,8 +34,9 @@ def test_controls_are_named_so_that_an_action_outlasts_its_ref():
     ]
 
 
-@pytest.mark.slow
-def test_a_web_games_five_faults_are_found_and_the_mended_game_has_none(browser, runbox, project):
+@pytest.mark.engine
+@pytest.mark.timeout(700)
+def test_a_web_games_five_faults_are_found_and_the_mended_game_has_none(chromium_program, runbox, project):
     with games.tower(project):
         report = runbox("playtest", "g", "--personas", "completionist")
     assert [(kind, way.replace("click button ", "").replace('"', "")) for kind, _, way in found(report)] == [
@@ -57,8 +51,8 @@ def test_a_web_games_five_faults_are_found_and_the_mended_game_has_none(browser,
     assert (mended["findings"], any("404 /missing" in step.notes for step in steps_of(mended))) == ([], True)
 
 
-@pytest.mark.slow
-def test_a_page_plays_the_same_for_a_seed_and_stays_where_it_is(browser, runbox, project):
+@pytest.mark.engine
+def test_a_page_plays_the_same_for_a_seed_and_stays_where_it_is(chromium_program, runbox, project):
     reached = []
     with games.server(lambda path, *_: reached.append(path) or (200, "elsewhere")) as elsewhere:
         (project / "index.html").write_text(
@@ -74,9 +68,30 @@ def test_a_page_plays_the_same_for_a_seed_and_stays_where_it_is(browser, runbox,
     assert "paragraph" in steps_of(one)[-1].text
 
 
-@pytest.mark.slow
-def test_a_page_that_does_not_answer_well_is_refused(browser, runbox, project):
+@pytest.mark.engine
+def test_a_page_that_does_not_answer_well_is_refused(chromium_program, runbox, project):
     with games.server(lambda *_: (503, "down")) as url:
         games.describe(project, driver="web", url=url)
         assert "answers 503" in runbox.refusal("playtest", "g")
     assert "can't be opened" in runbox.refusal("playtest", "g")
+
+
+@pytest.mark.engine
+def test_a_late_answer_is_waited_for_and_one_that_never_comes_is_no_hang(chromium_program, runbox, project):
+    over = threading.Event()
+
+    def answer(path, *_):
+        if path == "/":
+            return 200, """<button onclick="fetch('/late'); fetch('/never')">Save</button>"""
+        over.wait({"/late": 1.5, "/never": 60}.get(path, 0))
+        return (500 if path == "/late" else 404), ""
+
+    with games.server(answer) as url:
+        games.describe(project, driver="web", url=url, timeout=3)
+        try:
+            with closing(games.opened(project)) as game:
+                game.start(1, "explorer")
+                screen = game.act('click button "Save"')
+        finally:
+            over.set()
+    assert (screen.ended, [each.title for each in screen.troubles]) == ("", ["The server answered 500 /late"])

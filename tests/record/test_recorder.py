@@ -1,3 +1,4 @@
+import io
 import json
 import runpy
 import subprocess
@@ -8,6 +9,7 @@ import av
 import numpy as np
 import pygame
 import pytest
+from PIL import Image
 
 from runbox_desktop import record
 from runbox_desktop.media.encode import ClipWriter
@@ -45,6 +47,16 @@ def test_every_picture_maps_to_its_tick(project, runbox, stride, start, rate):
     assert (shown["frames"], shown["passed"], shown["drift"], shown["warnings"]) == (40, True, 2, [])
     assert (result(run)["capture_start"], result(run)["capture_stride"]) == (start, stride)
     assert [kit.number_in(each) for each in pictures(run.folder)] == list(range(start, 40, stride))
+
+
+def test_a_picture_may_be_the_bytes_of_a_png_or_a_jpeg(project):
+    with recorder(project) as run:
+        for number, kind in enumerate(("PNG", "JPEG")):
+            file = io.BytesIO()
+            Image.fromarray(kit.numbered(number + 7)).save(file, kind)
+            run.picture(file.getvalue())
+            run.advance()
+    assert [kit.number_in(each) for each in pictures(run.folder)] == [7, 8]
 
 
 def test_every_kind_of_picture_keeps_its_colours_and_sides(project):
@@ -137,6 +149,7 @@ def test_bad_options_are_refused_by_name(project, options):
         (lambda run: run.picture(kit.numbered(1, (84, 90))), "84×90"),
         (lambda run: run.picture(np.zeros((90, 168, 3))), "float64"),
         (lambda run: run.picture(b"abc"), "size"),
+        (lambda run: run.picture(b"\x89PNG\r\n\x1a\n"), "whole PNG or JPEG"),
         (lambda run: run.picture(b"abc", size=(168, 90)), "3 bytes"),
         (lambda run: run.advance(), "Tick 1 has no picture"),
         (lambda run: [run.picture(kit.numbered(1)) for _ in "ab"], "advance"),

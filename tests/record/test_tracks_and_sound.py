@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from runbox_desktop.media.sound import read_sound
-from runbox_desktop.record import Recorder, RecordError
+from runbox_desktop.record import NOTHING, Recorder, RecordError
 from tests import kit
 
 
@@ -82,3 +82,16 @@ def test_encode_takes_in_a_lone_wav(project, runbox):
 def test_sound_that_would_not_match_its_pictures_is_left_out(project, runbox, clips):
     kit.write_tracked(project, "g/s/1", clips("stride3-wrong-rate.mp4"), sound=kit.beep(5, 38), capture_stride=3)
     assert "sound-left-out" in [each["code"] for each in runbox("check")["findings"]]
+
+
+def test_a_track_that_never_has_a_value_gets_an_empty_column(project, runbox):
+    with Recorder("g", "s", tick_rate=60, root=project) as run:
+        for tick in range(2):
+            run.track(held=None, tick=None, target=(1, 2) if tick else None, hand=NOTHING if tick else "key")
+            run.advance()
+    assert (run.folder / "tracks.csv").read_text() == "tick,hand,target.x,target.y,held\n0,key,,,\n1,(nothing),1,2,\n"
+    with Recorder("g", "s", tick_rate=60, root=project) as run:
+        run.track(held=None)
+        run.advance()
+    assert (run.folder / "tracks.csv").read_text() == "tick,held\n0,\n"
+    assert runbox("check")["findings"] == []

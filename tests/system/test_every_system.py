@@ -10,9 +10,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from runbox_desktop.services import project as projects
+from runbox_desktop.services.projects import project as projects
 from runbox_desktop.sources.following import Listener
-from runbox_desktop.sources.recordings import watcher
+from runbox_desktop.sources.runs import watcher
 from runbox_desktop.system import folders
 from runbox_desktop.system.environment import child_environment
 from tests.kit import write_run
@@ -71,7 +71,7 @@ def test_verdicts_that_were_filed_under_two_spellings_come_together(runbox, proj
         with monkeypatch.context() as patch:
             patch.setattr(projects, "project_id", lambda folder, spell=spell: spell(real(folder)))
             runbox("verdict", "set", name, "liked")
-    monkeypatch.setattr("runbox_desktop.services.relinking.project_id", lambda _: real(project))
+    monkeypatch.setattr("runbox_desktop.services.projects.relinking.project_id", lambda _: real(project))
     assert liked(runbox) == ["a", "b"]
 
 
@@ -111,7 +111,7 @@ def test_a_watch_that_never_starts_gives_way_to_polling(project, monkeypatch):
         raise queue.Empty
 
     stuck = SimpleNamespace(start=start, stop=lambda: None, is_alive=lambda: False)
-    monkeypatch.setattr(watcher, "observer_for", lambda *_: stuck)
+    monkeypatch.setattr("runbox_desktop.sources.runs.hints.observer_for", lambda *_: stuck)
     news, follower = queue.Queue(), watcher.Watcher(lambda: project / ".harness-out")
     follower.start(Listener(news.put, notice=news.put))
     try:

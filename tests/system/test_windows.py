@@ -11,7 +11,7 @@ import threading
 import pytest
 
 from runbox_desktop.media.container import opened
-from runbox_desktop.sources.recordings import folder, hints
+from runbox_desktop.sources.runs import folder, hints
 from runbox_desktop.system import sharing
 from runbox_desktop.system.environment import outside_the_bundle
 from runbox_desktop.system.files import write_text

@@ -1,11 +1,11 @@
 """Works a real window with the mouse and keys, and reads what it painted."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtGui import QImage, QKeySequence
 
-from runbox_desktop.services.open_request import OpenRequest
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.open_request import OpenRequest
+from runbox_desktop.services.projects.project import Project
 from runbox_desktop.ui.sources.ledger.overview import Overview
 from runbox_desktop.ui.sources.simulation.tabs import BatchTabs
 from runbox_desktop.ui.tree.rows import badge_box
@@ -40,12 +40,15 @@ class Driver:
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+        # What was waited for may have shown widgets. A person would only see them once they are laid out.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def settle(self):
         self.until(
             lambda: (
                 self.player.settled
                 and self.tree.up_to_date
+                and self.session.project_file.value_jobs.idle
                 and not (self.session.saving or self.verdict.guarded or self.window.tracking.reading)
             )
         )
@@ -61,6 +64,8 @@ class Driver:
 
     def click(self, widget, at=None, modifier=Qt.KeyboardModifier.NoModifier):
         assert widget.isVisible()
+        # One that has just been shown may have no size until Qt lays it out, and a click would then miss it.
+        self.until(lambda: not widget.rect().isEmpty())
         self.qtbot.mouseClick(widget, LEFT, modifier, at or widget.rect().center())
         self.settle()
 

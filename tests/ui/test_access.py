@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from runbox_desktop.services.relinking import OtherProject
+from runbox_desktop.services.projects.relinking import OtherProject
 from runbox_desktop.ui.dialogs.relink import RelinkDialog
 from runbox_desktop.ui.dialogs.text_viewer import show_text_file
 from runbox_desktop.ui.sources.simulation.consent import ConsentDialog
@@ -103,8 +103,8 @@ def check_each_tab(app):
         "verdict": window.verdict,
         "deltas": window.deltas,
     }
-    for at in filter(drawer.isTabVisible, range(drawer.count())):
-        drawer.setCurrentIndex(at)
+    for page in drawer.on_offer:
+        drawer.setCurrentWidget(page)
         app.settle()
         app.canvas.setFocus()
         stops = check(app.qtbot, window)
@@ -177,5 +177,6 @@ def painted_at_scale(project):
 
 
 @pytest.mark.parametrize("scale", [1.5, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_the_right_pictures_are_painted_on_a_dense_screen(runs, scale):
     assert in_child(painted_at_scale, runs, QT_SCALE_FACTOR=str(scale)) == [scale, [0, 0, 37, 37, 111, 111] * 2]

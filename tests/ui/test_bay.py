@@ -96,7 +96,7 @@ def test_a_rare_event_can_be_hit_among_thousands(launch, project):
 
 def test_deltas_follow_a_swap_and_an_eject(app):
     text = " ".join(app.deltas.split())
-    assert "measured 100.0 126.0 +26.0 claimed 80.0 — —" in text
+    assert "jump to land, x 100.0 126.0 +26.0 claimed 80.0 — —" in text
     assert "Tuning gravity 900 700 −200 Show 3 unchanged rows" in text
     app.window.deltas.followed.emit("fold")
     assert "Events land 2 2 0" in " ".join(app.deltas.split())
@@ -117,3 +117,24 @@ def test_a_game_setting_moves_the_pictures_and_is_remembered(app, launch):
     assert app.numbers() == [9, 9]
     app.close()
     assert launch(tick=10).numbers() == [9, 9]
+
+
+def test_a_picture_that_arrives_between_g_and_the_first_digit_does_not_change_where_it_goes(launch, project, clips):
+    write_run(project, "g/s/long", clips("one-keyframe.mp4"), frames=600)
+    app = launch()
+    app.player.go(555)
+    app.qtbot.keyClicks(app.window.focusWidget(), "g")
+    app.settle()
+    app.player.shown.emit()
+    app.qtbot.keyClicks(app.window.focusWidget(), "214")
+    app.press("Return")
+    assert app.player.showing.tick == 214
+
+
+def test_two_changed_values_are_warned_of_unless_guide_me_chose_them(app, project):
+    write_run(project, "g/s/c", minute=2, tuning={"gravity": 800, "run": 3})
+    app.click_row("g/s/c")
+    assert "2 tuning values changed" in app.deltas
+    app.window.deltas.is_guided = lambda: True
+    app.window.deltas.refresh()
+    assert "2 tuning values changed" not in app.deltas

@@ -1,14 +1,14 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QPushButton, QWidget
 
+from runbox_desktop.ui.activities import follow
 from runbox_desktop.ui.bay.renderer import wall_badge
 from runbox_desktop.ui.dialogs.kept import KeptDialog
 from runbox_desktop.ui.dialogs.relink import RelinkDialog
 from runbox_desktop.ui.dialogs.run_chooser import RunChooser
-from runbox_desktop.ui.state import follow
 from runbox_desktop.ui.verdict import pane
 from tests import kit
 from tests.kit import jump, numbered, write_clip, write_run
@@ -72,6 +72,7 @@ def words_on_screen(app):
     return " ".join([*texts, *(each.toolTip() for each in widgets), *map(str, app.canvas.renderer.captions)])
 
 
+@pytest.mark.slow
 def test_the_best_of_five_is_picked_blind_by_mouse_and_outlives_the_output(app, launch, project, clips):
     start(app, "pick", blind=True)
     for _ in range(4):
@@ -93,6 +94,7 @@ def test_the_best_of_five_is_picked_blind_by_mouse_and_outlives_the_output(app, 
     assert "+26.0" in again.deltas
 
 
+@pytest.mark.slow
 def test_a_pick_can_be_left_resumed_and_undone(app, launch):
     start(app, "pick")
     choose_the_brighter(app)
@@ -166,8 +168,17 @@ def test_history_sorts_with_nulls_last_leaves_gaps_and_loads_a_point(app):
     history.against.setCurrentIndex(1)
     history.against.activated.emit(1)
     view = history.chart.plot.view
-    view.grab()
-    app.click(view.viewport(), view.mapFromScene(view.getViewBox().mapViewToScene(QPointF(3, 200))))
+    places = []
+
+    def has_come_to_rest():
+        """Painting sizes the axes, and that moves the points."""
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        view.grab()
+        places.append(view.mapFromScene(view.getViewBox().mapViewToScene(QPointF(3, 200))))
+        return places[-3:] == [places[-1]] * 3
+
+    app.until(has_come_to_rest)
+    app.click(view.viewport(), places[-1])
     assert app.labels == ["elm", "cedar"]
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from runbox_desktop.presentation.palette import DARK
-from runbox_desktop.ui.bay.offscreen import Recording
+from runbox_desktop.ui.commands.offscreen import OffscreenBay
 from tests.kit import numbered, write_clip, write_run
 from tests.ui.driver import pixels_of
 
@@ -46,7 +46,7 @@ def test_exports_carry_the_doubt(launch, frozen, runbox, tmp_path):
     data = json.loads(re.search('id="data">(.*?)</script>', (tmp_path / "a.html").read_text("utf-8"))[1])
     assert [side["doubts"] for side in data["sides"]] == [[[0, []]], [[0, []], [31, ["The picture stands still"]]]]
     app = launch(tick=90)
-    assert flagged(pixels_of(Recording(app.player, app.canvas, None, ()).picture()))
+    assert flagged(pixels_of(OffscreenBay(app.player, app.canvas, None, ()).picture()))
 
 
 @pytest.mark.parametrize(("choice", "other"), [("This run: stopped", True), ("Every such clip of g: by time", False)])
@@ -56,7 +56,7 @@ def test_a_click_on_the_doubt_says_that_the_clip_stopped_early(launch, project, 
         write_run(project, f"g/s/{name}", clip, minute=minute)
     app = launch(tick=50)
     assert (app.numbers(), [flagged(frame) for frame in app.frames()]) == ([25, 25], [True, True])
-    box = app.canvas.renderer.doubts(app.canvas.arrangement, app.player.showing)[1][2]
+    box = app.canvas.renderer.clip_warnings(app.canvas.arrangement, app.player.showing)[1][2]
     app.click(app.canvas, box.center().toPoint())
     menu = QApplication.activePopupWidget()
     app.click(
@@ -66,6 +66,7 @@ def test_a_click_on_the_doubt_says_that_the_clip_stopped_early(launch, project, 
     assert [each["code"] for each in runbox("show", "b")["warnings"]] == ["clip-stopped-early"]
 
 
+@pytest.mark.slow
 def test_clearing_the_cache_under_the_window_breaks_no_clip(launch, project, clips, home):
     write_run(project, "g/s/a", clips("one-keyframe.mp4"), frames=600)
     write_run(project, "g/s/b", clips("mjpeg.avi"), minute=1)
@@ -76,7 +77,7 @@ def test_clearing_the_cache_under_the_window_breaks_no_clip(launch, project, cli
     app.go(100)
     app.until(lambda: not app.window.bay.busy)
     assert (app.numbers(), [shot.fault for shot in app.player.showing.shots]) == ([100, 100], [None, None])
-    assert flagged(pixels_of(Recording(app.player, app.canvas, None, ()).picture())) is False
+    assert flagged(pixels_of(OffscreenBay(app.player, app.canvas, None, ()).picture())) is False
 
 
 def test_f5_tries_a_clip_again(launch, project, clips, home):

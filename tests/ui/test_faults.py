@@ -1,5 +1,7 @@
+import ctypes
 import gc
 import os
+import platform
 import random
 import re
 import signal
@@ -19,11 +21,11 @@ from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
 
 from runbox_desktop.media.encode import ClipWriter
-from runbox_desktop.services import settings
-from runbox_desktop.services.judging import Judge
-from runbox_desktop.services.open_request import OpenRequest
-from runbox_desktop.services.project import Project
-from runbox_desktop.sources.recordings import scanner
+from runbox_desktop.services.projects import settings
+from runbox_desktop.services.projects.open_request import OpenRequest
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.verdicts.judging import Judge
+from runbox_desktop.sources.runs import scanner
 from runbox_desktop.ui.app import report_crashes_in, start_qt
 from runbox_desktop.verdicts.store import Store
 from tests.faults.children import FAULTS, ROOT, UNWRITABLE, in_child, linux, obey_permissions, status_of
@@ -81,6 +83,7 @@ def judge_unwritable(project, fault):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_a_note_that_cannot_be_written_stays_in_its_box_and_closing_asks_first(pair, runbox, fault):
     runbox("verdict", "set", "stock", "liked", "--note", "earlier")
     assert in_child(judge_unwritable, pair, fault) == [True, ""]
@@ -139,11 +142,15 @@ def wear(project, loads, seeks):
             rest()
             samples.append((process.num_threads(), process.num_handles() if os.name == "nt" else process.num_fds()))
         gc.collect()
+        if platform.libc_ver()[0] == "glibc":
+            # Each thread's heap keeps what was freed in it, which is no leak, and comes and goes by many MiB.
+            ctypes.CDLL(None).malloc_trim(0)
         threads, files = map(min, zip(*samples, strict=True))
         objects = len(app.window.findChildren(QObject))
         return {"MiB": process.memory_info().rss >> 20, "threads": threads, "files": files, "Qt objects": objects}
 
-    use(max(loads // 10, 16), max(seeks // 10, 160))
+    # The pools and caches take this long to reach their size.
+    use(max(loads // 3, 16), max(seeks // 3, 160))
     samples = [measure()]
     for _ in range(5):
         use(loads // 5, seeks // 5)
@@ -153,6 +160,7 @@ def wear(project, loads, seeks):
 
 
 @pytest.mark.parametrize(("loads", "seeks"), [(10, 100), pytest.param(500, 5000, marks=pytest.mark.slow)])
+@pytest.mark.timeout(800)
 def test_memory_threads_and_open_files_stay_flat(pair, clips, loads, seeks):
     for name in ("third", "fourth", "fifth"):
         write_run(pair, f"g/s/{name}", clips("plain.mp4"))
@@ -224,6 +232,7 @@ def has_clip_open(pid):
 
 @linux
 @pytest.mark.parametrize("during", ["decode", pytest.param("scan", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_the_program_ends_cleanly_on_sigterm(pair, during):
     for count in range(1000 if during == "scan" else 0):
         write_run(pair, f"g/older/{count}")

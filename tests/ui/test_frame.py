@@ -56,7 +56,7 @@ def test_history_begins_with_the_value_that_was_changed_last(launch):
     app = launch()
     app.press("Ctrl+Y")
     columns = app.drawer.history.table.model().columns
-    assert [each.title for each in columns[:4]] == ["Run", "gravity", "speed", "Measured"]
+    assert [each.title for each in columns[:4]] == ["Run", "gravity", "speed", "jump to land, x"]
 
 
 def test_only_errors_outlast_a_change_of_project(launch):

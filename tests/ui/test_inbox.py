@@ -3,8 +3,8 @@ import json
 import pytest
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from runbox_desktop.core.verdict import Judged
-from runbox_desktop.services.open_request import Question
+from runbox_desktop.core.verdicts.verdict import Judged
+from runbox_desktop.services.projects.open_request import Question
 from tests import kit
 from tests.kit import write_run
 

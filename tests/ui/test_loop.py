@@ -12,11 +12,11 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from runbox_desktop.cli.main import run
-from runbox_desktop.core.verdict import Judged
+from runbox_desktop.core.verdicts.verdict import Judged
 from runbox_desktop.media.encode import ClipWriter
-from runbox_desktop.services.open_request import Question
-from runbox_desktop.ui.actions.launching import LaunchDialog
-from runbox_desktop.ui.state import question_queue
+from runbox_desktop.services.projects.open_request import Question
+from runbox_desktop.ui.activities import question_queue
+from runbox_desktop.ui.commands.launching import LaunchDialog
 from tests.kit import number_in, write_run
 from tests.ui.driver import pixels_of
 
@@ -56,6 +56,7 @@ def asked(app):
     app.settle()
 
 
+@pytest.mark.slow
 def test_record_check_ask_answer_and_read_the_answer(launch, project, runbox, ask, qtbot):
     app = launch()
     for label, gravity in (("stock", "1400"), ("floaty", "900")):
@@ -69,7 +70,10 @@ def test_record_check_ask_answer_and_read_the_answer(launch, project, runbox, as
     app.choose("a")
     (winner,) = runbox("preferred")["runs"]
     assert winner["label"] == "floaty"
-    assert result() == (0, {"answer": "a", "winner": winner["key"], "note": "more air", "reason": None})
+    assert result() == (
+        0,
+        {"answer": "a", "winner": winner["key"], "note": "more air", "reason": None, "by_hand": False},
+    )
 
 
 def test_the_answer_is_in_the_sides_that_were_asked(app, ask):
@@ -82,6 +86,7 @@ def test_the_answer_is_in_the_sides_that_were_asked(app, ask):
     assert app.session.verdicts.choices[0].blind
 
 
+@pytest.mark.slow
 def test_a_choice_between_other_runs_is_no_answer(app, ask, project):
     write_run(project, "g/s/other", minute=2)
     result = ask("stock", "poppy")
@@ -93,7 +98,25 @@ def test_a_choice_between_other_runs_is_no_answer(app, ask, project):
     assert result()[1].items() >= {"answer": "tie", "winner": None}.items()
 
 
+def test_show_the_pair_ends_a_pick_and_a_choice_without_the_buttons_answers_the_question(app):
+    replies, activities = [], app.window.activities
+    app.questions.put(Question(a=Judged.of(app.slots.a), b=Judged.of(app.slots.b), text="Which?"), replies.append)
+    asked(app)
+    app.window.picking.start(list(app.slots.pair), blind=True)
+    app.until(lambda: app.pick)
+    assert (activities.current, app.questions.on_screen) == (app.window.picking, False)
+    app.click(app.verdict.question.back)
+    assert (activities.current, app.pick, app.labels) == (app.questions, None, ["stock", "poppy"])
+    for _ in range(2):
+        activities.choose("b")
+    app.settle()
+    (choice,) = app.session.verdicts.choices
+    assert (replies[0].answer, choice.question, choice.pick) == ("b", "Which?", None)
+    assert not activities.busy
+
+
 @pytest.mark.parametrize("ending", ["timeout", "close", "decline"])
+@pytest.mark.slow
 def test_no_answer_is_null_and_exit_1(app, ask, ending):
     result = ask("stock", "poppy", *["--timeout", "0.5"] * (ending == "timeout"))
     if ending != "timeout":
@@ -103,6 +126,7 @@ def test_no_answer_is_null_and_exit_1(app, ask, ending):
     assert (code, reply["answer"], reply["winner"], app.session.verdicts.choices) == (1, None, None, [])
 
 
+@pytest.mark.slow
 def test_n_writes_the_reason_and_its_digits_are_no_answer(app, ask):
     result = ask("stock", "poppy")
     asked(app)
@@ -113,6 +137,7 @@ def test_n_writes_the_reason_and_its_digits_are_no_answer(app, ask):
     assert len(app.session.verdicts.log) == 1
 
 
+@pytest.mark.slow
 def test_a_question_about_the_pair_that_is_looping_comes_up_at_once(app, ask):
     app.player.set_loop(True, None)
     app.player.play()
@@ -130,6 +155,7 @@ def test_a_click_on_a_verdict_ends_the_note(app):
     assert (app.window.focusWidget(), app.session.verdicts.note_of("g/s/poppy")) == (app.canvas, "nice")
 
 
+@pytest.mark.slow
 def test_a_second_window_takes_the_questions_once_the_first_has_closed(app, launch, ask, monkeypatch):
     monkeypatch.setattr(question_queue, "RETRY_MS", 20)
     second = launch()
@@ -147,6 +173,7 @@ def test_a_question_is_withdrawn_when_its_asker_dies(app, ask):
     app.until(lambda: not app.verdict.question.isVisible())
 
 
+@pytest.mark.slow
 def test_without_an_open_window_one_is_opened(project, ask):
     write_run(project, "g/s/stock")
     write_run(project, "g/s/poppy")
@@ -182,6 +209,7 @@ def halves(pixels):
     return [number_in(pixels[30:-24, left : left + width - 12]) for left in (8, width + 4)]
 
 
+@pytest.mark.slow
 def test_video_picture_and_clipboard_are_the_bay_as_it_is_shown(app, monkeypatch, tmp_path):
     app.press(*"...")
     app.go(50)

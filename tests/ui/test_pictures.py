@@ -9,8 +9,8 @@ import pytest
 
 from runbox_desktop.media import playable
 from runbox_desktop.media.stills import Stills
-from runbox_desktop.playback import decoder
 from runbox_desktop.ui.bay.renderer import status_of
+from runbox_desktop.ui.playback import decoder
 from tests import kit
 from tests.kit import number_in, write_clip, write_run
 

@@ -4,7 +4,7 @@ import pytest
 
 from runbox_desktop.media import copies, proxies
 from runbox_desktop.media.playable import cache_folder, prepare
-from runbox_desktop.services import settings
+from runbox_desktop.services.projects import settings
 from tests import kit
 from tests.kit import write_run
 
@@ -37,6 +37,7 @@ def test_the_work_stops_at_the_limit_and_goes_on_where_it_was_left(clips):
     assert list(cache_folder().iterdir()) == [playable.path]
 
 
+@pytest.mark.slow
 def test_a_proxy_of_the_right_tick_stands_in_until_the_picture_comes_but_never_zoomed_or_in_play(
     launch, project, clips
 ):

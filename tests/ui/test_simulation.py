@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from runbox_desktop.sources.simulation.figures import bin_edges
+from runbox_desktop.sources.simulation.places import batch_key
 from runbox_desktop.ui.sources.simulation.consent import ConsentDialog, StartDialog
 from tests import kit
 from tests.kit import write_run
@@ -71,6 +72,7 @@ def pair(launch, runbox, project):
     return app
 
 
+@pytest.mark.slow
 def test_a_batch_is_started_watched_cancelled_and_resumed(launch, project):
     configure(project, strategies=("plain", "slow", "broken"))
     (project / "hold").touch()
@@ -90,6 +92,7 @@ def test_a_batch_is_started_watched_cancelled_and_resumed(launch, project):
     assert ["no such level" in (each.reason or "") for each in tabs.games.rows[:5]] == [True] * 4 + [False]
 
 
+@pytest.mark.slow
 def test_two_batches_are_compared_by_seed_and_judged_without_running_anything(pair, project, runbox):
     found = {each.name: each for each in pair.batches.differences.rows}
     assert (found["gold"].estimate, found["gold"].pairs, found["luck"].reading) == ((2, 2, 2), 12, "within the noise")
@@ -99,6 +102,7 @@ def test_two_batches_are_compared_by_seed_and_judged_without_running_anything(pa
     assert not (project / "ran").exists()
 
 
+@pytest.mark.slow
 def test_two_episodes_are_stepped_to_their_first_divergence(pair):
     click_game(pair, 3)
     pair.until(lambda: pair.labels == ["plain 3 · before", "plain 3 · after"])
@@ -109,6 +113,7 @@ def test_two_episodes_are_stepped_to_their_first_divergence(pair):
     assert pair.labels == ["before", "after"]
 
 
+@pytest.mark.slow
 def test_a_game_without_a_trace_is_recorded_after_its_command_is_shown(launch, runbox, project):
     simulate(runbox, "only")
     (project / "ran").unlink()
@@ -156,6 +161,7 @@ def test_the_bridge_that_a_simulation_names_is_the_one_that_is_offered(launch, p
     dialog.reject()
 
 
+@pytest.mark.slow
 def test_the_command_line_takes_batches_and_episodes(runbox, project):
     write_run(project, "g/s/run")
     simulate(runbox, "before")
@@ -187,6 +193,7 @@ def test_the_command_line_takes_batches_and_episodes(runbox, project):
     assert [row["difference"] for row in unrecorded["changes"]["Set-up"]] == ["—"]
 
 
+@pytest.mark.slow
 def test_episodes_that_are_opened_by_key_are_recorded_once_that_is_allowed(runbox, launch):
     simulate(runbox, "only")
     a, b = (each["key"] for each in runbox("list", "--all")["items"][-2:])
@@ -200,6 +207,7 @@ def test_episodes_that_are_opened_by_key_are_recorded_once_that_is_allowed(runbo
     assert app.labels == ["plain 10 · only", "plain 11 · only"]
 
 
+@pytest.mark.slow
 def test_the_batches_change_sides_with_their_games(pair):
     click_game(pair, 3)
     pair.until(lambda: pair.labels == ["plain 3 · before", "plain 3 · after"])
@@ -208,8 +216,49 @@ def test_the_batches_change_sides_with_their_games(pair):
     assert pair.labels == ["after", "before"]
 
 
+@pytest.mark.slow
 def test_games_that_come_late_do_not_replace_what_was_loaded_meanwhile(pair):
     pair.batches.games.chosen.emit(pair.slots.b.batch.episodes[3])
     pair.slots.set_pair(None, pair.slots.a)
-    pair.qtbot.wait(300)
+    assert pair.batches.simulations.is_fetching
+    pair.until(lambda: not pair.batches.simulations.is_fetching)
     assert pair.labels == [None, "before"]
+
+
+@pytest.mark.parametrize("title", ["Resume", "Record This Game"])
+def test_a_command_that_is_edited_after_it_was_shown_is_not_run(launch, runbox, project, title):
+    state = simulate(runbox, "only") / "state.json"
+    journal = json.loads(state.read_text()) | {"finished": False}
+    state.write_text(json.dumps(journal))
+    (project / "ran").unlink()
+    app = launch(b=batch_key(state.parent.name))
+    app.until(lambda: app.slots.b)
+    if title == "Resume":
+        app.batches.resume.click()
+    else:
+        click_game(app, 11)
+    app.until(lambda: app.window.findChild(ConsentDialog))
+    configure(project, bonus=9)
+    journal["bridge"]["args"][-1] = "9"
+    state.write_text(json.dumps(journal))
+    app.window.findChild(ConsentDialog).accept()
+    app.until(lambda: "changed since it was shown" in app.notices)
+    assert not (project / "ran").exists()
+
+
+@pytest.mark.slow
+def test_an_agreement_outlasts_the_window(launch, runbox):
+    simulate(runbox, "only")
+    app = launch()
+    app.until(lambda: app.slots.b)
+    click_game(app, 11)
+    app.until(lambda: app.window.findChild(ConsentDialog))
+    app.window.findChild(ConsentDialog).accept()
+    app.until(lambda: app.labels[1] == "plain 11 · only" and app.session.preferences.jobs.idle)
+    app.click(app.batches.back)
+    app.close()
+    again = launch()
+    again.until(lambda: again.slots.b)
+    click_game(again, 10)
+    again.until(lambda: again.labels[1] == "plain 10 · only")
+    assert again.window.findChild(ConsentDialog) is None

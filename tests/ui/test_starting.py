@@ -75,6 +75,7 @@ def test_a_missing_system_library_is_named(project):
 
 
 @pytest.mark.parametrize("key", ["D", "Ctrl+="])
+@pytest.mark.slow
 def test_a_run_that_is_loaded_at_its_first_picture_gets_its_original_pixels(launch, project, clips, key):
     write_run(project, "g/s/early", clips("long.mp4"), frames=200, run_at="2020-01-01T00:00:00Z")
     pair(project, clips)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from runbox_desktop.ui import window
 from runbox_desktop.ui.common import keyboard
+from runbox_desktop.ui.jobs import Jobs
 from tests.kit import held, write_run
 
 
@@ -21,11 +22,13 @@ def test_files_that_another_program_holds_appear_when_it_lets_go(launch, project
         app = launch(tick=7)
         app.until(lambda: "another program" in (app.player.showing.shots[1].fault or ""))
         app.until(lambda: app.session.catalog.problems)
-        app.qtbot.wait(1000)
+        app.until(lambda: app.tree.covers.of(app.slots.b) is None and app.tree.covers.is_broken(app.slots.b))
     app.until(lambda: "g/s/a" in app.session.catalog.runs and not app.player.showing.shots[1].fault)
     app.settle()
     app.until(lambda: app.tree.covers.of(app.slots.b))
-    app.qtbot.wait(2000)
+    app.until(lambda: not app.session.catalog.problems)
+    app.until(lambda: all(jobs.idle for jobs in app.window.findChildren(Jobs)))
+    app.settle()
     assert (app.numbers(), app.notices, app.session.catalog.problems) == ([7, 7], "", {})
 
 

@@ -16,6 +16,7 @@ from tests.ui.driver import pixels_of
 
 BLUE, ORANGE = (0x4C, 0xB2, 0xFF), (0xFF, 0xA9, 0x4D)
 TICK_NUMBERS = np.arange(112).repeat(800)
+WHITE = (230, 232, 238)
 
 
 @pytest.fixture
@@ -121,10 +122,11 @@ def test_nothing_is_drawn_until_a_view_is_set(project, clips, launch):
 
 def test_a_measure_is_made_from_an_edge_to_a_marker_and_reaches_old_runs(ui, runbox):
     view, x_of = ui.window.tracks.lanes, ui.timeline.x_of
-    right_click(ui, view, x_of(21), view.renderer.tops[2] + 8, "Measure from input.jump:on")
-    right_click(ui, ui.timeline, x_of(42), ui.timeline.lane(0).box.center().y(), "Measure from input.jump:on to land…")
+    right_click(ui, view, x_of(21), view.renderer.tops[2] + 8, "Measure from “input.jump turns on”")
+    to_land = "Measure from “input.jump turns on” to “land”…"
+    right_click(ui, ui.timeline, x_of(42), ui.timeline.lane(0).box.center().y(), to_land)
     dialog = ui.window.findChild(MeasureDialog)
-    assert dialog.values.text() == "A:  21 ticks\nB:  41 ticks"
+    assert dialog.values.text() == "A:  21 ticks (350 ms)\nB:  41 ticks (683 ms)"
     ui.qtbot.keyClicks(dialog.name, "wait")
     ui.click(dialog.ok)
     ui.until(lambda: "wait (ticks)\n21\n41\n+20" in ui.deltas and lanes(ui)[0] == "wait")
@@ -205,7 +207,7 @@ def test_without_a_sound_device_all_else_works(ui):
     ui.window.bay.speaker.open_output = lambda _: None
     ui.press("Space")
     ui.until(lambda: ui.player.showing.tick > 10)
-    assert "No device" in ui.window.bay.sound.button.text()
+    assert "No speakers" in ui.window.bay.sound.button.text()
 
 
 def test_an_export_has_the_lanes_that_are_on_screen(ui):
@@ -252,3 +254,27 @@ def test_the_manual_is_under_help(launch):
     ui = launch(None)
     ui.window.commands["manual"].trigger()
     assert "Give a verdict" in ui.window.findChild(Manual).toPlainText()
+
+
+def test_the_drawer_has_four_tabs_and_each_remembers_its_page(ui):
+    drawer = ui.drawer
+    assert drawer.tab_titles == ["Tracks", "Run", "History", "Verdicts"]
+    ui.click(drawer.switches[drawer.matches])
+    ui.press("F7")
+    assert (drawer.findings.isVisible(), drawer.switches[drawer.matches].isVisible()) == (True, False)
+    tab = next(at for at in range(drawer.bar.count()) if drawer.bar.tabText(at) == "Tracks")
+    ui.click(drawer.bar, drawer.bar.tabRect(tab).center())
+    assert drawer.matches.isVisible()
+
+
+def test_each_run_on_the_wall_has_its_own_trail_and_a_blind_choice_has_none(ui, project, clips):
+    kit.write_tracked(project, "game/gap/mid", clips("plain.mp4"), 30, minute=2)
+    ui.until(lambda: len(ui.session.catalog.runs) == 3)
+    ui.slots.show_wall([ui.session.catalog.find(name) for name in ("low", "mid", "high")])
+    ui.until(lambda: len(ui.canvas.renderer.wall_sides) == 3)
+    ui.go(42)
+    assert (has_dot(ui, 0, 84, 70, BLUE), has_dot(ui, 2, 84, 50, ORANGE)) == (True, True)
+    assert (has_dot(ui, 1, 84, 60, WHITE), has_dot(ui, 1, 84, 50, WHITE)) == (True, False)
+    ui.press("Escape", "Shift+H")
+    assert (ui.slots.blind, ui.canvas.renderer.wall_sides) == (True, [])
+    assert not any(ui.window.commands[name].isEnabled() for name in ("rename-run", "delete-runs"))

@@ -5,13 +5,13 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QAbstractItemModelTester
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QAbstractButton, QApplication, QPushButton
 
-from runbox_desktop.core.catalog import Catalog
-from runbox_desktop.core.run_filter import RunFilter
-from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.services.project import Project
-from runbox_desktop.sources.recordings import scanner
+from runbox_desktop.core.runs.catalog import Catalog
+from runbox_desktop.core.runs.run_filter import RunFilter
+from runbox_desktop.core.verdicts.standing import Verdicts
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.sources.runs import scanner
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.tree.model import RunTreeModel
 from runbox_desktop.ui.tree.outline import PAGE, outline
@@ -83,9 +83,19 @@ def test_live_changes_disturb_neither_selection_nor_playback(app, project, clips
 
 def test_an_empty_project_says_what_to_do_and_shows_its_first_run(launch, project):
     app = launch()
-    assert "result.json" in app.canvas.if_empty
+    page = app.window.tune.command_page
+    assert [each for each in app.window.findChildren(QAbstractButton) if each.isVisible()] == [page.set_up]
+    assert "result.json" in page.small_print.text()
     write_run(project, "g/s/first")
-    app.until(lambda: app.labels == [None, "first"])
+    app.until(lambda: app.labels == [None, "first"] and app.canvas.width() > 1000)
+    assert (app.tree.isVisible(), app.verdict.isVisible(), app.drawer.isVisible()) == (True, True, True)
+    assert 180 < app.tree.width() < 300
+
+
+def test_the_verdicts_of_a_project_without_runs_can_be_read(launch):
+    app = launch()
+    app.window.commands["log"].trigger()
+    assert app.drawer.log.isVisible()
 
 
 def test_the_card_shows_a_run_or_a_problem_as_text(launch, project):
@@ -176,3 +186,20 @@ def test_runs_one_folder_down_are_offered(launch, runbox, project):
     app.click(next(each for each in app.window.findChildren(QPushButton) if each.text() == "Open It"))
     app.until(lambda: app.labels == [None, "found"])
     assert app.notices == ""
+
+
+def test_a_run_is_renamed_and_deleted_and_its_verdict_stays(app, project):
+    app.choose("b")
+    app.press("F2")
+    dialog = QApplication.activeModalWidget()
+    app.qtbot.keyClicks(dialog.field, "moon")
+    dialog.ok.click()
+    app.until(lambda: app.labels == ["stock", "moon"] and "moon" in app.listed())
+    assert app.session.verdicts.answer_for(*app.slots.pair) == "b"
+    app.click_row("g/gap/stock", modifier=Qt.KeyboardModifier.ControlModifier)
+    app.pick_from(app.tree.menu_for(app.slots.b), "Delete 2 Runs…")
+    QApplication.activeModalWidget().ok.click()
+    app.until(lambda: "stock" not in app.listed() and app.session.catalog.get("g/gap/poppy"))
+    app.until(lambda: app.session.catalog.runs["g/gap/poppy"].kept)
+    assert sorted(each.name for each in (project / ".harness-out/g/gap").iterdir()) == ["floaty", "heavy"]
+    assert (app.labels, app.session.verdicts.mark_of("g/gap/poppy")) == ([None, None], "liked")

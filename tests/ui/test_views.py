@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from runbox_desktop.ui.actions.help import Sheet
-from runbox_desktop.ui.actions.table import MENUS, Spec
+from runbox_desktop.ui.actions.table import MENUS, specs_in
+from runbox_desktop.ui.commands.help import Sheet
 from runbox_desktop.ui.common import theme
 from runbox_desktop.ui.dialogs.caches import CachesDialog
 from tests.kit import jump, number_in, numbered, write_clip, write_run
@@ -265,7 +265,7 @@ def test_the_stripe_is_what_both_slots_have_cached_and_clear_spares_the_bay(app,
 def test_every_key_is_on_the_sheet_and_means_one_thing(app):
     app.press("F1")
     sheet = app.window.findChild(Sheet).toPlainText()
-    specs = [each for items in MENUS.values() for each in items if isinstance(each, Spec) and each.keys]
+    specs = [each for items in MENUS.values() for each in specs_in(items) if each.keys]
     keys = [key for spec in specs for key in spec.keys.split()]
     assert len(keys) == len(set(keys))
     assert [spec.text for spec in specs if spec.text.rstrip("…") not in sheet] == []

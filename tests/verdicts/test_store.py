@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 import pytest
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.standing import Verdicts
-from runbox_desktop.core.verdict import Judged, Verdict
+from runbox_desktop.core.verdicts.standing import Verdicts
+from runbox_desktop.core.verdicts.verdict import Judged, new_verdict
 from runbox_desktop.verdicts.store import DamagedStore, Store
 
 
 def mark(mark="liked", key="g/s/1", **fields):
-    return Verdict.new(source="window", kind="mark", runs=(Judged(key=key, label=key),), mark=mark, **fields)
+    return new_verdict(source="window", kind="mark", runs=(Judged(key=key, label=key),), mark=mark, **fields)
 
 
 def test_reading_makes_no_file_and_projects_stay_apart():

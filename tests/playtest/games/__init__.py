@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from runbox_desktop.games.config.project_file import ProjectFile
+from runbox_desktop.sources.playtest.config import PlaytestConfig
+from runbox_desktop.sources.playtest.drivers.game import PlayedGame
 from runbox_desktop.system.folders import resource
 
 HERE = Path(__file__).parent
@@ -14,8 +17,12 @@ CELLAR_ACTIONS = ["up", "down", "east", "west", "look", "search", "open", "drink
 
 
 def describe(project, **keys):
-    lines = (f"{name} = {json.dumps(value)}" for name, value in keys.items())
+    lines = (f"{name} = {json.dumps(value)}" for name, value in keys.items() if value is not None)
     (project / "runbox.toml").write_text("[games.g.playtest]\n" + "\n".join(lines) + "\n", "utf-8")
+
+
+def opened(project):
+    return PlayedGame(PlaytestConfig.of(ProjectFile(project), "g"), project, lambda: None)
 
 
 def cellar(project, *flags):
@@ -80,5 +87,12 @@ def tower(project, *flags):
 
     with server(answer) as url:
         (project / "brief.json").write_text('{"expected_noise": ["AudioContext"]}')
-        describe(project, driver="web", url=f"{url}/{'?mended' * bool(flags)}", brief="brief.json", timeout=4)
+        describe(
+            project,
+            driver="web",
+            url=f"{url}/{'?mended' * bool(flags)}",
+            brief="brief.json",
+            timeout=4,
+            shrink_seconds=3600,
+        )
         yield

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -18,7 +17,6 @@ class Bench:
 
     def __init__(self, folder):
         self.folder, self.config, self.bridge = folder, folder / "simulation.json", folder / "bridge.json"
-        self.cancel = threading.Event()
 
     def write(self, mode="sound", names=("any",), **settings):
         strategies = [{"name": name, "policy": "random"} for name in names]
@@ -31,10 +29,10 @@ class Bench:
         self.bridge.write_text(json.dumps({"command": sys._base_executable, "args": ["-S", str(ADAPTER), mode]}))
 
     def start(self):
-        return runner.start(config.load_plan(self.config, None), self.folder, None, self.cancel)
+        return runner.start(config.load_plan(self.config, None), self.folder, None, lambda: None)
 
     def finish(self, folder):
-        self.summary = runner.play(folder, self.cancel, lambda share: None)
+        self.summary = runner.play(folder, lambda: None, lambda share: None)
         return batches.read_batch(folder)
 
     def play(self, *arguments, **settings):

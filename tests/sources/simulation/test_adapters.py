@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from runbox_desktop.adapters import limits
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.games.adapter import limits
 from runbox_desktop.sources.simulation import batches, journal, results, reuse
 
 FAULTS = {

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from runbox_desktop.adapters.protocol import Fault, observation_of
+from runbox_desktop.games.adapter.protocol import Fault, observation_of
 from runbox_desktop.sources.simulation.records import Episode
 from runbox_desktop.sources.simulation.summary import summarise
 

@@ -1,6 +1,6 @@
 import pytest
 
-from runbox_desktop.adapters import limits
+from runbox_desktop.games.adapter import limits
 from runbox_desktop.sources.simulation import traces
 
 
@@ -47,9 +47,9 @@ def test_a_later_game_is_recorded_on_demand_and_says_when_it_ends_otherwise(benc
     folder = bench.play(runs=11).folder
     assert traces.read_trace(folder, 9)
     assert traces.read_trace(folder, 10) is None
-    trace = traces.record_trace(folder, 10, bench.cancel)
+    trace = traces.record_trace(folder, 10, lambda: None)
     assert (len(trace.steps), trace.differs) == (4, None)
     monkeypatch.delenv("HUSH_LEVEL")
-    trace = traces.record_trace(folder, 10, bench.cancel)
+    trace = traces.record_trace(folder, 10, lambda: None)
     assert "secrets is 0, and was 1" in trace.differs
     assert traces.read_trace(folder, 10) == trace

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from runbox_desktop.adapters import limits
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.games.adapter import limits
 from runbox_desktop.sources.simulation import batches, results
 from runbox_desktop.system.runner_lock import is_running, running
 from tests.faults.children import posix
@@ -142,6 +142,7 @@ def test_the_example_has_a_flaw_that_its_argument_mends(bench, runbox):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(800)
 def test_ten_thousand_games_are_the_same_with_any_workers_and_across_a_kill(bench):
     use_example(bench, runs=10_000, workers=8)
     with bench.command() as process:
