@@ -23,7 +23,7 @@ from benchmarks.stalls import rest
 from benchmarks.window import TimedWindow
 from runbox_desktop.media import copies
 from runbox_desktop.media.proxies import missing_parts
-from runbox_desktop.services import settings
+from runbox_desktop.services.projects import settings
 from runbox_desktop.system.garbage import collect_less_often
 from runbox_desktop.ui.app import start_qt
 
@@ -47,7 +47,7 @@ def _peers(root: str) -> object:
 
 
 def _jumps(window: TimedWindow) -> dict[str, list[float]]:
-    """To ticks that the memory cache does not hold."""
+    """Times jumps to ticks that the memory cache does not hold."""
     first, exact = [], []
     for tick in TICKS:
         rest(0.3)
@@ -58,8 +58,8 @@ def _jumps(window: TimedWindow) -> dict[str, list[float]]:
     return {"first": first, "exact": exact}
 
 
-def _held(window: TimedWindow) -> list[float]:
-    """End, and Left as soon as the end is up."""
+def _hold_left(window: TimedWindow) -> list[float]:
+    """Presses End, holds Left as soon as the end is shown, and times each step."""
     last = window.slots.player.transport.last
     window.key(Qt.Key.Key_End)
     began = window.until_painted(last)
@@ -78,7 +78,9 @@ def _held(window: TimedWindow) -> list[float]:
 
 def _drag(window: TimedWindow) -> float:
     """Pairs a second that were of the tick under the pointer when they were painted."""
-    timeline, transport, shown = window.bay.timeline, window.slots.player.transport, 0
+    timeline = window.bay.timeline
+    transport = window.slots.player.transport
+    shown = 0
     places = [QPoint(timeline.width() * (20 + at) // (_DRAG_MOVES + 24), 8) for at in range(_DRAG_MOVES)]
     QTest.mousePress(timeline, Qt.MouseButton.LeftButton, pos=places[0])
     began = time.perf_counter()
@@ -86,7 +88,9 @@ def _drag(window: TimedWindow) -> float:
         before = transport.tick
         QTest.mouseMove(timeline, place)
         rest(began + at / _MOVES_A_SECOND - time.perf_counter())
-        shown += window.paints[-1][1] == transport.tick != before
+        painted_tick = window.paints[-1][1]
+        if transport.tick != before and painted_tick == transport.tick:
+            shown += 1
     QTest.mouseRelease(timeline, Qt.MouseButton.LeftButton, pos=places[-1])
     return shown / (time.perf_counter() - began)
 
@@ -110,13 +114,15 @@ def _play(window: TimedWindow) -> dict[str, float]:
 
 def _first_visit(root: str) -> object:
     window = _opened(root)
-    result = {"jumps": _jumps(window), "held": _held(window)}
+    result = {"jumps": _jumps(window), "held": _hold_left(window)}
     window.close()
     return result | {"wrong": window.wrong}
 
 
 def _prepared(root: str) -> object:
-    window, began, ready = _opened(root), time.perf_counter(), None
+    window = _opened(root)
+    began = time.perf_counter()
+    ready = None
     while time.perf_counter() - began < 2 * footage.SECONDS:
         rest(1)
         if ready is None and not any(missing_parts(each.playable) for each in window.slots.player.footage):
@@ -125,7 +131,7 @@ def _prepared(root: str) -> object:
         "ready": ready,
         "jumps": _jumps(window),
         "drag": _drag(window),
-        "held": _held(window),
+        "held": _hold_left(window),
         "play": _play(window),
     }
     for view in ("view-difference", "view-side"):
@@ -155,7 +161,7 @@ def _recorded(root: str) -> object:
 
 
 def _faster_peer(runs: Sequence[Any], kind: str) -> tuple[float, str]:
-    """The machine's speed drifts, so the peers are timed before and after."""
+    """Returns the faster peer's time, and both in words. They are timed twice, as the machine's speed drifts."""
     times = sorted((median(chain(*(each[name][kind] for each in runs))), name) for name in runs[0])
     return times[0][0], ", ".join(f"{name} {seconds * 1000:.0f} ms" for seconds, name in times)
 
@@ -174,11 +180,9 @@ def _report_size(source: Path, size: str) -> int:
     heavy, default, own = (footage.project(source, size, kind) for kind in get_args(footage.Kind))
     runs = [measure("peers", heavy)]
     with tempfile.TemporaryDirectory() as home:
-        first, ready, later = (
-            measure("first", heavy),
-            measure("prepared", heavy, home=home),
-            measure("later", heavy, home=home),
-        )
+        first = measure("first", heavy)
+        ready = measure("prepared", heavy, home=home)
+        later = measure("later", heavy, home=home)
     runs.append(measure("peers", heavy))
     jump, step = _faster_peer(runs, "jump"), _faster_peer(runs, "step")
     _compare("Jump, prepared", size, median(ready["jumps"]["first"]), jump, 5)
@@ -187,7 +191,8 @@ def _report_size(source: Path, size: str) -> int:
         f"Jump, later visit, {settings.LEAST_MEMORY_MIB} MiB cache", size, median(later["jumps"]["first"]), jump, 5
     )
     _compare("Jump, not yet prepared", size, median(first["jumps"]["first"]), jump, None)
-    runs, recorded = [measure("peers", default)], measure("recorded", own)
+    runs = [measure("peers", default)]
+    recorded = measure("recorded", own)
     runs.append(measure("peers", default))
     _compare("Jump, our own clips, unprepared", size, median(recorded["jumps"]["first"]), _faster_peer(runs, "jump"), 3)
     _compare("Left held, median", size, median(ready["held"]), step, 30)

@@ -13,12 +13,15 @@ from benchmarks.harness import print_head, print_row, verdict
 from benchmarks.stalls import launch, rest
 from runbox_desktop.ui.window import Window
 
-_EVENTS, _RUNS, _TARGET_SECONDS = 200_000, 2_000, 0.2
+_EVENTS = 200_000
+_RUNS = 2_000
+_TARGET_SECONDS = 0.2
 
 
-def _write(root: Path, runs: int, events: int) -> Path:
+def _write_project(root: Path, runs: int, events: int) -> Path:
     for run in range(runs):
-        if not (path := root / ".harness-out" / "game" / "level" / f"run-{run}" / "result.json").exists():
+        path = root / ".harness-out" / "game" / "level" / f"run-{run}" / "result.json"
+        if not path.exists():
             listed = [
                 {"frame": at // 4, "name": ("jump", "hit", "coin", "land")[at % 4], "x": at} for at in range(events)
             ]
@@ -30,7 +33,7 @@ def _write(root: Path, runs: int, events: int) -> Path:
     return root
 
 
-def _ready(root: str) -> Window:
+def _open_window(root: str) -> Window:
     window = launch(Path(root))
     while not all(window.slots.pair):
         rest(0.1)
@@ -39,7 +42,7 @@ def _ready(root: str) -> Window:
 
 
 def _timed(window: Window, act: Callable[[], object]) -> float:
-    """Until all that follows from it is saved and painted."""
+    """Times an action until all that follows from it is saved and painted."""
     rest(0.6)
     began = time.perf_counter()
     act()
@@ -51,14 +54,14 @@ def _timed(window: Window, act: Callable[[], object]) -> float:
 
 
 def _swap(root: str) -> object:
-    window = _ready(root)
+    window = _open_window(root)
     times = [_timed(window, window.commands["swap"].trigger) for _ in range(7)]
     window.close()
     return median(times)
 
 
 def _verdict(root: str) -> object:
-    window = _ready(root)
+    window = _open_window(root)
     window.commands["history"].trigger()
     rest(3)
     times = [_timed(window, window.commands[f"choose-{answer}"].trigger) for answer in "abababa"]
@@ -68,10 +71,18 @@ def _verdict(root: str) -> object:
 
 def _report(_: Sequence[str]) -> None:
     print_head("Case", "Runbox", "Peer", "Ratio", "Target", "")
-    small = _write(harness.WORK / "clicks-small", 20, 8)
+    small = _write_project(harness.WORK / "clicks-small", 20, 8)
     for case, title, root in (
-        ("swap", f"Swapping two runs of {_EVENTS:,} events", _write(harness.WORK / "clicks-events", 2, _EVENTS)),
-        ("verdict", f"A verdict with {_RUNS:,} runs in History", _write(harness.WORK / "clicks-runs", _RUNS, 8)),
+        (
+            "swap",
+            f"Swapping two runs of {_EVENTS:,} events",
+            _write_project(harness.WORK / "clicks-events", 2, _EVENTS),
+        ),
+        (
+            "verdict",
+            f"A verdict with {_RUNS:,} runs in History",
+            _write_project(harness.WORK / "clicks-runs", _RUNS, 8),
+        ),
     ):
         ours, peer = (harness.measure("benchmarks.clicks", case, each) for each in (root, small))
         cells = f"{ours * 1000:.0f} ms", f"20 small runs, {peer * 1000:.0f} ms", f"{ours / peer:.1f}×"

@@ -11,7 +11,9 @@ from runbox_desktop.media.encode import ClipWriter
 from runbox_desktop.media.pixels import Pixels
 from runbox_desktop.system.files import replacing, write_text
 
-RATE, PICTURES, BITS = 60, 600, 10
+RATE = 60
+PICTURES = 600
+BITS = 10
 SIZES = {"270p": (480, 270), "720p": (1280, 720), "1080p": (1920, 1080)}
 X264_DEFAULTS = {"crf": "23", "preset": "medium", "g": "250"}
 
@@ -27,9 +29,10 @@ def numbered(pixels: Pixels, index: int) -> Pixels:
     return pixels
 
 
-def _write(path: Path, size: tuple[int, int], jump: float) -> None:
+def _write_clip(path: Path, size: tuple[int, int], jump: float) -> None:
     width, height = size
-    dice, unit = np.random.default_rng(1), height // 135
+    dice = np.random.default_rng(1)
+    unit = height // 135
     sky = np.linspace((40, 30, 90), (240, 150, 110), height).astype(np.uint8)[:, None].repeat(width * 2, 1)
     grain = (
         dice.integers(0, 70, (height // unit + 1, width * 2 // unit + 1, 1), np.uint8).repeat(unit, 0).repeat(unit, 1)
@@ -54,7 +57,9 @@ def repeat(source: Path, path: Path, times: int) -> None:
                 for packet in clip.demux(video=0):
                     if packet.pts is not None and packet.dts is not None:
                         shift = int(Fraction(turn * PICTURES, RATE) / packet.time_base)
-                        packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, target
+                        packet.pts += shift
+                        packet.dts += shift
+                        packet.stream = target
                         output.mux(packet)
 
 
@@ -66,7 +71,7 @@ def project(folder: Path, size: str, seconds: int = 10) -> Path:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             if seconds == 10:
-                _write(path, SIZES[size], jump)
+                _write_clip(path, SIZES[size], jump)
             else:
                 repeat(clip_of(project(folder, size), name), path, seconds // 10)
         write_result(path.parent, minute, seconds)

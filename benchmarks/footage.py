@@ -1,7 +1,6 @@
 """Heavy clips of real game pictures: a game's own clips, tiled at their own size until they fill the picture."""
 
 import hashlib
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, product
 from pathlib import Path
@@ -28,7 +27,8 @@ def _tile(clips: Sequence[Path], first: int) -> Iterator[Pixels]:
 
 
 def _pictures(clips: Sequence[Path], size: tuple[int, int], side: int) -> Iterator[Pixels]:
-    (width, height), (down, across, _) = size, next(_tile(clips, 0)).shape
+    width, height = size
+    down, across, _ = next(_tile(clips, 0)).shape
     corners = list(product(range(0, height, down), range(0, width, across)))
     tiles = [islice(_tile(clips, at + side), 17 * at, None) for at in range(len(corners))]
     pixels = np.zeros((height, width, 3), np.uint8)
@@ -41,7 +41,8 @@ def _pictures(clips: Sequence[Path], size: tuple[int, int], side: int) -> Iterat
 
 def project(source: Path, size: str, kind: Kind) -> Path:
     """A pair of runs. Ten seconds are encoded, and repeated. It is kept, as encoding takes longer than measuring."""
-    clips, rate = sorted(source.rglob("*.mp4")), MEGABITS[size] * 1000
+    clips = sorted(source.rglob("*.mp4"))
+    rate = MEGABITS[size] * 1000
     options = {
         "heavy": X264_DEFAULTS | {"crf": "12", "x264-params": f"vbv-maxrate={rate}:vbv-bufsize={rate}"},
         "default": X264_DEFAULTS,
@@ -50,12 +51,15 @@ def project(source: Path, size: str, kind: Kind) -> Path:
     name = hashlib.sha256(repr((clips, options)).encode()).hexdigest()[:8]
     root = harness.WORK / f"{kind}-{size}-{name}"
     # Only the peer plays the default encode, and it has one clip.
-    for side, run in enumerate("a" if kind == "default" else "ab"):
-        if not (path := clip_of(root, run)).exists():
+    runs = ["a"] if kind == "default" else ["a", "b"]
+    for side, run in enumerate(runs):
+        path = clip_of(root, run)
+        if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             with scratch_in(root) as scratch:
                 with ClipWriter(scratch, RATE, options) as clip:
-                    deque(map(clip.add, _pictures(clips, SIZES[size], side)), 0)
+                    for picture in _pictures(clips, SIZES[size], side):
+                        clip.add(picture)
                 repeat(scratch, path, SECONDS * RATE // PICTURES)
             write_result(path.parent, side, SECONDS)
     return root

@@ -16,11 +16,15 @@ from benchmarks.harness import print_head, print_row, verdict
 from runbox_desktop.system.programs import own_command
 
 chromium: Any = import_module("tests.export.chromium")
-_RUNS, _TURNS, _TARGET_SECONDS = 200, 5, 2
+reader: Any = import_module("tests.export.reader")
+_RUNS = 200
+_TURNS = 5
+_TARGET_SECONDS = 2
 
 
 def _export(folder: Path, runs: int) -> Path:
-    source, root = clips.clip_of(clips.project(harness.WORK, "270p"), "a"), folder / str(runs)
+    source = clips.clip_of(clips.project(harness.WORK, "270p"), "a")
+    root = folder / str(runs)
     for run in range(runs):
         clip = clips.clip_of(root, f"run-{run}")
         clip.parent.mkdir(parents=True)
@@ -38,7 +42,7 @@ def _opening(page: Path) -> float:
     ):
         began = time.perf_counter()
         browser.open(page)
-        browser.run(chromium.READER)
+        browser.run(reader.READER)
         return time.perf_counter() - began
 
 

@@ -1,6 +1,6 @@
-"""A recording against bare Movie Maker: `xvfb-run python -m benchmarks.godot PROJECT GAME SCENARIO`.
+"""Recordings against bare Godot: `xvfb-run python -m benchmarks.godot PROJECT GAME SCENARIO`.
 
-The project is one that `runbox init` has set up, and that has a tape.
+The project is one that has been set up, and whose scenario needs no menu, as the bare runs have no input.
 """
 
 import os
@@ -8,44 +8,64 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import print_head, print_row, verdict
-from runbox_desktop.recording.godot.harness import MOVIE_NAME, GodotHarness
-from runbox_desktop.recording.project_file import ProjectFile
-from runbox_desktop.system.programs import own_command
+from runbox_desktop.core.timing.placing import GameSetting
+from runbox_desktop.games.config.project_file import ProjectFile
+from runbox_desktop.games.godot.harness import GodotHarness
+from runbox_desktop.games.godot.program import find_godot
+from runbox_desktop.games.godot.saves import home_variable
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.recording.batch import Progress, record
 
-_TURNS = 3
+_HEADLESS_TURNS = 9
+_FILMED_TURNS = 3
 
 
-def _seconds(command: Sequence[str], variables: Mapping[str, str]) -> float:
+def seconds_of(work: Callable[[], object]) -> float:
     began = time.perf_counter()
-    subprocess.run(command, env=os.environ | dict(variables), check=True, capture_output=True)
+    work()
     return time.perf_counter() - began
 
 
-def main(folder: Path, game: str, scenario: str) -> None:
+def run_bare(harness: GodotHarness, ticks: int, scratch: Path, *flags: str) -> None:
+    """Godot alone, for as many ticks. It keeps its saves and its shaders in `scratch`."""
+    project = harness.project
+    frames = ["--fixed-fps", str(project.tick_rate // project.stride), "--quit-after", str(ticks // project.stride)]
+    command = [find_godot(None), "--path", str(project.folder), *frames, *flags]
+    subprocess.run(command, env=os.environ | {home_variable(): str(scratch)}, check=True, capture_output=True)
+
+
+def main(folder: Path, game: str, scenario: str, scratch: Path) -> None:
+    os.environ["RUNBOX_HOME"] = str(scratch / "home")
     harness = GodotHarness(game, ProjectFile(folder).game(game), folder, lambda: None)
-    take, times = harness.start().take(scenario, {}), dict[str, list[float]]()
+    take = harness.start().take(scenario, {})
     tape = harness.needed_tape(take)
     assert tape
-    pictures = tape.ticks // harness.project.stride
-    for _ in range(_TURNS):
-        with tempfile.TemporaryDirectory() as out:
-            # Without the add-on's variables, the same flags give Movie Maker alone.
-            bare = [*harness.launch(take, Path(out)).command, "--quit-after", str(pictures)]
-            for ending in ("avi", "ogv"):
-                command = [each.replace(MOVIE_NAME, f"movie.{ending}") for each in bare]
-                times.setdefault(ending, []).append(_seconds(command, {}))
-            ours = [*own_command(), "record", game, scenario, "--root", str(folder), "--out", out]
-            times.setdefault("ours", []).append(_seconds(ours, {"RUNBOX_HOME": f"{out}/.home"}))
-    took, peers = median(times.pop("ours")), {name: median(each) for name, each in times.items()}
-    ratio, peer = took / min(peers.values()), ", ".join(f"{name} {each:.1f} s" for name, each in peers.items())
-    print_head("Case", "Runbox", "Movie Maker", "Ratio", "Target", "")
-    print_row(f"`record`, {pictures} pictures", f"{took:.1f} s", peer, f"{ratio:.2f}×", "1.2×", verdict(ratio <= 1.2))
+    movie = ("--windowed", "--position", "30000,30000", "--disable-vsync", "--write-movie", str(scratch / "movie.avi"))
+
+    def compare(name: str, turns: int, target: float, flags: tuple[str, ...], *, pictures: bool) -> None:
+        def ours() -> None:
+            takes = [take._replace(pictures=pictures)]
+            assert record(Project(folder, scratch / "out"), harness, takes, GameSetting(), Progress()).runs
+
+        def bare() -> None:
+            run_bare(harness, tape.ticks, scratch, *flags)
+
+        # The first turn fills the caches, and has the replay that checks the scenario.
+        times = [(seconds_of(ours), seconds_of(bare)) for _ in range(turns + 1)][1:]
+        took, peer = median(each[0] for each in times), median(each[1] for each in times)
+        ratio = took / peer
+        print_row(name, f"{took:.2f} s", f"{peer:.2f} s", f"{ratio:.2f}×", f"{target}×", verdict(ratio <= target))
+
+    print_head(f"{tape.ticks} ticks", "Runbox", "Godot alone", "Ratio", "Target", "")
+    compare("Without pictures", _HEADLESS_TURNS, 1.5, ("--headless",), pictures=False)
+    compare("Filmed", _FILMED_TURNS, 1.2, movie, pictures=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).absolute(), *sys.argv[2:])
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(sys.argv[1]).absolute(), sys.argv[2], sys.argv[3], Path(temporary))

@@ -37,14 +37,9 @@ def main(cases: Mapping[str, Callable[..., object]], report: Callable[[Sequence[
 
 def memory_mib(field: str = "VmHWM") -> float:
     """This process's peak resident memory, or with VmRSS the present one. Linux only."""
-    return (
-        next(
-            int(line.split()[1])
-            for line in Path("/proc/self/status").read_text().splitlines()
-            if line.startswith(field)
-        )
-        / 1024
-    )
+    lines = Path("/proc/self/status").read_text().splitlines()
+    line = next(each for each in lines if each.startswith(field))
+    return int(line.split()[1]) / 1024
 
 
 def verdict(met: bool) -> str:

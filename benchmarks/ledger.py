@@ -91,11 +91,12 @@ def _report(arguments: Sequence[str]) -> None:
         for at, row in enumerate(islice(cycle(source), ROWS)):
             file.write(json.dumps(row | {"run_id": f"{row['run_id']}-{at}"}) + "\n")
     size = path.stat().st_size / 2**20
-    turns = [
-        (harness.measure("benchmarks.ledger", "bare", path), harness.measure("benchmarks.ledger", "command", path))
-        for _ in range(2)
-    ]
-    bare, ours = min(each for each, _ in turns), min((each for _, each in turns), key=lambda each: each["seconds"])
+    bare_turns, our_turns = [], []
+    for _ in range(2):
+        bare_turns.append(harness.measure("benchmarks.ledger", "bare", path))
+        our_turns.append(harness.measure("benchmarks.ledger", "command", path))
+    bare = min(bare_turns)
+    ours = min(our_turns, key=lambda each: each["seconds"])
     if ours["entries"] != ROWS:
         sys.exit(f"Only {ours['entries']} rows were read.")
     window = harness.measure("benchmarks.ledger", "window", path)

@@ -11,10 +11,11 @@ from statistics import median
 from benchmarks import harness
 from benchmarks.harness import print_head, print_row, verdict
 from benchmarks.stalls import launch, rest
-from runbox_desktop.core.run import Run
-from runbox_desktop.playback.showing import Showing
-from runbox_desktop.services.agreement import agree
-from runbox_desktop.services.sample import sample_project
+from runbox_desktop.core.runs.run import Run
+from runbox_desktop.games.command.harness import CommandHarness
+from runbox_desktop.services.projects.agreement import agree
+from runbox_desktop.services.projects.sample import sample_project
+from runbox_desktop.ui.playback.showing import Showing
 from runbox_desktop.ui.window import Window
 
 _TURNS = 9
@@ -27,7 +28,8 @@ def _until(condition: Callable[[], object]) -> None:
 
 def _when_painted(window: Window, act: Callable[[], object]) -> float:
     """When a pair other than the present one was first painted whole, playing."""
-    before, times = window.slots.unmasked, list[float]()
+    before = window.slots.unmasked
+    times: list[float] = []
 
     def painted(showing: Showing) -> None:
         whole = all(shot and shot.pixels is not None for shot in showing.shots)
@@ -41,18 +43,19 @@ def _when_painted(window: Window, act: Callable[[], object]) -> float:
     return times[0]
 
 
-def _alone(window: Window) -> float:
+def _time_harness_alone(window: Window) -> float:
     form = window.tune.form
     assert form.harness
     assert form.start
     with tempfile.TemporaryDirectory() as folder:
-        started = form.harness.launch(form.start.take("pit-jump", form.controls.read()), Path(folder))
+        assert isinstance(form.harness, CommandHarness)
+        started = form.harness.launch_to_record(form.start.take("pit-jump", form.controls.read()), Path(folder))
         began = time.perf_counter()
         subprocess.run(started.command, env=os.environ | dict(started.variables), check=True)
         return time.perf_counter() - began
 
 
-def _clicks(window: Window) -> float:
+def _time_clicks(window: Window) -> float:
     times = []
     for turn in range(_TURNS - 2):
         rest(1.5)
@@ -76,8 +79,10 @@ def _window() -> dict[str, float]:
         window.slots.player.pause()
         _until(lambda: not window.bay.busy)
         form.controls.by_name["gravity"].set_value(950 + 50 * turn)
-        alone.append(_alone(window))
-        began, made, recorded = time.perf_counter(), len(window.recording.made), list[float]()
+        alone.append(_time_harness_alone(window))
+        began = time.perf_counter()
+        made = len(window.recording.made)
+        recorded: list[float] = []
 
         def record(made: int = made, recorded: list[float] = recorded) -> None:
             form.record_now()
@@ -88,11 +93,11 @@ def _window() -> dict[str, float]:
         ours.append(recorded[0] - began)
     runs = [window.session.catalog.runs[key] for key in window.recording.made]
     window.picking.start([run for run in runs if run.passed], blind=False)
-    pick = _clicks(window)
+    pick = _time_clicks(window)
     assert isinstance(runs[0], Run)
     window.guided.start(runs[0], ("gravity", "jump_speed"), afresh=False)
     _until(lambda: window.guided.tuner and not window.guided.waiting)
-    tuning = _clicks(window)
+    tuning = _time_clicks(window)
     window.close()
     return {"alone": median(alone), "ours": median(ours), "shown": median(shown), "pick": pick, "tuning": tuning}
 

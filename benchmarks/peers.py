@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer, QUrl
@@ -46,14 +47,11 @@ def _mpv(clip: Path) -> Iterator[Callable[..., None]]:
 
 def mpv(clip: Path, ticks: Sequence[int]) -> dict[str, list[float]]:
     with _mpv(clip) as command:
-
-        def both(tick: int) -> tuple[float, float]:
-            return _timed(lambda: command("seek", tick / RATE, "absolute+exact")), _timed(
-                lambda: command("frame-back-step")
-            )
-
-        jumps, steps = zip(*map(both, ticks), strict=True)
-    return {"jump": list(jumps), "step": list(steps)}
+        jumps, steps = [], []
+        for tick in ticks:
+            jumps.append(_timed(partial(command, "seek", tick / RATE, "absolute+exact")))
+            steps.append(_timed(partial(command, "frame-back-step")))
+    return {"jump": jumps, "step": steps}
 
 
 def qmediaplayer(clip: Path, ticks: Sequence[int]) -> dict[str, list[float]]:
@@ -76,9 +74,9 @@ def qmediaplayer(clip: Path, ticks: Sequence[int]) -> dict[str, list[float]]:
     player.pause()
     loop.exec()
 
-    def both(tick: int) -> tuple[float, float]:
-        return _timed(lambda: show(tick)), _timed(lambda: show(tick - 1))
-
-    jumps, steps = zip(*map(both, ticks), strict=True)
+    jumps, steps = [], []
+    for tick in ticks:
+        jumps.append(_timed(partial(show, tick)))
+        steps.append(_timed(partial(show, tick - 1)))
     player.setSource(QUrl())
-    return {"jump": list(jumps), "step": list(steps)}
+    return {"jump": jumps, "step": steps}

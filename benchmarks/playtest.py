@@ -17,13 +17,13 @@ from statistics import mean, median
 from typing import Any
 
 from benchmarks.harness import print_head, print_row, verdict
-from runbox_desktop.recording.project_file import ProjectFile
+from runbox_desktop.games.config.project_file import ProjectFile
 from runbox_desktop.sources.playtest.config import PlaytestConfig
+from runbox_desktop.sources.playtest.drivers.game import PlayedGame
 from runbox_desktop.sources.playtest.files import Playthrough
-from runbox_desktop.sources.playtest.game import PlayedGame
-from runbox_desktop.sources.playtest.memory import Memory
 from runbox_desktop.sources.playtest.personas import BUILT_IN
-from runbox_desktop.sources.playtest.playing import Playing
+from runbox_desktop.sources.playtest.turns.memory import Memory
+from runbox_desktop.sources.playtest.turns.playing import Playing
 from runbox_desktop.system.programs import own_command
 
 games: Any = import_module("tests.playtest.games")
@@ -56,8 +56,9 @@ def _found(folder: Path) -> None:
 
 
 def _play(folder: Path, persona: str, seed: int, actions: int) -> tuple[Playing, list[float]]:
-    """With the time at which each step was written."""
-    times, who = list[float](), BUILT_IN[persona].model_copy(update={"patience": actions})
+    """Plays once, and also returns the time at which each step was written."""
+    times: list[float] = []
+    who = BUILT_IN[persona].model_copy(update={"patience": actions})
     with closing(PlayedGame(PlaytestConfig.of(ProjectFile(folder), "g"), folder, lambda: None)) as game:
         entry = Playthrough(name=f"p{time.monotonic_ns()}", persona=persona, seed=seed)
         playing = Playing(game, folder, entry, who, Memory(shows_state=game.driver.shows_state))
@@ -84,9 +85,8 @@ def _bare(command: Sequence[str], lines: Sequence[bytes], ending: bytes, *, term
     with subprocess.Popen(
         command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "dumb"}
     ) as process:
-        into, out = (
-            (process.stdin.fileno(), process.stdout.fileno()) if process.stdin and process.stdout else (ours, ours)
-        )
+        into = process.stdin.fileno() if process.stdin else ours
+        out = process.stdout.fileno() if process.stdout else ours
         times = []
         for line in lines:
             os.write(into, line)
@@ -113,7 +113,8 @@ def _step(folder: Path) -> None:
     ]
     for name, describe in cases:
         describe()
-        config, ours, bare = PlaytestConfig.of(ProjectFile(folder), "g"), [], []
+        config = PlaytestConfig.of(ProjectFile(folder), "g")
+        ours, bare = [], []
         for seed in range(1, 10):
             playing, times = _play(folder, "explorer", seed, 300)
             actions = [each.format(seed=seed) for each in config.setup] + [

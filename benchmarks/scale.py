@@ -70,7 +70,7 @@ def _folder_of(root: Path, at: int) -> Path:
     return root / f".harness-out/game-{at // _A_SCENARIO // 10}/scenario-{at // _A_SCENARIO % 10}/{at:06}"
 
 
-def _write(root: Path, numbers: range, clip: Path | None = None) -> None:
+def write_runs(root: Path, numbers: range, clip: Path | None = None) -> None:
     for at in numbers:
         folder = _folder_of(root, at)
         folder.mkdir(parents=True)
@@ -119,7 +119,7 @@ def _list(root: str) -> object:
 
 
 def _burst(root: str, count: str) -> object:
-    _write(Path(root), range(int(count), int(count) + _BURST))
+    write_runs(Path(root), range(int(count), int(count) + _BURST))
     return None
 
 
@@ -167,12 +167,12 @@ def _launch(script: str, *arguments: object, home: str) -> float:
     return time.perf_counter() - began
 
 
-def _settle_in(root: str, home: str) -> object:
+def _use_once(root: str, home: str) -> object:
     """Leave what a user has by their second launch: settings, and some verdicts."""
-    from runbox_desktop.services import settings
-    from runbox_desktop.services.judging import Judge
-    from runbox_desktop.services.project import Project
-    from runbox_desktop.sources.recordings.scanner import scan
+    from runbox_desktop.services.projects import settings
+    from runbox_desktop.services.projects.project import Project
+    from runbox_desktop.services.verdicts.judging import Judge
+    from runbox_desktop.sources.runs.scanner import scan
 
     os.environ["RUNBOX_HOME"] = home
     project = Project.at(Path(root))
@@ -191,7 +191,7 @@ def _report_listing(root: Path, count: int) -> None:
 
 def _report_launch(root: Path, count: int, clip: Path) -> None:
     home = str(root / "home")
-    harness.measure("benchmarks.scale", "settle in", root, home)
+    harness.measure("benchmarks.scale", "use once", root, home)
 
     def ours(until: str) -> float:
         shutil.rmtree(Path(home, "cache"), ignore_errors=True)
@@ -227,7 +227,8 @@ def _report(counts: Sequence[str]) -> None:
     print_head("Case", "Runs", "Runbox", "Peer", "Ratio", "Target", "")
     for count in map(int, counts or (1000, 10_000)):
         with tempfile.TemporaryDirectory(dir=harness.WORK) as folder:
-            _write(root := Path(folder), range(count), clip)
+            root = Path(folder)
+            write_runs(root, range(count), clip)
             # Writing them out would go on behind the measurements.
             subprocess.run("sync", check=True)
             _report_listing(root, count)
@@ -236,4 +237,4 @@ def _report(counts: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    harness.main({"bare": _bare, "list": _list, "burst": _burst, "stalls": _stalls, "settle in": _settle_in}, _report)
+    harness.main({"bare": _bare, "list": _list, "burst": _burst, "stalls": _stalls, "use once": _use_once}, _report)

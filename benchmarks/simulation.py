@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import harness
-from runbox_desktop.adapters.bridge import load_bridge
+from runbox_desktop.games.adapter.bridge import load_bridge
 from runbox_desktop.sources.simulation import config, runner
 from runbox_desktop.sources.simulation.config import Plan
 
@@ -57,9 +56,9 @@ def _batch(games: str, processes: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as project:
         bridge = Path(project) / "bridge.json"
         bridge.write_text(json.dumps({"command": COMMAND[0], "args": COMMAND[1:], "cwd": str(EXAMPLE)}))
-        plan, cancel = Plan(settings, load_bridge(bridge), bridge), threading.Event()
+        plan = Plan(settings, load_bridge(bridge), bridge)
         began = time.perf_counter()
-        summary = runner.play(runner.start(plan, Path(project), None, cancel), cancel, lambda share: None)
+        summary = runner.play(runner.start(plan, Path(project), None, lambda: None), lambda: None, lambda share: None)
         assert summary["completed"] == int(games)
         return int(games) / (time.perf_counter() - began), harness.memory_mib()
 
@@ -73,7 +72,8 @@ def _report(_: Sequence[str]) -> None:
     bare, fresh = map(median, zip(*rounds, strict=True))
     # Each round is set against its own bare loop, as the machine's load drifts.
     ratios = sorted(ours / theirs for theirs, ours in rounds)
-    (_rate, few), (reused, many) = (harness.measure(module, "batch", games, "reused") for games in (1000, 10_000))
+    _rate, few = harness.measure(module, "batch", 1000, "reused")
+    reused, many = harness.measure(module, "batch", 10_000, "reused")
     harness.print_head(f"The example, {WORKERS} workers", "Measured", "Ratio", "Target", "")
     harness.print_row(f"Bare loop, {FRESH_GAMES} games", f"{bare:.1f} games/s", "", "", "")
     for name, rate, ratio, target in (
@@ -82,7 +82,8 @@ def _report(_: Sequence[str]) -> None:
     ):
         met = harness.verdict(ratio >= target)
         harness.print_row(name, f"{rate:.1f} games/s", f"{ratio:.2f}× the bare loop", f"≥ {target}×", met)
-    memory, met = f"{few:.1f} and {many:.1f} MiB", harness.verdict(many / few <= 1.1)
+    memory = f"{few:.1f} and {many:.1f} MiB"
+    met = harness.verdict(many / few <= 1.1)
     harness.print_row("Peak memory, 1,000 and 10,000 games", memory, f"{many / few:.2f}×", "≤ 1.1×", met)
     print(f"\nFresh processes to the bare loop, in each round: {', '.join(f'{each:.2f}' for each in ratios)}")
 

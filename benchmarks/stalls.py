@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
-from runbox_desktop.services.open_request import OpenRequest
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.open_request import OpenRequest
+from runbox_desktop.services.projects.project import Project
 from runbox_desktop.system.garbage import collect_less_often
 from runbox_desktop.ui.app import start_qt
 from runbox_desktop.ui.window import Window
@@ -49,5 +49,6 @@ class Stalls(QObject):
     def take(self) -> tuple[float, float]:
         """The 99th percentile and the longest, since the last time."""
         rest(0.01)
-        waits, self._waits = sorted(self._waits), []
+        waits = sorted(self._waits)
+        self._waits = []
         return waits[len(waits) * 99 // 100], waits[-1]

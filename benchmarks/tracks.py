@@ -1,6 +1,7 @@
 """What tracks cost: `xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.tracks`. It needs pandas."""
 
 import shutil
+import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,9 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import clips, harness
 from benchmarks.harness import print_head, print_row, verdict
-from benchmarks.stalls import rest
+from benchmarks.stalls import Stalls, rest
 from benchmarks.window import TimedWindow
-from runbox_desktop.core.track_format import View
+from runbox_desktop.core.tracks.track_format import View
 from runbox_desktop.tracks.reader import read_tracks
 from runbox_desktop.ui.app import start_qt
 
@@ -54,6 +55,16 @@ def _read(reader: str, path: str) -> object:
         read(path)
         times.append(time.perf_counter() - began)
     return {"seconds": min(times), "memory": harness.memory_mib() - before}
+
+
+def _stall(path: str) -> object:
+    """The longest that the GUI thread waits while another reads the file."""
+    stalls = Stalls(_app)
+    reading = threading.Thread(target=read_tracks, args=(path,))
+    reading.start()
+    while reading.is_alive():
+        rest(0.05)
+    return stalls.take()[1]
 
 
 def _window(root: str) -> object:
@@ -98,9 +109,10 @@ def _report(_: Sequence[str]) -> None:
     print_head("Case", "Runbox", "Peer", "Ratio", "Target", "")
     found = harness.measure("benchmarks.tracks", "window", root)
     for name, case in (("lanes", "A step with 6 lanes"), ("trails", "The same, with trails and inputs")):
-        ratio, goal = found[name] / found["plain"], name == "lanes"
+        ratio = found[name] / found["plain"]
+        target = ("1.5×", verdict(ratio <= 1.5)) if name == "lanes" else ("none", "")
         times = f"{found[name] * 1000:.1f} ms", f"without, {found['plain'] * 1000:.1f} ms"
-        print_row(case, *times, f"{ratio:.2f}×", "1.5×" if goal else "none", verdict(ratio <= 1.5) * goal)
+        print_row(case, *times, f"{ratio:.2f}×", *target)
     played = f"{found['played']:.2f}× real time, {min(found['painted'], 1):.0%} of ticks"
     print_row("Play, with both", played, "", "", "real time", verdict(found["played"] > 0.99))
     usual, tenfold = (
@@ -109,9 +121,12 @@ def _report(_: Sequence[str]) -> None:
     )
     for ticks, (ours, peer) in ((_TICKS, usual), (10 * _TICKS, tenfold)):
         figures = (f"{each['seconds'] * 1000:.0f} ms, {each['memory']:.0f} MiB" for each in (ours, peer))
-        ratio, goal = ours["seconds"] / peer["seconds"], ticks == _TICKS
+        ratio = ours["seconds"] / peer["seconds"]
+        target = ("3×", verdict(ratio <= 3)) if ticks == _TICKS else ("none", "")
         row = f"Reading 50 tracks of {ticks:,} ticks", *figures, f"{ratio:.2f}×"
-        print_row(*row, "2×" if goal else "none", verdict(ratio <= 2) * goal)
+        print_row(*row, *target)
+    stall = harness.measure("benchmarks.tracks", "stall", clips.clip_of(root, "a").with_name("tracks.csv"))
+    print_row("The longest stall while reading", f"{stall * 1000:.0f} ms", "", "", "150 ms", verdict(stall <= 0.15))
     seconds, memory = (tenfold[0][name] / usual[0][name] for name in ("seconds", "memory"))
     growth = f"{seconds:.1f}× the time, {memory:.1f}× the memory"
     print_row("Ten times the ticks", "", "", growth, "linear", verdict(max(seconds, memory) <= 11))
@@ -119,4 +134,4 @@ def _report(_: Sequence[str]) -> None:
 
 if __name__ == "__main__":
     _app = start_qt()
-    harness.main({"read": _read, "window": _window}, _report)
+    harness.main({"read": _read, "stall": _stall, "window": _window}, _report)

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks import harness
 from benchmarks.harness import print_head, print_row, verdict
-from runbox_desktop.core.taste import Floats, Point, Preference, Taste, next_pair
+from runbox_desktop.core.tuning.taste import Floats, Preference, Taste, UnitPoint, next_pair
 
 SHAPES = ("bowl", "peak", "ridge", "two peaks", "cone")
 _SEEDS = 100
@@ -44,16 +44,20 @@ def trial(seed: int, dimensions: int, count: int, method: str, noise: float = 0.
     random = np.random.default_rng([seed, dimensions])
     utility = taste_of(SHAPES[seed % len(SHAPES)], dimensions, random)
 
-    def anywhere() -> Point:
+    def anywhere() -> UnitPoint:
         return tuple(random.random(dimensions).tolist())
 
     def snap(points: Floats) -> Floats:
         return points.clip(0, 1)
 
-    start, made = anywhere(), list[Preference]()
+    start = anywhere()
+    made: list[Preference] = []
     for _ in range(count):
-        a, b = (anywhere(), None) if method == "random" else next_pair(made, start, (), snap, ahead=method == "window")
-        b = b or anywhere()
+        if method == "random":
+            a, b = anywhere(), anywhere()
+        else:
+            a, challenger = next_pair(made, start, (), snap, ahead=method == "window")
+            b = challenger or anywhere()
         felt = utility(np.array([a, b])) + random.normal(0, noise, 2)
         made.append(Preference(a, b) if felt[0] > felt[1] else Preference(b, a))
     taste = Taste(made, dimensions)

@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -14,23 +15,26 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtTest import QTest
 
 from benchmarks import harness
-from runbox_desktop.core.verdict import Judged, Verdict
-from runbox_desktop.services.open_request import OpenRequest
-from runbox_desktop.services.project import Project
-from runbox_desktop.sources.recordings.scanner import scan
+from runbox_desktop.core.verdicts.verdict import Judged, new_verdict
+from runbox_desktop.services.projects.open_request import OpenRequest
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.sources.runs.scanner import scan
 from runbox_desktop.ui.app import start_qt
 from runbox_desktop.ui.window import Window
 from runbox_desktop.verdicts.store import Store
 
 _COUNTS = (1000, 20_000, 100_000)
-_RUNS, _CLICKS, _ROUNDS = 40, 31, 3
+_RUNS = 40
+_CLICKS = 31
+_ROUNDS = 3
 
 
-def _doings(runs: Sequence[Judged]) -> Iterator[dict[str, Any]]:
+def _verdict_fields(runs: Sequence[Judged]) -> Iterator[dict[str, Any]]:
     """A knockout of eight, four other choices, a mark, a note and an undo, again and again."""
     dice = random.Random(1)
     while True:
-        left, pick = dice.sample(runs, 8), f"{dice.getrandbits(128):032x}"
+        left = dice.sample(runs, 8)
+        pick = f"{dice.getrandbits(128):032x}"
         yield {"id": pick, "kind": "pick", "runs": tuple(left)}
         while len(left) > 1:
             yield {"kind": "choice", "runs": tuple(left[:2]), "answer": "a", "pick": pick}
@@ -45,18 +49,20 @@ def _doings(runs: Sequence[Judged]) -> Iterator[dict[str, Any]]:
 def _click(count: str) -> object:
     with tempfile.TemporaryDirectory() as root:
         for at in range(_RUNS):
-            (folder := Path(root, f".harness-out/game/scenario/{at:03}")).mkdir(parents=True)
+            folder = Path(root, f".harness-out/game/scenario/{at:03}")
+            folder.mkdir(parents=True)
             fields = {"run_at": f"2026-01-01T10:{at:02}:00Z", "frames": 100, "passed": True, "events": []}
             (folder / "result.json").write_text(json.dumps(fields))
-        project, began = Project.at(Path(root)), datetime(2026, 1, 2, tzinfo=UTC)
-        doings = zip(
-            range(int(count)), _doings([Judged.of(run) for run in scan(project.output).runs.values()]), strict=False
-        )
-        log = (Verdict.new(at=began + timedelta(seconds=at), source="window", **doing) for at, doing in doings)
+        project = Project.at(Path(root))
+        began = datetime(2026, 1, 2, tzinfo=UTC)
+        runs = [Judged.of(run) for run in scan(project.output).runs.values()]
+        numbered = enumerate(islice(_verdict_fields(runs), int(count)))
+        log = (new_verdict(at=began + timedelta(seconds=at), source="window", **each) for at, each in numbered)
         Store().append(project.id, log, keep_times=True)
         for backup in Store().backups():
             backup.unlink()
-        app, window = start_qt(), Window()
+        app = start_qt()
+        window = Window()
         window.open(OpenRequest(project))
         window.show()
         pane = window.verdict

@@ -10,9 +10,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.clips import PICTURES, number_in
-from runbox_desktop.playback.showing import Showing
-from runbox_desktop.services.open_request import OpenRequest
-from runbox_desktop.services.project import Project
+from runbox_desktop.services.projects.open_request import OpenRequest
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.ui.playback.showing import Showing
 from runbox_desktop.ui.window import Window
 
 
@@ -35,17 +35,16 @@ class TimedWindow(Window):
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        self.repaints += event.type() == QEvent.Type.UpdateRequest
-        drawn, self._drawn = self._drawn, None
+        if event.type() == QEvent.Type.UpdateRequest:
+            self.repaints += 1
+        drawn = self._drawn
+        self._drawn = None
         if drawn and all(shot and shot.pixels is not None for shot in drawn.shots):
             self.paints.append((time.perf_counter(), drawn.tick))
             self.exact_at = None if any(shot and shot.is_proxy for shot in drawn.shots) else self.paints[-1][0]
             expected = min(drawn.tick, self.slots.player.transport.last - 1) % PICTURES
-            self.wrong += any(
-                number_in(np.asarray(shot.pixels)) != expected
-                for shot in drawn.shots
-                if shot and shot.pixels is not None
-            )
+            if any(number_in(np.asarray(shot.pixels)) != expected for shot in drawn.shots if shot):
+                self.wrong += 1
             if self._waiting and self._waiting[0]():
                 self._waiting[1].quit()
         return handled

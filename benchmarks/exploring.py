@@ -1,0 +1,184 @@
+"""The explorer against random play: `python -m benchmarks.exploring [--ticks N] [--rows A,B] [PROJECT[=KIND,…]]…`.
+
+Each project is copied first, and its first game is played; the default is the sample. The kinds after a project are
+those of the faults that were planted in it: it is only searched until one of each has been met. Every finding is
+printed, to be looked at. Budgets are in ticks, and speed is in processor time, so a busy machine changes little.
+The rows for a project without such kinds:
+
+- places: the personas' search, and its findings, each proved in a fresh process.
+- random: random play with as many ticks.
+- speed: for Godot, bare headless runs of the same mean length.
+- reach: each scenario with a goal, with the presses after its `from` taken out.
+"""
+
+import argparse
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.godot import run_bare
+from benchmarks.harness import print_head, print_row, verdict
+from runbox_desktop.demo.project import write_game
+from runbox_desktop.games.config.project_file import ProjectFile
+from runbox_desktop.games.godot.harness import GodotHarness
+from runbox_desktop.games.harness import Harness
+from runbox_desktop.services.exploring.reaching import ReachOrder, reach
+from runbox_desktop.services.exploring.starting import get_ready
+from runbox_desktop.services.projects.project import Project
+from runbox_desktop.services.recording.batch import harness_of
+from runbox_desktop.sources.playtest.config import SearchWishes, search_wishes
+from runbox_desktop.sources.playtest.exploring.budget import SearchBudget
+from runbox_desktop.sources.playtest.exploring.opening import ReadyGame, waiting_on
+from runbox_desktop.sources.playtest.exploring.outings import OutingReport
+from runbox_desktop.sources.playtest.exploring.proving import Prover
+from runbox_desktop.sources.playtest.exploring.search import PlaceSearch
+from runbox_desktop.sources.playtest.exploring.sightings import Sighting
+from runbox_desktop.sources.playtest.exploring.tape_shrinking import presses_in
+from runbox_desktop.sources.playtest.personas import BUILT_IN, USUAL
+
+_ROWS = "places,random,speed,reach"
+_BARE_RUNS = 3
+
+
+class Searched(NamedTuple):
+    search: PlaceSearch
+    sightings: list[tuple[int, Sighting]]
+    """Each with the ticks that had been played before its round."""
+    processor_seconds: float
+
+    @property
+    def places(self) -> int:
+        """Without those that were only seen in a jump or a fall that ended in a death."""
+        records = self.search.state.archive.spots.values()
+        return len([way for record in records for way in record.ways.values() if not way.is_doomed])
+
+
+def processor_seconds_of(work: Callable[[], object]) -> float:
+    """With those of the processes that it started, which Windows does not give."""
+    before = sum(os.times()[:4])
+    work()
+    return sum(os.times()[:4]) - before
+
+
+def searched(
+    ready: ReadyGame, personas: Mapping[str, str], ticks: int, seed: int, planted: Sequence[str] = ()
+) -> Searched:
+    search = PlaceSearch(ready.game, ready.bearings, ready.tapes, personas, seed)
+    sightings: list[tuple[int, Sighting]] = []
+
+    def note(sighting: Sighting | None) -> None:
+        if sighting and not any(sighting.is_same_as(each, ready.bearings.grid) for _, each in sightings):
+            sightings.append((search.state.ticks, sighting))
+
+    def hear(report: OutingReport) -> None:
+        note(report.sighting)
+
+    def work() -> None:
+        with ready.pool() as pool:
+            while search.state.ticks < ticks:
+                search.play_round(pool, hear=hear)
+                kinds = {each.kind for _, each in sightings} | {each.kind for each in search.dead_ends()}
+                if planted and kinds.issuperset(planted):
+                    return
+
+    seconds = processor_seconds_of(work)
+    for each in search.dead_ends():
+        note(each)
+    return Searched(search, sightings, seconds)
+
+
+def print_findings(name: str, ready: ReadyGame, found: Searched, planted: Sequence[str], shrinking_ticks: int) -> None:
+    proved = set()
+    for ticks, sighting in found.sightings:
+        proof = Prover(ready.game, ready.bearings).prove(sighting, SearchBudget(seconds=None, ticks=shrinking_ticks))
+        presses = f"{len(presses_in(sighting.tape))} presses cut to {len(presses_in(proof.sighting.tape))}"
+        status = "reproduced" if proof.is_reproduced else "flaky"
+        print_row(f"{name}: {sighting.kind}", f"{proof.sighting.title}; {status}, {presses}, by tick {ticks:,}", "", "")
+        if proof.is_reproduced:
+            proved.add(sighting.kind)
+    if planted:
+        count = len(proved.intersection(planted))
+        print_row(
+            f"{name}: planted kinds", f"{count} of {len(planted)}", "9 of 10", verdict(count >= 0.9 * len(planted))
+        )
+
+
+def print_speed(name: str, harness: GodotHarness, found: Searched, scratch: Path) -> None:
+    state = found.search.state
+    length = state.ticks // state.outings
+    run = partial(run_bare, harness, length, scratch, "--headless")
+    seconds = sum(processor_seconds_of(run) for _ in range(_BARE_RUNS))
+    ours, bare = state.ticks / found.processor_seconds, _BARE_RUNS * length / seconds
+    figure = f"{ours:,.0f} against {bare:,.0f} bare, {ours / bare:.2f}×"
+    print_row(f"{name}: ticks to a second of one core", figure, "1×", verdict(ours >= bare))
+
+
+def print_reach(name: str, project: Project, harness: Harness, wishes: SearchWishes, ticks: int, seed: int) -> None:
+    for scenario in harness.scenarios():
+        take = harness.start().take(scenario, {})
+        tape = harness.needed_tape(take)
+        if tape is None or tape.goal is None:
+            continue
+        blank = waiting_on(tape, tape.first_tick, tape.first_tick + 1)._replace(goal=tape.goal)
+        order = ReachOrder(take._replace(tape=blank), wishes, SearchBudget(seconds=None, ticks=ticks), seed)
+        outcome = reach(project, harness, order, lambda: None)
+        figure = f"{'reached' if outcome.tape else 'not reached'} after {outcome.searched_ticks:,} ticks"
+        print_row(f"{name}: reach {scenario}", figure, "8 of 10", verdict(outcome.tape is not None))
+
+
+def measure_game(folder: Path, title: str, planted: Sequence[str], options: argparse.Namespace) -> None:
+    project, file = Project.at(folder), ProjectFile(folder)
+    harness = harness_of(project, file, next(iter(file.games)))
+    wishes, rows = search_wishes(file, harness.name), ["places"] if planted else options.rows.split(",")
+    if "places" in rows:
+        takes = [harness.start().take(each, {}) for each in harness.scenarios()]
+        ready = get_ready(project, harness, takes, wishes, lambda: None)
+        for warning in ready.bearings.warnings.values():
+            print_row(f"{title}: warning", warning, "", "")
+        personas = {each: BUILT_IN[each].chooses for each in USUAL}
+        found = searched(ready, personas, options.ticks, options.seed, planted)
+        state = found.search.state
+        effort = f"{state.ticks:,} ticks and {state.outings} outings"
+        print_row(f"{title}: places", f"{found.places:,} in {effort}", "", "")
+        print_findings(title, ready, found, planted, options.shrinking_ticks)
+        if "speed" in rows and isinstance(harness, GodotHarness):
+            print_speed(title, harness, found, folder.parent)
+        if "random" in rows:
+            baseline = searched(ready, {"random": "random"}, state.ticks, options.seed)
+            ratio = found.places / baseline.places
+            kinds = ", ".join(each.kind for _, each in baseline.sightings) or "nothing"
+            figure = f"{ratio:.2f}× the {baseline.places:,} of random play, which met {kinds}"
+            print_row(f"{title}: places", figure, "2×", verdict(ratio >= 2))
+    if "reach" in rows:
+        print_reach(title, project, harness, wishes, options.ticks, options.seed)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("projects", nargs="*", default=["=out-of-world"], metavar="PROJECT[=KIND,…]")
+    parser.add_argument("--ticks", type=int, default=120_000)
+    parser.add_argument("--shrinking-ticks", type=int, default=30_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rows", default=_ROWS)
+    options = parser.parse_args()
+    print_head("What", "Measured", "Target", "")
+    for given in options.projects:
+        path, _, kinds = given.partition("=")
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["RUNBOX_HOME"] = str(Path(scratch, "home"))
+            folder = Path(scratch, "project")
+            if path:
+                shutil.copytree(path, folder, ignore=shutil.ignore_patterns(".harness-out", ".git"))
+            else:
+                folder.mkdir()
+                write_game(folder)
+            (folder / ".harness-out").mkdir()
+            measure_game(folder, Path(path).name or "sample", kinds.split(",") if kinds else [], options)
+
+
+if __name__ == "__main__":
+    main()
