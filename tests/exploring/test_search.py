@@ -238,6 +238,15 @@ def test_a_game_that_hears_no_input_says_so(world):
     )
 
 
+def test_a_button_that_stops_the_play_is_left_out_unless_a_person_used_it_or_named_it(world):
+    harness = world(ROOM)
+    harness.more_inputs = ["wave", "atlas", "bomb"]
+    assert search_of(harness).bearings.gamepad.names == ["left", "right", "jump", "wave", "bomb"]
+    assert search_of(harness, inputs=["right", "atlas"]).bearings.gamepad.names == ["right", "atlas"]
+    with_the_map = Tape(20, {"right": [Hold(1, 4)], "atlas": [Hold(6, 7), Hold(9, 10)]})
+    assert "atlas" in search_of(harness, tape=with_the_map).bearings.gamepad.names
+
+
 def test_a_z_that_is_only_there_now_and_then_is_no_axis(world):
     harness, rows = world(ROOM), itertools.count()
     harness.more_tracks = lambda: {"hero.z": 0} if next(rows) % 10 == 9 else {}

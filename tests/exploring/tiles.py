@@ -30,6 +30,7 @@ class TileGame(RunningGame):
         self._tiles = {(x, y): tile for y, line in enumerate(harness.lines) for x, tile in enumerate(line)}
         self._tick, self._coins, self._held, self._late_error = 0, 0, set(), None
         self._is_through_hole = False
+        self._is_map_open = False
         self._bookmarks = []
         self._restart()
 
@@ -49,7 +50,9 @@ class TileGame(RunningGame):
                 if change.tick == tick and not self._harness.is_deaf:
                     (self._held.add if change.strength else self._held.discard)(change.name)
                     jumps = jumps or (change.name == "jump" and bool(change.strength))
-            self._step(jumps)
+                    self._use_button(change)
+            if not self._is_map_open:
+                self._step(jumps)
             if tick >= self._first_tick:
                 on_floor = self._tile(self._x, self._y + 1) == "#"
                 row = {"hero.x": self._x, "hero.y": self._y, "on_floor": on_floor, "coins": self._coins}
@@ -58,6 +61,12 @@ class TileGame(RunningGame):
         if not self._harness.hears_errors_late:
             self.finish()
         return Played.model_construct(kind="played", rows=rows, events=[])
+
+    def _use_button(self, change):
+        if change.name == "atlas" and change.strength:
+            self._is_map_open = not self._is_map_open
+        if change.name == "bomb":
+            self._touch("E")
 
     def _step(self, jumps):
         x = self._x + _SPEED * (("right" in self._held) - ("left" in self._held))
@@ -114,6 +123,7 @@ class TileHarness(Harness):
     can_step = True
     is_deaf = False
     hears_errors_late = False
+    more_inputs = ()
 
     def __init__(self, picture, folder):
         super().__init__("tiles", Game(), folder)
@@ -129,7 +139,7 @@ class TileHarness(Harness):
         return TileGame(self, take, watch)
 
     def input_names(self):
-        return ["left", "right", "jump", "pause"]
+        return ["left", "right", "jump", "pause", *self.more_inputs]
 
     command = present = check = launch_to_play = by_hand = edits_to = None
 

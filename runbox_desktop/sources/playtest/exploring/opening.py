@@ -17,6 +17,7 @@ from runbox_desktop.sources.playtest.exploring.places import PlaceGrid, square_s
 from runbox_desktop.sources.playtest.exploring.pressing import USUAL_MANNER, Gamepad, inputs_for_play
 from runbox_desktop.sources.playtest.exploring.runaways import HANDS_OFF_SECONDS, Heading, runaway_heading
 from runbox_desktop.sources.playtest.exploring.stepping import PlayedTape, SteppedGame, TrackRow
+from runbox_desktop.sources.playtest.exploring.stoppers import stoppers_of
 from runbox_desktop.sources.playtest.proof import honesty
 
 
@@ -64,6 +65,8 @@ def take_bearings(
     if not (gamepad.controls or gamepad.pointer_at or gamepad.pointer_by):
         name = game.harness.name
         raise Refusal(f'No input of {name} is known. Add inputs = ["jump", …] to [games.{name}.playtest].')
+    if not wishes.inputs:
+        gamepad = gamepad.without(stoppers_of(game, scenario, tape, gamepad))
 
     def play_on(tick: int, *, presses: bool) -> PlayedTape:
         end = tick + game.ticks_in(HANDS_OFF_SECONDS)

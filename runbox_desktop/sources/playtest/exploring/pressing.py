@@ -72,6 +72,9 @@ class Gamepad(NamedTuple):
     def names(self) -> list[str]:
         return [name for control in self.controls for name in control]
 
+    def without(self, buttons: Sequence[str]) -> "Gamepad":
+        return self._replace(controls=[control for control in self.controls if control[0] not in buttons])
+
     def pressed_on(self, tape: Tape, begin: int, end: int, manner: Manner, rate: int, random: Random) -> Tape:
         """The tape up to `begin`, and then presses by chance up to `end`."""
         presser = _Presser(manner, rate, random, begin, end)
