@@ -6,7 +6,7 @@ import pytest
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.games.tape import Hold, Tape
-from runbox_desktop.sources.playtest.exploring import pressing
+from runbox_desktop.sources.playtest.exploring import pressing, runaways
 from runbox_desktop.sources.playtest.exploring.budget import SearchBudget
 from runbox_desktop.sources.playtest.exploring.checkpoint import read_checkpoint, write_checkpoint
 from runbox_desktop.sources.playtest.exploring.proving import Prover
@@ -177,6 +177,24 @@ def test_a_hole_is_out_of_the_world_and_its_fall_is_no_place(world):
     assert 6 * TILE <= proof.sighting.position[0] <= 9 * TILE
     play(search, 4)
     assert max(spot.square[1] for spot in search.state.archive.spots) < 12
+
+
+@pytest.mark.parametrize(
+    ("steps", "departure"),
+    [
+        ([0] * 10 + [5] * 60, 9),
+        ([0] * 10 + [5] * 20 + [-3] * 5 + [5] * 60, 9),
+        ([0] * 10 + [5] * 20 + [-3] * 5 + [5] * 20 + [-3] * 5 + [5] * 60, 9),
+        ([0] * 10 + [-5] * 4 + [5] * 20 + [-3] * 5 + [5] * 60, 17),
+        # It lands, and jumps from there.
+        ([0] * 10 + [5] * 20 + [0] * 2 + [-5] * 4 + [5] * 60, 39),
+        # The jump in mid-air takes it higher than it was.
+        ([0] * 10 + [5] * 4 + [-5] * 8 + [5] * 60, 29),
+    ],
+)
+def test_a_jump_in_mid_fall_does_not_move_the_place_where_the_player_left_the_world(steps, departure):
+    positions = [(0, y) for y in itertools.accumulate(steps)]
+    assert runaways.departure_of(positions, runaways.Heading(1, 1), 20) == departure
 
 
 def test_falls_through_one_hole_are_one_finding_at_any_depth(world):

@@ -18,6 +18,10 @@ class Heading(NamedTuple):
     axis: int
     sign: int
 
+    @property
+    def opposite(self) -> "Heading":
+        return self._replace(sign=-self.sign)
+
 
 def steady_heading(rows: Sequence[TrackRow], grid: PlaceGrid, rate: int, seconds: int) -> Heading | None:
     """The way that the player has moved in each of the last seconds, by a square or more, without slowing down."""
@@ -50,13 +54,30 @@ def runaway_heading(played: PlayedTape, grid: PlaceGrid, rate: int) -> Heading |
 
 
 def onset_of(positions: Sequence[Position | None], heading: Heading, rate: int) -> int:
+    """The index at which the last fall or flight begins. A jump in mid-air is part of it, unless it wins all back."""
+    onset = _start_of_move(positions, heading, rate)
+    while True:
+        jump = _start_of_move(positions[: onset + 1], heading.opposite, rate)
+        is_in_mid_air = 0 < jump < onset and _gain(positions[jump - 1], positions[jump], heading) > 0
+        earlier = _start_of_move(positions[: jump + 1], heading, rate)
+        if not is_in_mid_air or _gain(positions[earlier], positions[onset], heading) <= 0:
+            return onset
+        onset = earlier
+
+
+def _gain(before: Position | None, after: Position | None, heading: Heading) -> float:
+    """How far this way the one lies from the other."""
+    return heading.sign * (after[heading.axis] - before[heading.axis]) if before and after else 0
+
+
+def _start_of_move(positions: Sequence[Position | None], heading: Heading, rate: int) -> int:
     """The index from which the positions move this way up to their end. A pause of a third of a second ends that."""
     onset = len(positions) - 1
     for at in range(len(positions) - 1, 0, -1):
         before, after = positions[at - 1], positions[at]
         if not (before and after):
             break
-        step = heading.sign * (after[heading.axis] - before[heading.axis])
+        step = _gain(before, after, heading)
         if step < 0 or onset - at > rate // 3:
             break
         if step > 0:
@@ -67,9 +88,9 @@ def onset_of(positions: Sequence[Position | None], heading: Heading, rate: int) 
 def departure_of(positions: Sequence[Position | None], heading: Heading, rate: int) -> int:
     """The index at which a runaway begins. After a jump, that is where it comes back past its take-off."""
     onset = onset_of(positions, heading, rate)
-    take_off = positions[onset_of(positions[: onset + 1], heading._replace(sign=-heading.sign), rate)]
+    take_off = positions[_start_of_move(positions[: onset + 1], heading.opposite, rate)]
     for at, position in enumerate(positions[onset:], onset):
-        if position and take_off and heading.sign * (position[heading.axis] - take_off[heading.axis]) >= 0:
+        if position and take_off and _gain(take_off, position, heading) >= 0:
             return at
     return onset
 

@@ -36,7 +36,7 @@ class Sighting(NamedTuple):
             return False
         position = list(self.position)
         if self.kind == "out-of-world":
-            # A player that jumps again in its fall seems to leave the world further down.
+            # A player that holds on to a wall in its fall seems to leave the world further down.
             position[Y_AXIS] = other.position[Y_AXIS]
         return grid.squares_between(tuple(position), other.position) <= SMALL_PLACE_SQUARES
 
