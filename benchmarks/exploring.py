@@ -1,13 +1,15 @@
 """The explorer against random play: `python -m benchmarks.exploring [--ticks N] [--rows A,B] [PROJECT[=KIND,…]]…`.
 
 Each project is copied first, and its first game is played; the default is the sample. The kinds after a project are
-those of the faults that were planted in it: it is only searched until one of each has been met. Every finding is
-printed, to be looked at. Budgets are in ticks, and speed is in processor time, so a busy machine changes little.
-The rows for a project without such kinds:
+those of the faults that were planted in it: it is searched until one of each has been met, for at most the default
+seconds of a playtest, and random play then gets as many ticks. Every finding is printed, to be looked at.
+
+The other budgets are in ticks, and speed is in processor time, so a busy machine changes little. The rows for a project
+without such kinds:
 
 - places: the personas' search, and its findings, each proved in a fresh process.
 - random: random play with as many ticks.
-- speed: for Godot, bare headless runs of the same mean length.
+- speed: for Godot, bare headless runs of the same mean length. They get no input, so set `scene` to pass a menu.
 - reach: each scenario with a goal, with the presses after its `from` taken out.
 """
 
@@ -15,6 +17,7 @@ import argparse
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -34,6 +37,7 @@ from runbox_desktop.sources.playtest.config import SearchWishes, search_wishes
 from runbox_desktop.sources.playtest.exploring.budget import SearchBudget
 from runbox_desktop.sources.playtest.exploring.opening import ReadyGame, waiting_on
 from runbox_desktop.sources.playtest.exploring.outings import OutingReport
+from runbox_desktop.sources.playtest.exploring.places import Spot, States
 from runbox_desktop.sources.playtest.exploring.proving import Prover
 from runbox_desktop.sources.playtest.exploring.search import PlaceSearch
 from runbox_desktop.sources.playtest.exploring.sightings import Sighting
@@ -49,12 +53,13 @@ class Searched(NamedTuple):
     sightings: list[tuple[int, Sighting]]
     """Each with the ticks that had been played before its round."""
     processor_seconds: float
+    seconds: float
 
     @property
-    def places(self) -> int:
+    def places(self) -> set[tuple[Spot, States]]:
         """Without those that were only seen in a jump or a fall that ended in a death."""
-        records = self.search.state.archive.spots.values()
-        return len([way for record in records for way in record.ways.values() if not way.is_doomed])
+        spots = self.search.state.archive.spots
+        return {(spot, states) for spot in spots for states, way in spots[spot].ways.items() if not way.is_doomed}
 
 
 def processor_seconds_of(work: Callable[[], object]) -> float:
@@ -65,10 +70,11 @@ def processor_seconds_of(work: Callable[[], object]) -> float:
 
 
 def searched(
-    ready: ReadyGame, personas: Mapping[str, str], ticks: int, seed: int, planted: Sequence[str] = ()
+    ready: ReadyGame, personas: Mapping[str, str], budget: SearchBudget, seed: int, planted: Sequence[str] = ()
 ) -> Searched:
     search = PlaceSearch(ready.game, ready.bearings, ready.tapes, personas, seed)
     sightings: list[tuple[int, Sighting]] = []
+    began = time.monotonic()
 
     def note(sighting: Sighting | None) -> None:
         if sighting and not any(sighting.is_same_as(each, ready.bearings.grid) for _, each in sightings):
@@ -79,16 +85,16 @@ def searched(
 
     def work() -> None:
         with ready.pool() as pool:
-            while search.state.ticks < ticks:
-                search.play_round(pool, hear=hear)
+            while budget.share_spent(time.monotonic() - began, search.state.ticks) < 1:
+                search.play_round(pool, began + budget.most_seconds, hear)
                 kinds = {each.kind for _, each in sightings} | {each.kind for each in search.dead_ends()}
                 if planted and kinds.issuperset(planted):
                     return
 
-    seconds = processor_seconds_of(work)
+    processor_seconds = processor_seconds_of(work)
     for each in search.dead_ends():
         note(each)
-    return Searched(search, sightings, seconds)
+    return Searched(search, sightings, processor_seconds, time.monotonic() - began)
 
 
 def print_findings(name: str, ready: ReadyGame, found: Searched, planted: Sequence[str], shrinking_ticks: int) -> None:
@@ -110,11 +116,22 @@ def print_findings(name: str, ready: ReadyGame, found: Searched, planted: Sequen
 def print_speed(name: str, harness: GodotHarness, found: Searched, scratch: Path) -> None:
     state = found.search.state
     length = state.ticks // state.outings
-    run = partial(run_bare, harness, length, scratch, "--headless")
+    run = partial(run_bare, harness, length, scratch, "--headless", *filter(None, [harness.game.scene]))
     seconds = sum(processor_seconds_of(run) for _ in range(_BARE_RUNS))
     ours, bare = state.ticks / found.processor_seconds, _BARE_RUNS * length / seconds
     figure = f"{ours:,.0f} against {bare:,.0f} bare, {ours / bare:.2f}×"
     print_row(f"{name}: ticks to a second of one core", figure, "1×", verdict(ours >= bare))
+
+
+def print_random(name: str, ready: ReadyGame, found: Searched, seed: int, planted: Sequence[str]) -> None:
+    budget = SearchBudget(seconds=None, ticks=found.search.state.ticks)
+    baseline = searched(ready, {"random": "random"}, budget, seed, planted)
+    kinds = ", ".join(f"{each.kind} by tick {ticks:,}" for ticks, each in baseline.sightings) or "nothing"
+    print_row(f"{name}: random play met", kinds, "", "")
+    if not planted:
+        ratio, together = len(found.places) / len(baseline.places), len(found.places | baseline.places)
+        figure = f"{ratio:.2f}× the {len(baseline.places):,} of random play, and {together:,} together"
+        print_row(f"{name}: places", figure, "2×", verdict(ratio >= 2))
 
 
 def print_reach(name: str, project: Project, harness: Harness, wishes: SearchWishes, ticks: int, seed: int) -> None:
@@ -133,26 +150,25 @@ def print_reach(name: str, project: Project, harness: Harness, wishes: SearchWis
 def measure_game(folder: Path, title: str, planted: Sequence[str], options: argparse.Namespace) -> None:
     project, file = Project.at(folder), ProjectFile(folder)
     harness = harness_of(project, file, next(iter(file.games)))
-    wishes, rows = search_wishes(file, harness.name), ["places"] if planted else options.rows.split(",")
+    wishes, rows = search_wishes(file, harness.name), options.rows.split(",")
+    if planted:
+        rows = [each for each in rows if each in ("places", "random")]
     if "places" in rows:
         takes = [harness.start().take(each, {}) for each in harness.scenarios()]
         ready = get_ready(project, harness, takes, wishes, lambda: None)
         for warning in ready.bearings.warnings.values():
             print_row(f"{title}: warning", warning, "", "")
         personas = {each: BUILT_IN[each].chooses for each in USUAL}
-        found = searched(ready, personas, options.ticks, options.seed, planted)
+        budget = SearchBudget() if planted else SearchBudget(seconds=None, ticks=options.ticks)
+        found = searched(ready, personas, budget, options.seed, planted)
         state = found.search.state
-        effort = f"{state.ticks:,} ticks and {state.outings} outings"
-        print_row(f"{title}: places", f"{found.places:,} in {effort}", "", "")
+        effort = f"{state.ticks:,} ticks, {state.outings} outings and {found.seconds:.0f} s"
+        print_row(f"{title}: places", f"{len(found.places):,} in {effort}", "", "")
         print_findings(title, ready, found, planted, options.shrinking_ticks)
         if "speed" in rows and isinstance(harness, GodotHarness):
             print_speed(title, harness, found, folder.parent)
         if "random" in rows:
-            baseline = searched(ready, {"random": "random"}, state.ticks, options.seed)
-            ratio = found.places / baseline.places
-            kinds = ", ".join(each.kind for _, each in baseline.sightings) or "nothing"
-            figure = f"{ratio:.2f}× the {baseline.places:,} of random play, which met {kinds}"
-            print_row(f"{title}: places", figure, "2×", verdict(ratio >= 2))
+            print_random(title, ready, found, options.seed, planted)
     if "reach" in rows:
         print_reach(title, project, harness, wishes, options.ticks, options.seed)
 
