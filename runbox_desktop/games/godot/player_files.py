@@ -6,7 +6,7 @@ from contextlib import suppress
 from runbox_desktop.games.engine import HERO, Fields, GameNumber, PlayerFiles
 from runbox_desktop.games.godot.files.assignments import assignment_to
 from runbox_desktop.games.godot.files.bare_numbers import bare_numbers
-from runbox_desktop.games.godot.files.code import Script, code_of
+from runbox_desktop.games.godot.files.code import Script
 from runbox_desktop.games.godot.files.numbers import (
     Number,
     autoload_numbers,
@@ -22,8 +22,8 @@ from runbox_desktop.games.godot.files.slots import Slot, Slots, Unplaced
 from runbox_desktop.games.godot.files.text_format import text_in
 from runbox_desktop.games.godot.harness import GodotHarness
 from runbox_desktop.games.godot.script_numbers import game_number
-from runbox_desktop.games.godot.syntax import descendants
 from runbox_desktop.games.protocol import Survey, SurveyedNode
+from runbox_desktop.games.syntax_trees import code_of, descendants
 
 _MOST_NAMED = 300
 _MOST_BARE = 80

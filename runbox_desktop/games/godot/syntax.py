@@ -1,6 +1,5 @@
 """Parsing GDScript and C#. A tree's positions count the bytes of the UTF-8 text that it was given."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -19,12 +18,3 @@ def parse_c_sharp(source: bytes) -> "Node":
     from tree_sitter import Language, Parser
 
     return Parser(Language(tree_sitter_c_sharp.language())).parse(source).root_node
-
-
-def descendants(root: "Node") -> Iterator["Node"]:
-    """The node and all below it, in the order of the text."""
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        waiting.extend(reversed(node.children))

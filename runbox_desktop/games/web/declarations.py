@@ -5,15 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from runbox_desktop.games.web.syntax import (
-    ancestors,
-    code_of,
-    descendants,
-    field,
-    line_of,
-    programs_in,
-    unwrapped,
-)
+from runbox_desktop.games.syntax_trees import ancestors, code_of, descendants, field_of
+from runbox_desktop.games.web.syntax import line_of, programs_in, unwrapped
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -88,7 +81,7 @@ class Script:
         found = defaultdict(list)
         for node in self.nodes:
             if node.type in _CHANGES:
-                target = field(node, "left") or field(node, "argument")
+                target = field_of(node, "left") or field_of(node, "argument")
                 found[target.rpartition(".")[2]].append(node)
         return dict(found)
 
@@ -103,7 +96,7 @@ def pairs_in(node: "Node | None") -> dict[str, "Node"]:
     node = node and unwrapped(node)
     if node is None or node.type != "object":
         return {}
-    pairs = [(field(each, "key").strip("'\""), each.child_by_field_name("value")) for each in node.named_children]
+    pairs = [(field_of(each, "key").strip("'\""), each.child_by_field_name("value")) for each in node.named_children]
     return {key: value for key, value in pairs if value and key.replace("$", "_").isidentifier()}
 
 
@@ -145,17 +138,17 @@ def _keys(node: "Node") -> list[Declaration]:
 def _member(node: "Node") -> tuple["Node", Declaration] | None:
     """A field, or `this.name = …`, with the class or the function that has it."""
     if node.type in _FIELDS and node.parent and node.parent.parent:
-        holder, name = node.parent.parent, field(node, "property") or field(node, "name")
+        holder, name = node.parent.parent, field_of(node, "property") or field_of(node, "name")
         is_static = any(each.type == "static" for each in node.children)
         value = node.child_by_field_name("value")
         return holder, Declaration(name, "member", _name_of(holder), node, value, node.parent, is_static)
     target = node.child_by_field_name("left") if node.type == "assignment_expression" else None
-    if target is None or target.type != "member_expression" or field(target, "object") != "this":
+    if target is None or target.type != "member_expression" or field_of(target, "object") != "this":
         return None
     function = next((each for each in ancestors(node) if each.type in _FUNCTIONS_WITH_THIS), None)
     if function is None or function.parent is None:
         return None
-    name, value = field(target, "property"), node.child_by_field_name("right")
+    name, value = field_of(target, "property"), node.child_by_field_name("right")
     if function.parent.type == "class_body" and function.parent.parent:
         holder = function.parent.parent
         return holder, Declaration(name, "member", _name_of(holder), node, value, function.parent)
@@ -168,7 +161,7 @@ def _rank_as_first_value(member: Declaration) -> int:
     """Of the places that give a member a value, its field counts first, and then its constructor."""
     if member.node.type in _FIELDS:
         return 0 if member.value else 3
-    is_in_constructor = any(field(each, "name") == "constructor" for each in ancestors(member.node))
+    is_in_constructor = any(field_of(each, "name") == "constructor" for each in ancestors(member.node))
     return 1 if is_in_constructor else 2
 
 
@@ -179,8 +172,8 @@ def _is_in_a_block(statement: "Node | None") -> bool:
 def _name_of(node: "Node") -> str:
     """A function or a class without a name is called by the variable that holds it."""
     if node.parent and node.parent.type == "variable_declarator":
-        return field(node.parent, "name")
-    return field(node, "name")
+        return field_of(node.parent, "name")
+    return field_of(node, "name")
 
 
 def _owner_of(node: "Node") -> str:

@@ -11,13 +11,13 @@ from runbox_desktop.games.edits import Edit
 from runbox_desktop.games.engine import Engine, Fields, GameNumber, NumberInScript, PlayerFiles, Removal
 from runbox_desktop.games.harness import Harness
 from runbox_desktop.games.protocol import Survey, SurveyedNode
+from runbox_desktop.games.syntax_trees import code_of
 from runbox_desktop.games.web import player_files
 from runbox_desktop.games.web.dev_server import PORT
 from runbox_desktop.games.web.files import PACKAGES, WebFiles
 from runbox_desktop.games.web.harness import USUAL_PAGE, WebHarness
 from runbox_desktop.games.web.numbers import bare_numbers, naming_edit, number_now
 from runbox_desktop.games.web.program import find_browser
-from runbox_desktop.games.web.syntax import code_of
 from runbox_desktop.system.documents import read_object
 from runbox_desktop.system.extras import needing_extra
 

@@ -20,6 +20,7 @@ from runbox_desktop.games.edits import Edit, Edits, edits_of
 from runbox_desktop.games.harness import Harness, Purpose
 from runbox_desktop.games.live_game import Hear, LiveGame
 from runbox_desktop.games.running_game import RunningGame, Watch
+from runbox_desktop.games.syntax_trees import code_of
 from runbox_desktop.games.takes import Take
 from runbox_desktop.games.tape import Tape
 from runbox_desktop.games.variables import built_in_values
@@ -36,7 +37,7 @@ from runbox_desktop.games.web.page import PagePlan, PageStart, settings_of
 from runbox_desktop.games.web.paths import GamePath
 from runbox_desktop.games.web.program import find_browser
 from runbox_desktop.games.web.run_files import RunFiles
-from runbox_desktop.games.web.syntax import Splice, code_of, spliced
+from runbox_desktop.games.web.syntax import Splice, spliced
 from runbox_desktop.games.web.values import Literal, line_that_sets_again, literal_at
 from runbox_desktop.system.child import Launch
 from runbox_desktop.system.files import file_stamp

@@ -6,9 +6,10 @@ Nothing that is added has a line end, so an error still names the line that it h
 import json
 from collections.abc import Mapping
 
+from runbox_desktop.games.syntax_trees import ancestors, field_of
 from runbox_desktop.games.web.declarations import FUNCTIONS, Declaration, Script
 from runbox_desktop.games.web.paths import hook_name
-from runbox_desktop.games.web.syntax import Splice, ancestors, field, unwrapped
+from runbox_desktop.games.web.syntax import Splice, unwrapped
 
 _LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 _NO_OBJECTS = (
@@ -40,7 +41,7 @@ def hooks_for(file: str, declarations: Mapping[str, Declaration]) -> list[Splice
         else:
             splices.append(Splice(host.end_byte, host.end_byte, f";{call};"))
         statement = declaration.node.parent
-        if declaration.kind == "variable" and statement and field(statement, "kind") == "const":
+        if declaration.kind == "variable" and statement and field_of(statement, "kind") == "const":
             splices.append(Splice(statement.start_byte, statement.start_byte + len("const"), "let"))
     return splices
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from runbox_desktop.core.errors import Refusal
+from runbox_desktop.games.syntax_trees import field_of
 from runbox_desktop.games.web.files import WebFiles
 from runbox_desktop.games.web.page import PageReport
-from runbox_desktop.games.web.syntax import field, line_of
+from runbox_desktop.games.web.syntax import line_of
 
 
 class Learnt:
@@ -26,7 +27,7 @@ class Learnt:
         for name in sorted(self._scripts):
             with suppress(Refusal):
                 for node in files.script(name).nodes:
-                    if node.type == "new_expression" and field(node, "constructor").endswith("Worker"):
+                    if node.type == "new_expression" and field_of(node, "constructor").endswith("Worker"):
                         return f"a worker, in {name}, line {line_of(node)}"
         if self._outside:
             return f"a request to {self._outside}"

@@ -8,10 +8,11 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import excerpt
 from runbox_desktop.games.edits import Edit
 from runbox_desktop.games.engine import GameNumber
+from runbox_desktop.games.syntax_trees import ancestors, code_of, field_of
 from runbox_desktop.games.web.declarations import FUNCTIONS, Script, pairs_in
 from runbox_desktop.games.web.files import WebFiles
 from runbox_desktop.games.web.paths import GamePath
-from runbox_desktop.games.web.syntax import Splice, ancestors, code_of, field, line_of, number_in, spliced, unwrapped
+from runbox_desktop.games.web.syntax import Splice, line_of, number_in, spliced, unwrapped
 from runbox_desktop.games.web.values import Literal, line_that_sets_again, literal_at, place_of, signed_numbers
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ def _suggested_name(node: "Node") -> str:
         if "assignment" in above.type:
             receiver = above.child_by_field_name("left")
         if receiver and not code_of(receiver).startswith("Math."):
-            name = field(receiver, "property") or code_of(receiver)
+            name = field_of(receiver, "property") or code_of(receiver)
             if len(name) == 1:
                 name = "_".join(code_of(receiver).split(".")[-2:])
             return snake_case(name).removeprefix("set_").removeprefix("this_")[:40]

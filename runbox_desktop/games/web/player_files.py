@@ -1,13 +1,13 @@
 """From the player that a survey found to its tracks, and the numbers that may reach it."""
 
 import re
-from collections import Counter
 from contextlib import suppress
 from pathlib import PurePosixPath
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.games.config.placeholders import BUILT_IN
 from runbox_desktop.games.engine import HERO, Fields, GameNumber, PlayerFiles
+from runbox_desktop.games.free_names import FreeNames
 from runbox_desktop.games.protocol import Survey, SurveyedNode
 from runbox_desktop.games.web.harness import WebHarness
 from runbox_desktop.games.web.numbers import bare_numbers, named_numbers, snake_case
@@ -56,21 +56,15 @@ def _named_apart(harness: WebHarness, found: list[GameNumber]) -> list[GameNumbe
                 where = f"{file}, line {line_of(literal.node)}"
                 numbers.append(GameNumber(name, harness.path_of(name), value, where, parameter.range))
                 places.add((file, literal.node.start_byte))
-    taken = {*BUILT_IN, *harness.game.tuning}
-    counts = Counter[str]()
+    names = FreeNames([*BUILT_IN, *harness.game.tuning])
     for number in found:
         path = GamePath.of(number.path)
         if places and (path.file, literal_at(harness.files.script(path.file), path).node.start_byte) in places:
             continue
         name = number.name
-        if name in taken and not number.code:
+        if name in names.taken and not number.code:
             name = f"{snake_case(PurePosixPath(path.file).stem)}_{name}"
-        stem = name
-        while name in taken:
-            counts[stem] += 1
-            name = f"{stem}_{counts[stem] + 1}"
-        taken.add(name)
-        numbers.append(number._replace(name=name))
+        numbers.append(number._replace(name=names.take(name)))
     return numbers
 
 

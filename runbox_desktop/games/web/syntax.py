@@ -1,12 +1,13 @@
 """Parsing JavaScript, TypeScript and the scripts inside a page. Positions count the bytes of the file's UTF-8 text."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from runbox_desktop.games.config.parameter import Value
+from runbox_desktop.games.syntax_trees import code_of, descendants, field_of
 from runbox_desktop.system.extras import needing_extra
 
 if TYPE_CHECKING:
@@ -82,31 +83,6 @@ def _is_code(element: "Node") -> bool:
     return "src" not in values and values.get("type", "") in _SCRIPT_TYPES
 
 
-def descendants(root: "Node") -> Iterator["Node"]:
-    """The node and the named ones below it, in the order of the text."""
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        waiting.extend(reversed(node.named_children))
-
-
-def ancestors(node: "Node") -> Iterator["Node"]:
-    """The nearest comes first."""
-    above = node.parent
-    while above:
-        yield above
-        above = above.parent
-
-
-def code_of(node: "Node | None") -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-def field(node: "Node", name: str) -> str:
-    return code_of(node.child_by_field_name(name))
-
-
 def line_of(node: "Node") -> int:
     return node.start_point[0] + 1
 
@@ -121,7 +97,7 @@ def unwrapped(node: "Node") -> "Node":
         arguments = node.child_by_field_name("arguments")
         if node.type in _WRAPPERS and operands(node):
             node = operands(node)[0]
-        elif arguments and operands(arguments) and field(node, "function") == "Object.freeze":
+        elif arguments and operands(arguments) and field_of(node, "function") == "Object.freeze":
             node = operands(arguments)[0]
         else:
             return node
@@ -140,7 +116,7 @@ def number_in(node: "Node", nesting: int = 0) -> int | float | None:
     node = unwrapped(node)
     if node.type == "number":
         return _number(code_of(node))
-    sign = field(node, "operator")
+    sign = field_of(node, "operator")
     if node.type not in ("unary_expression", "binary_expression") or sign not in _OPERATORS or nesting > _MOST_NESTING:
         return None
     found = [number_in(each, nesting + 1) for each in operands(node)]

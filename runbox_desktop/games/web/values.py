@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.text import excerpt
 from runbox_desktop.games.config.parameter import Value, as_text
+from runbox_desktop.games.syntax_trees import code_of, field_of
 from runbox_desktop.games.web.declarations import Declaration, Script, pairs_in
 from runbox_desktop.games.web.paths import GamePath, declaration_at
-from runbox_desktop.games.web.syntax import Splice, code_of, field, line_of, literal_value, number_in, unwrapped
+from runbox_desktop.games.web.syntax import Splice, line_of, literal_value, number_in, unwrapped
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -80,7 +81,7 @@ def signed_numbers(script: Script) -> list[Literal]:
     for node in script.nodes:
         if node.type != "number" or node.parent is None:
             continue
-        if node.parent.type == "unary_expression" and field(node.parent, "operator") == "-":
+        if node.parent.type == "unary_expression" and field_of(node.parent, "operator") == "-":
             node = node.parent
         is_a_name = node.parent and (
             node.parent.type == "literal_type" or node.parent.child_by_field_name("key") == node

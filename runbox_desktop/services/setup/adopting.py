@@ -8,6 +8,7 @@ from runbox_desktop.games.config.new_game import parameter_around, with_game
 from runbox_desktop.games.config.project_file import NAME, present_text
 from runbox_desktop.games.edits import Edit, Edits, edits_of
 from runbox_desktop.games.engine import HERO, GameNumber
+from runbox_desktop.games.free_names import FreeNames
 from runbox_desktop.games.harness import Harness
 from runbox_desktop.services.setup.discovering import Discovery, engine_for
 
@@ -51,10 +52,8 @@ def _set_tracks(game: Any, tracks: Mapping[str, str]) -> None:
 
 def edit_to_add(harness: Harness, number: GameNumber) -> Edit:
     """It gets another name if runbox.toml has a different number of that name."""
-    name, count = number.name, 1
-    while name in harness.game.tuning and harness.game.tuning[name].path != number.path:
-        count += 1
-        name = f"{number.name}_{count}"
+    others = [name for name, parameter in harness.game.tuning.items() if parameter.path != number.path]
+    name = FreeNames(others).take(number.name)
     return with_game(harness.folder, harness.name, {"tuning": {name: parameter_for(number)}})
 
 

@@ -11,17 +11,15 @@ from runbox_desktop.games.godot.files.code import (
     OPERATIONS,
     SIGNS,
     Member,
-    ancestors,
     arguments_of,
     callee_of,
-    code_of,
-    field_of,
     operator_of,
     parts_of,
 )
 from runbox_desktop.games.godot.files.defaults import SETTINGS, default_of
 from runbox_desktop.games.godot.files.scripts import Scripts, script_in
 from runbox_desktop.games.godot.files.text_format import Constant, Vector, constant_in, unescaped
+from runbox_desktop.games.syntax_trees import ancestors, code_of, field_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

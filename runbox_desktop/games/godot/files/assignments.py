@@ -3,20 +3,11 @@
 from typing import TYPE_CHECKING
 
 from runbox_desktop.games.godot.files.arithmetic import AXES
-from runbox_desktop.games.godot.files.code import (
-    Script,
-    ancestors,
-    child_of,
-    code_of,
-    function_around,
-    name_of,
-    operator_of,
-    parts_of,
-)
+from runbox_desktop.games.godot.files.code import Script, child_of, function_around, name_of, operator_of, parts_of
 from runbox_desktop.games.godot.files.scripts import Scripts
 from runbox_desktop.games.godot.files.slots import Slot
 from runbox_desktop.games.godot.files.text_format import Text
-from runbox_desktop.games.godot.syntax import descendants
+from runbox_desktop.games.syntax_trees import ancestors, code_of, descendants
 
 if TYPE_CHECKING:
     from tree_sitter import Node

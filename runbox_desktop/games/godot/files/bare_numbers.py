@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.games.edits import Edit
+from runbox_desktop.games.free_names import FreeNames
 from runbox_desktop.games.godot.files.arithmetic import number_in
-from runbox_desktop.games.godot.files.code import Member, Script, ancestors, code_of, parts_of
+from runbox_desktop.games.godot.files.code import Member, Script, parts_of
 from runbox_desktop.games.godot.files.defaults import is_engine_class
 from runbox_desktop.games.godot.files.literals import literal_at, literals_in
 from runbox_desktop.games.godot.files.project import GodotProject
 from runbox_desktop.games.godot.files.rewriting import Replacement, edits_from
 from runbox_desktop.games.godot.files.scripts import Scripts, script_in
-from runbox_desktop.games.godot.syntax import descendants
+from runbox_desktop.games.syntax_trees import ancestors, code_of, descendants
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -49,15 +50,14 @@ class BareNumber(NamedTuple):
 
 def bare_numbers(script: Path) -> list[BareNumber]:
     parsed = script_in(script)
-    taken = _names_in(parsed)
+    names = FreeNames(_names_in(parsed))
     lines = parsed.whole.split("\n")
     numbers = []
     for literal in literals_in(parsed):
         place = literal.place
         value = number_in("".join(place.text.split()))
         line, column = map(int, literal.name[1:].split(":"))
-        name = _free_name(_suggested_name(literal), taken)
-        taken.add(name)
+        name = names.take(_suggested_name(literal))
         is_worth_trying = abs(value) not in (0, 1) and ancestors(literal.node)[0].type not in _COUNTING
         code = lines[line - 1].strip()
         numbers.append(
@@ -140,12 +140,3 @@ def _subject_of(node: "Node") -> str:
     if node.type in _ASSIGNMENTS:
         return code_of(parts_of(node)[0])
     return code_of(node.child_by_field_name("name")) if node.type in _DECLARATIONS else ""
-
-
-def _free_name(stem: str, taken: set[str]) -> str:
-    name = stem
-    count = 1
-    while name in taken:
-        count += 1
-        name = f"{stem}_{count}"
-    return name

@@ -3,8 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
-from runbox_desktop.games.godot.files.code import FUNCTIONS, Member, Script, child_of, code_of, field_of, parts_of
-from runbox_desktop.games.godot.syntax import descendants
+from runbox_desktop.games.godot.files.code import FUNCTIONS, Member, Script, child_of, parts_of
+from runbox_desktop.games.syntax_trees import code_of, descendants, field_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

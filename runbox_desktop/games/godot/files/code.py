@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from runbox_desktop.games.godot.files.text_format import Text
+from runbox_desktop.games.syntax_trees import ancestors, code_of, field_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -83,14 +84,6 @@ class Member:
         return self.script.place_of(self.value or self.node)
 
 
-def code_of(node: "Node | None") -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-def field_of(node: "Node", name: str) -> str:
-    return code_of(node.child_by_field_name(name))
-
-
 def parts_of(node: "Node | None") -> list["Node"]:
     """Its children, without punctuation, comments and line continuations."""
     children = node.named_children if node else []
@@ -104,16 +97,6 @@ def child_of(node: "Node", *types: str) -> "Node | None":
 def operator_of(node: "Node") -> str:
     signs = (each for each in node.children if not each.is_named or each.type == "assignment_operator")
     return code_of(next(signs, None))
-
-
-def ancestors(node: "Node") -> list["Node"]:
-    """The nearest comes first."""
-    found = []
-    above = node.parent
-    while above is not None:
-        found.append(above)
-        above = above.parent
-    return found
 
 
 def function_around(node: "Node") -> "Node | None":

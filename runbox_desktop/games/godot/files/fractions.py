@@ -13,15 +13,13 @@ from runbox_desktop.games.godot.files.code import (
     Member,
     Script,
     callee_of,
-    code_of,
-    field_of,
     function_around,
     operator_of,
     parts_of,
 )
 from runbox_desktop.games.godot.files.scripts import Scripts
 from runbox_desktop.games.godot.files.text_format import Text
-from runbox_desktop.games.godot.syntax import descendants
+from runbox_desktop.games.syntax_trees import code_of, descendants, field_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

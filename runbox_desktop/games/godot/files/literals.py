@@ -8,12 +8,11 @@ from runbox_desktop.games.godot.files.code import (
     SIGNS,
     Member,
     Script,
-    ancestors,
     function_around,
     name_of,
     operator_of,
 )
-from runbox_desktop.games.godot.syntax import descendants
+from runbox_desktop.games.syntax_trees import ancestors, descendants
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 def numbers_below(root: "Node") -> Iterator["Node"]:
     """Each comes with its minus sign."""
     for node in descendants(root):
-        if node.type in NUMBER_LITERALS and node.is_named:
+        if node.type in NUMBER_LITERALS:
             above = node.parent
             yield above if above and above.type in SIGNS and operator_of(above) == "-" else node
 

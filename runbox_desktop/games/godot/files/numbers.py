@@ -1,12 +1,12 @@
 """The numbers that a node, the autoloads and the settings have, each with a path by which it can be changed."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from runbox_desktop.games.config.placeholders import BUILT_IN
+from runbox_desktop.games.free_names import FreeNames
 from runbox_desktop.games.godot.files.arithmetic import AXES, is_number
 from runbox_desktop.games.godot.files.code import Member
 from runbox_desktop.games.godot.files.defaults import ancestry
@@ -79,19 +79,13 @@ def unique_names(numbers: Iterable[Number]) -> list[Number]:
     by_path: dict[str, Number] = {}
     for number in numbers:
         by_path.setdefault(number.path, number)
-    taken: set[str] = set(BUILT_IN)
-    counts: Counter[str] = Counter()
+    names = FreeNames(BUILT_IN)
     named = []
     for number in by_path.values():
         name = number.name
-        if name in taken:
+        if name in names.taken:
             name = f"{name}_value" if name in BUILT_IN else f"{_owner_in(number.path)}_{name}"
-        stem = name
-        while name in taken:
-            counts[stem] += 1
-            name = f"{stem}_{counts[stem] + 1}"
-        taken.add(name)
-        named.append(number._replace(name=name))
+        named.append(number._replace(name=names.take(name)))
     return named
 
 

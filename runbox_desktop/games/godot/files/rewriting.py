@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from runbox_desktop.games.config.parameter import Value, as_text
 from runbox_desktop.games.edits import Edit
 from runbox_desktop.games.godot.files.arithmetic import CALLS, is_number, zero_of
-from runbox_desktop.games.godot.files.code import Member, arguments_of, code_of
+from runbox_desktop.games.godot.files.code import Member, arguments_of
 from runbox_desktop.games.godot.files.fractions import use_as_whole_number
 from runbox_desktop.games.godot.files.literals import numbers_below
 from runbox_desktop.games.godot.files.slots import Slot, Slots, Unplaced
 from runbox_desktop.games.godot.files.text_format import Constant, Text, Vector, sections_in, text_in
+from runbox_desktop.games.syntax_trees import code_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.games.config.parameter import Value
 from runbox_desktop.games.godot.files.arithmetic import AXES, Arithmetic, converted
-from runbox_desktop.games.godot.files.code import Member, code_of
+from runbox_desktop.games.godot.files.code import Member
 from runbox_desktop.games.godot.files.defaults import SETTINGS, ancestry, default_of
 from runbox_desktop.games.godot.files.literals import literal_at
 from runbox_desktop.games.godot.files.origin import Origin
@@ -15,6 +15,7 @@ from runbox_desktop.games.godot.files.project import GodotProject
 from runbox_desktop.games.godot.files.scenes import Scenes, Thing, joined, outermost
 from runbox_desktop.games.godot.files.scripts import SCRIPT_ENDINGS
 from runbox_desktop.games.godot.files.text_format import Constant, Text, Vector, constant_in
+from runbox_desktop.games.syntax_trees import code_of
 
 SETTING = "setting:"
 _FILE = re.compile(r"((?:res|uid)://[^:]*):?(.*)", re.DOTALL)
