@@ -155,6 +155,15 @@ def test_a_blind_choice_shuffles_hides_and_then_reveals(app):
     assert (liked(app), app.session.verdicts.choices[0].blind, app.tree.isVisible()) == (["fir"], True, True)
 
 
+def test_the_plot_of_many_runs_names_the_newest_and_a_few_before_it(launch, project):
+    for minute in range(12):
+        write_run(project, f"g/s/run{minute}", minute=minute, events=jump(40 + minute))
+    app = launch()
+    app.click_row("g/s", kind="Group")
+    axis = app.drawer.history.chart.plot.view.getPlotItem().getAxis("bottom")
+    assert axis._tickLevels == [[(2, "run2"), (5, "run5"), (8, "run8"), (11, "run11")]]
+
+
 def test_history_sorts_with_nulls_last_leaves_gaps_and_loads_a_point(app):
     app.click_row("g/s", kind="Group")
     history = app.drawer.history

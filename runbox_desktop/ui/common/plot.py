@@ -40,7 +40,8 @@ class Plot(QWidget):
             axis.setTextPen(colors.dim)
             axis.setTickFont(theme.font(0.85))
             axis.setStyle(maxTickLevel=2 if dated and side == "bottom" else 0)
-        plot.getAxis("bottom").setTicks([list(enumerate(names))] if names else None)
+        named = [(x, name) for x, name in enumerate(names) if name]
+        plot.getAxis("bottom").setTicks([named] if names else None)
         plot.showGrid(x=False, y=True, alpha=0.5)
         self.lines = {}
         for each in series:

@@ -38,7 +38,7 @@ class PlotPlace(Panel):
         return splitter
 
     def draw(self, series: Sequence[Series], *, dated: bool = False, names: Sequence[str] = ()) -> None:
-        """`dated` takes x as epoch seconds, and `names` are for x = 0, 1, 2 and so on."""
+        """`dated` takes x as epoch seconds, and `names` are for x = 0, 1, 2 and so on. An empty one gets no tick."""
         if self.plot is None:
             from runbox_desktop.ui.common.plot import Plot
 

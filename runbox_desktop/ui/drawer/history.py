@@ -1,6 +1,7 @@
 """A scenario's history: every run with its tuning and its numbers. It ranks nothing."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from operator import attrgetter
@@ -204,9 +205,7 @@ class HistoryPane(Panel):
                 Series("claimed", claimed, "faint", "d", "dashed"),
                 Series("measured", points, "text", "o", "solid"),
             ]
-            self.chart.draw(
-                series, names=[one_line(run.label)[:12] for run in runs] if len(runs) <= _MOST_NAMED else ()
-            )
+            self.chart.draw(series, names=_axis_names(runs))
             return
         self._key.setText("")
         tuned = [(run, run.tuning[name]) for run in runs if run.tuning.get(name) is not None]
@@ -215,6 +214,15 @@ class HistoryPane(Panel):
         places = (names.index(scalar(value)) if names else number(value) or 0 for _, value in tuned)
         points = [point(run, x, what or "measured", value_of(run)) for (run, _), x in zip(tuned, places, strict=True)]
         self.chart.draw([Series("measured", points, "text")], names=names)
+
+
+def _axis_names(runs: Sequence[Item]) -> list[str]:
+    """Of many runs, only the newest and a few at even steps before it are named."""
+    names = [""] * len(runs)
+    step = max(math.ceil(len(runs) / _MOST_NAMED), 1)
+    for at in range(len(runs) - 1, -1, -step):
+        names[at] = one_line(runs[at].label)[:12]
+    return names
 
 
 def _offer(box: QComboBox, usual: str, texts: dict[str, str]) -> None:
