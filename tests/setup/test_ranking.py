@@ -86,6 +86,12 @@ def test_a_small_whole_number_does_not_rank_higher_for_its_larger_step():
     assert found["whole"] < found["real"]
 
 
+@pytest.mark.parametrize("name", ["zero_pad", "padding", "first_frame"])
+def test_a_number_that_only_picks_the_sprite_is_not_ticked_however_far_it_moves_the_player(name):
+    ranked = with_ticks([Ranked(number(name), 500), Ranked(number("speed"), 40)])
+    assert [each.number.name for each in ranked if each.is_ticked] == ["speed"]
+
+
 def test_what_is_ticked_is_feel():
     ranked = [
         Ranked(number("unused")),

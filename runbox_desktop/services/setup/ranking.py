@@ -30,7 +30,8 @@ _DETAIL = re.compile(
 )
 _NOT_FEEL = re.compile(
     r"(^|_)(start|spawn|initial|pos|position|offset|size|width|margin|tile|screen|health|hp|lives|score|damage|"
-    r"layer|mask|index|id|level|count|volume|pitch|dir|direction|facing|sign|epsilon|fps|up|down|left|right)(_|$)",
+    r"layer|mask|index|id|level|count|volume|pitch|dir|direction|facing|sign|epsilon|fps|up|down|left|right|"
+    r"pad|padding|frame)(_|$)",
     re.IGNORECASE,
 )
 
