@@ -122,7 +122,7 @@ def lanes_to_show(stored: Sequence[str] | None, sides: Sides, differences: Mappi
 
 
 def _most_informative(sides: Sides, differences: Mapping[str, int]) -> Iterator[TrackLane]:
-    """The two curves that differ most, the busiest input, one flag or state, and the sound."""
+    """The two curves that differ most, the busiest input, one flag or state that changes, and the sound."""
     cameras = tuple(f"{side.view.camera}." for side in sides if side and side.view)
     offered = lanes_on_offer(sides, differences)
     tracks = [next(filter(None, map(lane.track_of, sides))) for lane in offered if lane.kind == "track"]
@@ -135,6 +135,7 @@ def _most_informative(sides: Sides, differences: Mapping[str, int]) -> Iterator[
     # By name, so that the lanes keep their places from one pair to the next.
     most.sort(key=lambda name: (name not in differences, name))
     others = [each for each in tracks if each.kind != "number" and not is_input(each.name)]
+    others = [each for each in others if each.name in differences or len(each.changes.ticks) > 1]
     yield from (TrackLane("track", name) for name in most)
     yield from (TrackLane("track", each.name) for each in (*inputs[:1], *others[:1]))
     yield from (lane for lane in offered if lane.kind == "sound")

@@ -23,3 +23,9 @@ def test_an_axis_that_only_jitters_gets_no_lane(project):
 def test_a_curve_that_differs_comes_before_one_that_does_not(project):
     along = {"hero.x": [0, 5000, 20000]}
     assert lanes_of(project, along | {"hero.y": [0, 80, 0]}, along | {"hero.y": [0, 99, 0]}) == ["hero.y", "hero.x"]
+
+
+def test_a_flag_that_never_changes_gets_no_lane_unless_the_runs_differ_in_it(project):
+    a = {"hero.x": [0, 2, 4], "on_floor": [False] * 3, "dashing": [False, True, False]}
+    assert lanes_of(project, a, a) == ["hero.x", "dashing"]
+    assert lanes_of(project, a, a | {"on_floor": [True] * 3}) == ["hero.x", "on_floor"]
