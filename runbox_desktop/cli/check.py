@@ -11,7 +11,7 @@ from runbox_desktop.core.text import count_of
 def declare(commands: Commands) -> None:
     check = add_command(commands, "check", _check, "find what is wrong with the runs; exit 1 for errors")
     check.add_argument("runs", metavar="RUN", nargs="*", help=f"check only these: {RUN_HELP}")
-    check.add_argument("--strict", action="store_true", help="exit 1 for warnings too")
+    check.add_argument("--strict", action="store_true", help="exit 1 for warnings too, except colours-guessed")
 
 
 def _check(arguments: Arguments) -> int:
