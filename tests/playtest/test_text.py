@@ -50,6 +50,11 @@ def test_the_pages_of_a_reply_are_turned_and_joined(project, prompt):
         ("Please answer yes or no.", ("yes", "no")),
         ("It is deep. Do you want to jump?", ("yes", "no")),
         ("Overwrite the old game? (y/n)", ("n",)),
+        ("This will erase your saved game.\nAre you sure? (y/n)", ("n",)),
+        ("Your progress will be lost. Go on? (yes/no)", ("no",)),
+        ("Slot 1 will be overwritten. OK? (y/n)", ("n",)),
+        ("Deleting slot 1. OK? (y/n)", ("n",)),
+        ("Erase which slot?\n1) Ada\n2) Bo", ()),
         ("What do you want to take?", ()),
         ("1) Fight\n2) Delete a save\n 3. Run", ("1", "3")),
         ("[1] Buy  [2] Sell", ("1", "2")),
@@ -72,6 +77,24 @@ while True:
     games.script(project, game)
     report = runbox("playtest", "g", "--personas", "explorer", "--playthroughs", 1)
     assert found(report) == [("crash", "reproduced", "a y 2")]
+
+
+def test_yes_is_never_typed_at_a_question_about_saves_unless_it_is_an_action(project):
+    game = """
+import os
+while True:
+    line = input("> ")
+    if line == "a" and input("This will erase your saved game.\\nAre you sure? (y/n) ") == "y":
+        os.remove("save.dat")
+    print("A room.")
+"""
+    (project / "save.dat").touch()
+    for actions, is_kept in ((["a"], True), (["a", "y"], False)):
+        games.script(project, game, actions=actions)
+        with closing(games.opened(project)) as opened:
+            opened.start(1, "explorer")
+            opened.act("a")
+            assert (opened.act("y") is None, (project / "save.dat").exists()) == (is_kept, is_kept)
 
 
 def test_a_persona_begins_with_what_the_screen_names(runbox, project):

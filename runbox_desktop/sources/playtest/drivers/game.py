@@ -10,6 +10,7 @@ from runbox_desktop.core.errors import Refusal
 from runbox_desktop.sources.playtest.brief import PASSWORD, Brief, noise_test
 from runbox_desktop.sources.playtest.config import PlaytestConfig
 from runbox_desktop.sources.playtest.drivers.adapter import AdapterDriver
+from runbox_desktop.sources.playtest.drivers.questions import may_change_saves
 from runbox_desktop.sources.playtest.drivers.text import TextDriver
 from runbox_desktop.sources.playtest.patterns import SearchLimit
 from runbox_desktop.sources.playtest.screen import Driver, DriverSetup, Screen, Trouble
@@ -29,6 +30,8 @@ class PlayedGame:
         environment = without_credentials()
         environment.pop(self.brief.test_account.password_env, None)
         self.driver = self._driver(DriverSetup(folder, environment, check_cancelled))
+        self.latest = Screen("", "")
+        """What the game showed last."""
 
     def another(self) -> "PlayedGame":
         return PlayedGame(self.config, self._folder, self.check_cancelled)
@@ -59,13 +62,23 @@ class PlayedGame:
         screen = screens[-1]._replace(troubles=[trouble for each in screens for trouble in each.troubles])
         if not self.driver.shows_state:
             screen = screen._replace(text="\n\n".join(each.text for each in screens if each.text))
-        return self._cleaned(screen)
+        self.latest = self._cleaned(screen)
+        return self.latest
 
     def act(self, action: str) -> Screen | None:
+        """None if that action is not there to be taken, or must not be."""
+        if self._is_forbidden(action):
+            return None
         screen = self.driver.act(action.replace(PASSWORD, self._password or "password"))
         if screen and (screen.troubles or self._password):
-            return self._cleaned(screen)
+            screen = self._cleaned(screen)
+        self.latest = screen or self.latest
         return screen
+
+    def _is_forbidden(self, action: str) -> bool:
+        """In a replay with steps left out, the answer to one question may meet another."""
+        is_our_own = self.config.driver == "text" and action not in self.config.actions
+        return is_our_own and may_change_saves(action, self.latest.state)
 
     def close(self) -> None:
         self.driver.close()

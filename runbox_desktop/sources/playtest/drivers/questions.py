@@ -16,7 +16,9 @@ _CLOSED_QUESTION = re.compile(
     r"(^|[.!?] +)(do|does|did|are|is|would|will|shall|should|have|really)\b[^.!?]*\?$", re.IGNORECASE
 )
 _MENU_ITEM = re.compile(r"(?:^[ \t]*|  )[\[(]?(\d{1,2})[\]).:] +(\S+(?: \S+)*)", re.MULTILINE)
-_TOUCHES_SAVES = re.compile(r"\b(save[ds]?|delete|erase|overwrite|reset|wipe)\b", re.IGNORECASE)
+_TOUCHES_SAVES = re.compile(
+    r"\b((auto|quick)?sav(e|ing)|delet|eras(e|ing|ure)|overwr|reset|wip(e|ing)|progress\b)", re.IGNORECASE
+)
 
 
 def last_line(text: str) -> str:
@@ -44,9 +46,19 @@ def yes_and_no(text: str) -> tuple[str, ...]:
 @lru_cache(2048)
 def answers_to(text: str) -> tuple[str, ...]:
     """What the text invites a player to type. What could change the player's saved games is left out."""
-    if answers := yes_and_no(text):
-        return answers[1:] if _TOUCHES_SAVES.search(last_line(text)) else answers
-    items = dict(_MENU_ITEM.findall(text))
-    if len(items) < 2:
+    answers = yes_and_no(text) or tuple(dict(_MENU_ITEM.findall(text)))
+    if len(answers) < 2:
         return ()
-    return tuple(number for number, words in items.items() if not _TOUCHES_SAVES.search(words))
+    return tuple(each for each in answers if not may_change_saves(each, text))
+
+
+def may_change_saves(answer: str, text: str) -> bool:
+    """Whether it says yes to a text that speaks of saved games, or picks from a menu whose line or heading does."""
+    answer = answer.strip().lower()
+    if answer in ("y", "yes"):
+        return bool(_TOUCHES_SAVES.search(text))
+    line = dict(_MENU_ITEM.findall(text)).get(answer) if answer.isdigit() else None
+    if line is None:
+        return False
+    heading = _MENU_ITEM.sub("", text)
+    return bool(_TOUCHES_SAVES.search(line) or _TOUCHES_SAVES.search(heading))
