@@ -42,12 +42,44 @@ def states(report):
     return [each["state"] for each in report["findings"]]
 
 
-@pytest.mark.parametrize("reply", ["'Huh?'", "f'I do not know {line!r}.'"])
+@pytest.mark.parametrize("reply", ["'Huh?'", "f'I do not know {line!r}.'", "f'[Moves: {moves}] {line.title()}?'"])
 def test_a_game_that_takes_no_input_is_said_not_to_have_been_played(runbox, project, reply):
-    games.script(project, f"while True:\n    line = input('> ')\n    print({reply})", actions=["xyzzy", "plugh"])
+    game = f"for moves in range(999):\n    line = input('> ')\n    print({reply})"
+    games.script(project, game, actions=["xyzzy", "o"])
     report = runbox("playtest", "g", *ONE, "--max-actions", 7, "--strict", code=1)
     assert (report["findings"], codes(report)) == ([], ["input-changed-nothing"])
     assert "not really played" in Path(report["playtest_dir"], "report.md").read_text("utf-8")
+
+
+def test_a_game_whose_numbers_follow_the_input_was_played(runbox, project):
+    games.script(project, COUNTER.format("pass"))
+    assert runbox("playtest", "g", *ONE, "--max-actions", 7, "--strict")["warnings"] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "new", "state"),
+    [
+        ('"hall": {', '"well": {"east": "yard"}, "hall": {', "gone"),
+        ('    print(f"The {room}', '    assert room != "well"\n    print(f"The {room}', "still-there"),
+        ("    room = ROOMS", '    assert (room, line) != ("well", "east")\n    room = ROOMS', "diverged"),
+    ],
+)
+def test_a_crash_is_no_way_out_of_a_dead_end(runbox, project, old, new, state):
+    actions = ["down", "east", "west", "look"]
+    games.script(project, WELL, actions=actions)
+    report = runbox("playtest", "g", "--personas", "explorer,masher", "--playthroughs", 1)
+    games.script(project, WELL.replace(old, new), actions=actions)
+    assert states(runbox("playtest-verify", report["playtest_dir"], code=int(state == "still-there"))) == [state]
+
+
+@pytest.mark.slow
+def test_a_crash_is_not_gone_if_a_new_question_swallows_an_action(runbox, project):
+    game = COUNTER.format("raise KeyError")
+    games.script(project, game)
+    report = runbox("playtest", "g", *ONE)
+    games.script(project, f"input('What is your name?\\n> ')\n{game}")
+    assert states(runbox("playtest-verify", report["playtest_dir"])) == ["diverged"]
 
 
 @pytest.mark.slow

@@ -1,16 +1,22 @@
 """What a playtest checks about itself: that its input reached the game, and that the game replays."""
 
+import re
 from collections.abc import Sequence
 
 from runbox_desktop.core.text import count_of
 from runbox_desktop.sources.playtest.files import Step
 from runbox_desktop.sources.playtest.proof.replaying import Replayer
-from runbox_desktop.sources.playtest.screen import HURRIED, IDLE, SECOND_TRY_FACTOR, WAIT
+from runbox_desktop.sources.playtest.screen import HURRIED, IDLE, SECOND_TRY_FACTOR, WAIT, without_numbers
 
 INPUT_CHANGED_NOTHING = "input-changed-nothing"
 DOES_NOT_REPLAY = "does-not-replay"
 ANSWERED_LATE = "answered-late"
+NOT_SEARCHED = "not-searched"
+GAME_CHANGED = "game-changed"
+NOT_PLAYED = (INPUT_CHANGED_NOTHING, NOT_SEARCHED, GAME_CHANGED)
+"""With one of these, a playtest that has no reproduced finding shows nothing."""
 MOST_STEPS_REPLAYED = 60
+_NONSENSE = "qwfp"
 _HOW_TO_REACH_IT = {
     "text": "Check actions and setup in runbox.toml against what the game takes.",
     "web": "Give the game's keys, the controls to add, or a setup that gets past its menu, in runbox.toml.",
@@ -33,16 +39,28 @@ def input_mattered(replayer: Replayer, steps: Sequence[Step]) -> bool:
     if any(step.ended for step in steps[1:]) and driver != "web":
         return True
     if driver == "text":
-        # A game that understands nothing says so each time, perhaps with the word that it was given.
-        replies = {step.state for step in steps[1:]}
-        without_the_word = {step.state.replace(f"{step.action}", "") for step in steps[1:]}
-        return len(replies) > 1 and len(without_the_word) > 1
+        return _text_mattered(replayer, steps[1:])
     if len({step.state for step in steps}) == 1:
         return any(step.troubles for step in steps[1:])
     if driver == "adapter":
         return True
     waited = replayer.screens([_as_waiting(action) for action in actions_of(steps)])
     return any(screen is None or screen.state != step.state for step, screen in zip(steps, waited, strict=False))
+
+
+def _text_mattered(replayer: Replayer, steps: Sequence[Step]) -> bool:
+    """A game that understands nothing says so each time, perhaps with the word or a count of moves."""
+    replies = [_without_word(step.state, step.action or "") for step in steps]
+    if len({step.state for step in steps}) < 2 or len(set(replies)) < 2:
+        return False
+    if len(set(map(without_numbers, replies))) > 1:
+        return True
+    _, *screens = replayer.screens([_NONSENSE] * len(steps))
+    return [_without_word(screen.state, _NONSENSE) for screen in screens if screen] != replies
+
+
+def _without_word(reply: str, word: str) -> str:
+    return re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", "", reply, flags=re.IGNORECASE)
 
 
 def _as_waiting(action: str) -> str:

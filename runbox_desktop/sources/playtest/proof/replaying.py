@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from runbox_desktop.sources.playtest.drivers.game import PlayedGame
-from runbox_desktop.sources.playtest.files import Finding, Seed, Verified
+from runbox_desktop.sources.playtest.files import Finding, Seed, Step, Verified
 from runbox_desktop.sources.playtest.proof.dead_ends import replies_in_a_dead_end
-from runbox_desktop.sources.playtest.screen import Screen
+from runbox_desktop.sources.playtest.screen import Screen, without_numbers
+
+_BREAKDOWNS = ("crash", "hang", "error")
 
 
 class Replayer:
@@ -25,7 +27,8 @@ class Replayer:
             yield after
             screen = after or screen
 
-    def verify(self, finding: Finding) -> Verified:
+    def verify(self, finding: Finding, stored: Sequence[Step]) -> Verified:
+        """`stored` begins with the steps that its actions gave when it was found."""
         screens = []
         for screen in self.screens(finding.repro):
             if screen is None:
@@ -36,9 +39,18 @@ class Replayer:
         if len(screens) <= len(finding.repro):
             return "diverged"
         last = screens[-1]
-        if finding.kind == "dead-end":
-            return "gone" if replies_in_a_dead_end(self.game, last, thorough=True) is None else "still-there"
         # A game that dies at the same step with other words is not fixed.
         if finding.kind != "error" and last.ended in ("crash", "hang"):
             return "still-there"
+        if finding.kind == "dead-end" and replies_in_a_dead_end(self.game, last, thorough=True) is not None:
+            return "still-there"
+        if self.game.latest.ended in _BREAKDOWNS or self._went_astray(screens[:-1], stored):
+            return "diverged"
         return "gone"
+
+    def _went_astray(self, screens: Sequence[Screen], stored: Sequence[Step]) -> bool:
+        """A text game takes any line, so only its replies show whether the actions still lead the same way."""
+        if self.game.driver.shows_state:
+            return False
+        now = [without_numbers(each.state) for each in screens]
+        return now != [without_numbers(each.state) for each in stored[: len(screens)]]

@@ -23,7 +23,7 @@ def verify(folder: Path, playtest: Playtest, game: PlayedGame, progress: Callabl
     states = {}
     for at, finding in enumerate(findings):
         progress(at / len(findings))
-        states[finding.id] = _state_of(finding, game, replays=honesty.DOES_NOT_REPLAY not in playtest.warnings)
+        states[finding.id] = _state_of(folder, finding, game, replays=honesty.DOES_NOT_REPLAY not in playtest.warnings)
     gone = [each for each in findings if states[each.id] == "gone"]
     playtest.warnings.pop(_BUILD_DOES_NOT_REPLAY, None)
     if gone and not _replays_today(folder, gone, game):
@@ -35,12 +35,13 @@ def verify(folder: Path, playtest: Playtest, game: PlayedGame, progress: Callabl
     return findings
 
 
-def _state_of(finding: Finding, game: PlayedGame, *, replays: bool) -> Verified:
+def _state_of(folder: Path, finding: Finding, game: PlayedGame, *, replays: bool) -> Verified:
     replayer = Replayer(game, finding.seed, finding.persona)
+    stored = honesty.without_missed(read_steps(folder, finding.replay))
     if replays and finding.status == "reproduced":
-        return replayer.verify(finding)
+        return replayer.verify(finding, stored)
     # These actions did not always bring it back before, so it proves nothing if they don't now.
-    tries = (replayer.verify(finding) for _ in range(_TRIES_OF_A_FLAKY_FINDING))
+    tries = (replayer.verify(finding, stored) for _ in range(_TRIES_OF_A_FLAKY_FINDING))
     return "still-there" if "still-there" in tries else "diverged"
 
 
