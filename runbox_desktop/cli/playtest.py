@@ -145,7 +145,7 @@ def _order(arguments: Arguments, config: PlaytestConfig, model: ModelUse | None)
 def _playtest(arguments: Arguments) -> int:
     from runbox_desktop.services import playtesting
     from runbox_desktop.sources.playtest.model.server import is_local, what_is_sent
-    from runbox_desktop.sources.playtest.proof.honesty import INPUT_CHANGED_NOTHING
+    from runbox_desktop.sources.playtest.proof.honesty import NOT_PLAYED
 
     model = _model(arguments)
     game = arguments.game
@@ -172,7 +172,7 @@ def _playtest(arguments: Arguments) -> int:
     report = playtest_report(folder, playtest, ProjectSnapshot.of(project).verdicts)
     _print(arguments, report)
     real = any(each["status"] == "reproduced" and each["ruling"] != "dismissed" for each in report["findings"])
-    was_not_played = INPUT_CHANGED_NOTHING in playtest.warnings
+    was_not_played = any(code in playtest.warnings for code in NOT_PLAYED)
     return 1 if playtest.remarks or (arguments.strict and (real or was_not_played)) else 0
 
 

@@ -1,6 +1,8 @@
 """Whole playtests and `reach`, on the sample platformer and on a small Godot game."""
 
+import functools
 import json
+import operator
 import shutil
 from pathlib import Path
 
@@ -15,7 +17,11 @@ from runbox_desktop.games.takes import Take
 from runbox_desktop.games.tape import Hold, Tape
 from runbox_desktop.services.recording.finishing import read_run
 from runbox_desktop.sources.playtest.exploring.checkpoint import read_checkpoint
+from runbox_desktop.sources.playtest.exploring.findings import TapedFindings
+from runbox_desktop.sources.playtest.exploring.places import PlaceGrid
 from runbox_desktop.sources.playtest.exploring.runner import SearchRunner
+from runbox_desktop.sources.playtest.exploring.sightings import Sighting
+from runbox_desktop.sources.playtest.files import Playtest
 from tests import kit
 from tests.games.godot import small_game
 from tests.games.godot.conftest import headless, real_saves  # noqa: F401
@@ -57,8 +63,49 @@ def test_the_released_search_opens_with_its_finding_its_map_and_its_checkpoint(s
     stored = json.loads((folder / "playtest.json").read_bytes())
     assert runbox("finding", stored["findings"][0]["id"], "confirm")["ruling"] == "confirmed"
     places = sum(each["places"] for each in stored["search"]["tallies"].values())
-    assert read_checkpoint(folder).archive.place_count == places
+    assert read_checkpoint(folder, stored["search"]["areas"]).archive.place_count == places
     assert runbox("playtest-verify", folder, code=1)["findings"][0]["state"] == "still-there"
+
+
+@pytest.mark.parametrize(
+    ("game", "x", "is_same"), [("dusk-hop", 600, True), ("dusk-hop", 900, False), ("g", 600, False)]
+)
+def test_a_fault_that_is_met_a_little_elsewhere_keeps_its_id(tmp_path, game, x, is_same):
+    earlier = Playtest.at(shutil.copytree(RELEASED, tmp_path / "first"))
+    later = earlier.model_copy(update={"game": game, "findings": []})
+    (tmp_path / "second").mkdir()
+    findings = TapedFindings(tmp_path / "second", later, PlaceGrid(("hero.x", "hero.y"), 32), lambda _: None)
+    findings.meet(Sighting("out-of-world", "512,256", "It falls", "pit-jump", Tape(9, {}), 5, (x, 264)), "masher")
+    assert (later.findings[0].id == earlier.findings[0].id) == is_same
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "value"),
+    [
+        ("search.json", ("spots", 0, "ways"), []),
+        ("search.json", ("spots", 0, "counts"), [0, 0, False, 0, 0]),
+        ("search.json", ("tapes", 0, 0), "elsewhere"),
+        ("playtest.json", ("personas",), {}),
+        ("playtest.json", ("search", "budget", "seconds"), 0),
+    ],
+)
+def test_a_damaged_search_is_refused_by_its_file_s_name(sample, project, runbox, name, path, value):
+    folder = shutil.copytree(RELEASED, project / ".runbox/playtests/first")
+    stored = json.loads((folder / name).read_bytes())
+    functools.reduce(operator.getitem, path[:-1], stored)[path[-1]] = value
+    (folder / name).write_text(json.dumps(stored))
+    assert name in runbox.refusal("playtest", "--resume", folder)
+
+
+def test_a_goal_that_only_forbids_is_nothing_to_reach(sample, project, runbox):
+    (project / "tapes/dusk-hop/pit-jump.toml").write_text('ticks = 9\n[goal]\nnever = ["hero.y > 400"]\n')
+    assert "only says what must never happen" in runbox.refusal("reach", "dusk-hop", "pit-jump")
+
+
+@pytest.mark.slow
+def test_a_budget_that_the_scenarios_use_up_does_not_pass(sample, runbox):
+    report = runbox("playtest", "dusk-hop", "--max-ticks", 200, "--strict", code=1)
+    assert [each["code"] for each in report["warnings"]] == ["not-searched"]
 
 
 @pytest.mark.slow
@@ -120,7 +167,7 @@ def test_the_sample_s_fault_is_found_recorded_and_kept_also_across_a_stop(sample
 def test_a_search_ends_when_what_it_started_from_changes(sample, project, runbox):
     folder = shutil.copytree(RELEASED, project / ".runbox/playtests/first")
     (project / "tapes/dusk-hop/pit-jump.toml").write_text("ticks = 5\n")
-    report = runbox("playtest", "--resume", folder)
+    report = runbox("playtest", "--resume", folder, "--strict", code=1)
     assert [each["code"] for each in report["warnings"]] == ["game-changed"]
     assert (report["search"]["ended"], report["findings"][0]["status"]) == ("changed", "unconfirmed")
 

@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.games.tape import Hold, Tape
+from runbox_desktop.games.tape import Hold, Tape, TapeStart
 from runbox_desktop.sources.playtest.exploring import pressing, runaways
 from runbox_desktop.sources.playtest.exploring.budget import SearchBudget
 from runbox_desktop.sources.playtest.exploring.checkpoint import read_checkpoint, write_checkpoint
 from runbox_desktop.sources.playtest.exploring.proving import Prover
 from runbox_desktop.sources.playtest.exploring.stepping import PlayedTape
 from runbox_desktop.sources.playtest.exploring.tape_shrinking import presses_in
-from tests.exploring.tiles import TILE, InOrder, TileHarness, search_of, stepped
+from tests.exploring.tiles import TILE, WALK, InOrder, TileGame, TileHarness, search_of, stepped
 
 ROOM = """
 #              #
@@ -92,7 +92,7 @@ def test_the_result_depends_on_the_seed_and_not_on_threads_or_a_stop(world, tmp_
     with ThreadPoolExecutor(3) as pool:
         play(stopped, 2, pool)
         write_checkpoint(tmp_path, stopped.state)
-        stopped.state = read_checkpoint(tmp_path)
+        stopped.state = read_checkpoint(tmp_path, ["go"])
         play(stopped, 2, pool)
     assert summary(whole) == summary(stopped) != summary(other)
 
@@ -228,6 +228,40 @@ def test_a_pit_is_a_dead_end_until_it_has_spikes(world):
     assert proof.sighting.position[1] > 6 * TILE
     harness.draw(PIT.replace("#   #\n              #####", "#^^^#"))
     assert prover.verify(proof) != "still-there"
+
+
+def test_an_error_is_no_way_out_of_a_pit(world, monkeypatch):
+    search = search_of(world(PIT))
+    prover = Prover(search.game, search.bearings)
+    proof = prover.prove(first_sighting(search), TICKS)
+    step = TileGame._step
+
+    def fails_at_a_jump_in_the_pit(game, jumps):
+        if jumps and game._y > 6 * TILE:
+            game._touch("E")
+        step(game, jumps)
+
+    monkeypatch.setattr(TileGame, "_step", fails_at_a_jump_in_the_pit)
+    assert prover.verify(proof) == "still-there"
+
+
+def test_with_no_player_to_follow_a_fault_that_takes_presses_is_never_gone(world):
+    harness = world(PICKUP.format("E"))
+    search = search_of(harness)
+    met = first_sighting(search)
+    prover = Prover(search.game, search.bearings._replace(grid=search.bearings.grid._replace(axes=())))
+    proof = prover.prove(met, TICKS)
+    harness.is_deaf = True
+    assert (proof.is_reproduced, prover.verify(proof)) == (True, "diverged")
+
+
+def test_falls_at_one_position_of_two_scenes_are_two_findings(world):
+    usual, in_cave = (
+        search_of(world(HOLE), tape=WALK._replace(start=each)) for each in (None, TapeStart(scene="cave"))
+    )
+    met, other = first_sighting(usual), first_sighting(in_cave)
+    assert met.position == other.position
+    assert not met.is_same_as(other, usual.bearings.grid)
 
 
 def test_a_hang_is_tried_again_and_a_slow_answer_is_none(world):

@@ -58,6 +58,11 @@ def reach(
             f"{take.scenario} has no goal to reach. "
             f'Add one to {harness.tape_path(take.scenario)}, such as [goal] with end = ["hero.x > 700"].'
         )
+    if not (own.goal.end or own.goal.happens):
+        raise Refusal(
+            f"The goal of {take.scenario} only says what must never happen, which any short tape meets. "
+            f"Add an “end” or a “happens” to it in {harness.tape_path(take.scenario)}."
+        )
 
     def meets_goal(tape: Tape) -> bool:
         preview = preview_of(project, harness, take._replace(tape=tape._replace(goal=own.goal)), check_cancelled)

@@ -126,7 +126,7 @@ class ModelUse(BaseModel, defer_build=True):
 class Playtest(Stored):
     game: str
     started_at: AwareDatetime
-    personas: dict[str, Persona]
+    personas: dict[str, Persona] = Field(min_length=1)
     playthroughs: list[Playthrough]
     model: ModelUse | None = None
     findings: list[Finding] = []

@@ -1,10 +1,10 @@
 """A search's state on disk, from which it is resumed, and the map that is made of it."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.games.protocol import Cell
@@ -23,9 +23,9 @@ _FIX = "Delete it, and the search starts again with its findings kept."
 
 class _StoredSpot(BaseModel, defer_build=True):
     spot: Spot
-    ways: list[tuple[tuple[Cell, ...], int, int, bool]]
+    ways: list[tuple[tuple[Cell, ...], int, int, bool]] = Field(min_length=1)
     """Each is a place's states, the number of its tape, its ticks, and whether it is doomed."""
-    counts: tuple[int, int, bool, int, int]
+    counts: tuple[PositiveInt, NonNegativeInt, bool, int, int]
     """The other fields of a `SpotRecord`."""
 
 
@@ -87,12 +87,14 @@ def write_checkpoint(folder: Path, state: SearchState) -> None:
     write_object(folder / CHECKPOINT_NAME, checkpoint.model_dump(mode="json"), indent=None)
 
 
-def read_checkpoint(folder: Path) -> SearchState:
+def read_checkpoint(folder: Path, scenarios: Container[str]) -> SearchState:
     """The state of a search that has yet to begin, if there is none."""
     path = folder / CHECKPOINT_NAME
     if not path.exists():
         return SearchState()
     stored = _Checkpoint.read(path, _FIX)
+    if any(scenario not in scenarios for scenario, _ in stored.tapes):
+        raise Refusal(f"{path} is of other scenarios than its playtest. {_FIX}")
     archive = Archive()
     archive.homes = set(stored.homes)
     try:

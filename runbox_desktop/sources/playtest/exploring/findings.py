@@ -1,6 +1,7 @@
 """The findings of a search. Each is stored with its tape as soon as it is met, and is shrunk and proved at the end."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from runbox_desktop.core.errors import Refusal
@@ -9,7 +10,7 @@ from runbox_desktop.sources.playtest.exploring.places import PlaceGrid
 from runbox_desktop.sources.playtest.exploring.proving import TapeProof
 from runbox_desktop.sources.playtest.exploring.sightings import Sighting
 from runbox_desktop.sources.playtest.exploring.tape_shrinking import presses_in
-from runbox_desktop.sources.playtest.files import Finding, Playtest, finding_id
+from runbox_desktop.sources.playtest.files import NAME, Finding, Playtest, finding_id
 from runbox_desktop.sources.playtest.screen import Trouble
 from runbox_desktop.system.files import write_text
 
@@ -28,13 +29,30 @@ def proof_of(folder: Path, finding: Finding) -> TapeProof:
     return TapeProof(sighting, finding.status == "reproduced", finding.approach)
 
 
+def _earlier_findings(folder: Path, game: str) -> list[Finding]:
+    """Those that the game's other searches know by a place, each as it was first met."""
+    playtests = []
+    for path in folder.parent.glob(f"*/{NAME}"):
+        with suppress(Refusal):
+            if path.parent != folder:
+                playtests.append(Playtest.at(path.parent))
+    firsts: dict[str, Finding] = {}
+    for playtest in sorted(playtests, key=lambda each: each.started_at):
+        for finding in playtest.findings:
+            if playtest.game == game and finding.place and finding.kind != "error":
+                firsts.setdefault(finding.id, finding)
+    return list(firsts.values())
+
+
 class TapedFindings:
     def __init__(self, folder: Path, playtest: Playtest, grid: PlaceGrid, on_met: Callable[[Finding], None]) -> None:
         self._folder, self._playtest, self._grid, self._on_met = folder, playtest, grid, on_met
+        self._earlier = _earlier_findings(folder, playtest.game)
 
     def meet(self, sighting: Sighting, persona: str) -> None:
         """To meet one again, as a resumed search may, changes nothing."""
         findings = self._playtest.findings
+        sighting = self._signed_as_before(sighting)
         if known := next((each for each in findings if self._is_of(each, sighting)), None):
             known.seen_in.setdefault(persona, sighting.tick)
             return
@@ -67,6 +85,7 @@ class TapedFindings:
 
     def set_dead_ends(self, sightings: Sequence[Sighting], persona: str) -> None:
         """One that a later outing got out of is taken back."""
+        sightings = list(map(self._signed_as_before, sightings))
         for finding in list(self._playtest.findings):
             if finding.kind == "dead-end" and not any(self._is_of(finding, each) for each in sightings):
                 self._playtest.findings.remove(finding)
@@ -80,6 +99,11 @@ class TapedFindings:
         finding.is_shortest = proof.is_shortest
         finding.awaits = None
         self._playtest.write(self._folder)
+
+    def _signed_as_before(self, sighting: Sighting) -> Sighting:
+        """A fault is met a little elsewhere each time. It keeps its first sign, and so its id and its ruling."""
+        earlier = next((each for each in self._earlier if self._is_of(each, sighting)), None)
+        return sighting._replace(sign=earlier.sign) if earlier else sighting
 
     def _is_of(self, finding: Finding, sighting: Sighting) -> bool:
         stored = sighting._replace(sign=finding.sign, position=finding.place)

@@ -14,7 +14,7 @@ from runbox_desktop.sources.playtest.exploring.pressing import MANNERS
 from runbox_desktop.sources.playtest.exploring.runaways import HANDS_OFF_SECONDS
 from runbox_desktop.sources.playtest.exploring.sightings import Sighting, sighting_in
 from runbox_desktop.sources.playtest.exploring.stepping import PlayedTape, SteppedGame
-from runbox_desktop.sources.playtest.exploring.tape_shrinking import BudgetSpent, ShrunkTape, shrink_tape
+from runbox_desktop.sources.playtest.exploring.tape_shrinking import BudgetSpent, ShrunkTape, presses_in, shrink_tape
 from runbox_desktop.sources.playtest.exploring.traps import SMALL_PLACE_SQUARES, TRY_SECONDS, spots_left
 from runbox_desktop.sources.playtest.files import Verified
 
@@ -95,10 +95,11 @@ class Prover(NamedTuple):
             return "still-there"
         if not proof.is_reproduced or again.rows != played.rows or played.breakdown:
             return "diverged"
+        if not proof.approach:
+            # With no player to follow, nothing shows that the presses still do what they did.
+            return "diverged" if presses_in(sighting.tape) else "gone"
         approach = self._approach_in(played, sighting.tick)
-        if proof.approach and (
-            len(approach) != len(proof.approach) or grid.squares_between(approach, proof.approach) > 1
-        ):
+        if len(approach) != len(proof.approach) or grid.squares_between(approach, proof.approach) > 1:
             return "diverged"
         return "gone"
 
@@ -167,7 +168,7 @@ class Prover(NamedTuple):
         return (self.bearings.grid.position_in(played.rows[at]) or ()) if at < len(played.rows) else ()
 
     def _stays_stuck(self, seen: Sighting) -> bool:
-        """Tries to get out once more in each manner, from the tape's end."""
+        """Tries to get out once more in each manner, from the tape's end. A breakdown is no way out."""
         grid, rate, begin = self.bearings.grid, self.game.rate, seen.tape.ticks
         for name, manner in MANNERS.items():
             tape = self.bearings.gamepad.pressed_on(
@@ -175,6 +176,6 @@ class Prover(NamedTuple):
             )
             played = self.game.play(seen.scenario, tape, begin - 1)
             spots = [grid.spot_in(row, "") for row in played.rows]
-            if played.has_ended or played.breakdown or spots_left(spots, ()):
+            if (played.has_ended and not played.breakdown) or spots_left(spots, ()):
                 return False
         return True

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import BaseModel, Field, FiniteFloat, field_validator
 
 from runbox_desktop.games.config.parameter import Value
 from runbox_desktop.sources.playtest.exploring.budget import SearchBudget
@@ -48,6 +48,13 @@ class SearchRecord(BaseModel, defer_build=True):
     seconds: float = 0
     tallies: dict[str, PersonaTally] = {}
     ended: SearchEnding = ""
+
+    @field_validator("budget")
+    @classmethod
+    def _allows_some_play(cls, budget: SearchBudget) -> SearchBudget:
+        if budget.most_seconds <= 0 or budget.most_ticks <= 0:
+            raise ValueError("its seconds and ticks must be above 0")
+        return budget
 
     @property
     def ticks(self) -> int:

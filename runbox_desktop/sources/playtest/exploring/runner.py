@@ -26,7 +26,12 @@ _SECONDS_BETWEEN_SAVES = 2.0
 _SHARE_OF_THE_SEARCH = 0.85
 _GAME_CHANGED = (
     "The search was ended, and its findings are not proved, as the game's files, its table or a scenario's tape have "
-    "changed since it began. If you changed nothing, the game writes into its own folder: see what it has changed."
+    "changed since it began. Start a new playtest. If you changed nothing, the game writes into its own folder: see "
+    "what it has changed."
+)
+_NOT_SEARCHED = (
+    "The budget went on playing the scenarios' own tapes, so no persona played. "
+    "Start a new playtest with a higher --max-seconds or --max-ticks."
 )
 
 
@@ -58,7 +63,7 @@ class SearchRunner:
             (self._folder / CHECKPOINT_NAME).unlink(missing_ok=True)
             waiting = [each for each in self._playtest.findings if each.awaits]
             if self._record.ended == "changed" or (waiting and self._has_game_changed()):
-                self._playtest.warnings["game-changed"] = _GAME_CHANGED
+                self._playtest.warnings[honesty.GAME_CHANGED] = _GAME_CHANGED
                 for finding in waiting:
                     finding.awaits = None
             elif waiting:
@@ -70,9 +75,8 @@ class SearchRunner:
     def _search(self, pool: Executor) -> None:
         ready, record = self._ready, self._record
         personas = {name: each.chooses for name, each in self._playtest.personas.items()}
-        search = PlaceSearch(
-            ready.game, ready.bearings, ready.tapes, personas, record.seed, read_checkpoint(self._folder)
-        )
+        state = read_checkpoint(self._folder, record.areas)
+        search = PlaceSearch(ready.game, ready.bearings, ready.tapes, personas, record.seed, state)
         began = time.monotonic() - record.seconds
         saved_at = 0.0
 
@@ -90,6 +94,8 @@ class SearchRunner:
                     saved_at = time.monotonic()
         finally:
             self._save(search)
+        if ended == "budget" and not any(name in search.state.tallies for name in personas):
+            self._playtest.warnings[honesty.NOT_SEARCHED] = _NOT_SEARCHED
         record.ended = ended
         self._playtest.write(self._folder)
 

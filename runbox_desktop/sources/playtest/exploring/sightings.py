@@ -18,7 +18,7 @@ _SQUARES_OF_A_REGION = 8
 class Sighting(NamedTuple):
     kind: SightingKind
     sign: str
-    """An error's file and line. For the other kinds, the region where it was met."""
+    """An error's file and line. For the other kinds, the scene and the region where it was met."""
     title: str
     scenario: str
     tape: Tape
@@ -32,7 +32,9 @@ class Sighting(NamedTuple):
             return False
         if self.sign == other.sign:
             return True
-        if self.kind == "error" or not (self.position and other.position):
+        if self.kind == "error" or _scene_in(self.sign) != _scene_in(other.sign):
+            return False
+        if not self.position or len(self.position) != len(other.position):
             return False
         position = list(self.position)
         if self.kind == "out-of-world":
@@ -50,7 +52,7 @@ def sighting_in(played: PlayedTape, scenario: str, bearings: Bearings, rate: int
         if breakdown.kind == "error":
             return Sighting("error", breakdown.sign, breakdown.title, scenario, tape, played.ticks, position)
         title = breakdown.title + _near(position, grid)
-        return Sighting(breakdown.kind, _region(position, grid), title, scenario, tape, played.ticks, position)
+        return Sighting(breakdown.kind, _sign(tape, position, grid), title, scenario, tape, played.ticks, position)
     heading = runaway_heading(played, grid, rate)
     if heading is None or heading == bearings.drift:
         return None
@@ -59,17 +61,25 @@ def sighting_in(played: PlayedTape, scenario: str, bearings: Bearings, rate: int
     position = positions[departure] or ()
     title = f"The player {'falls' if heading == downwards(grid) else 'flies'} out of the world{_near(position, grid)}"
     tick = played.first_tick + departure
-    return Sighting("out-of-world", _region(position, grid), title, scenario, played.tape, tick, position)
+    return Sighting("out-of-world", _sign(played.tape, position, grid), title, scenario, played.tape, tick, position)
 
 
 def dead_end_at(position: Position, scenario: str, tape: Tape, tick: int, tries: int, grid: PlaceGrid) -> Sighting:
     effort = f"{count_of(tries, 'try', 'tries')} of {TRY_SECONDS} s"
     title = f"No way was found out of a small place{_near(position, grid)}, in {effort}"
-    return Sighting("dead-end", _region(position, grid), title, scenario, tape, tick, position)
+    return Sighting("dead-end", _sign(tape, position, grid), title, scenario, tape, tick, position)
 
 
-def _region(position: Position, grid: PlaceGrid) -> str:
-    return ",".join(str(each // _SQUARES_OF_A_REGION) for each in grid.square_at(position))
+def _sign(tape: Tape, position: Position, grid: PlaceGrid) -> str:
+    """The region is named by its corner in the game's units, as another playtest may have other squares."""
+    side = grid.size * _SQUARES_OF_A_REGION
+    region = ",".join(f"{each // side * side:z.12g}" for each in position)
+    return f"{tape.start.scene}@{region}" if tape.start and tape.start.scene else region
+
+
+def _scene_in(sign: str) -> str:
+    """The one that the tape starts in. It is empty for the game's usual start."""
+    return sign.rpartition("@")[0]
 
 
 def _near(position: Position, grid: PlaceGrid) -> str:
