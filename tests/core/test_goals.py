@@ -93,12 +93,38 @@ def test_a_wrong_name_is_refused_with_the_nearest(key, text, message):
         judge_goal(Goal(**{key: (text,)}), HOP, COIN)
 
 
+@pytest.mark.parametrize(
+    ("key", "text", "is_reached"),
+    [
+        ("never", "hero.y > 400", False),
+        ("never", "dead", False),
+        ("end", "not dead", False),
+        ("end", "has_key", True),
+    ],
+)
+def test_a_track_that_stops_with_its_node_meets_no_goal(key, text, is_reached):
+    columns = {"hero.y": [1, 2, 390], "dead": [False] * 3, "has_key": [False, True], "input.right": [True] * 9}
+    assert judge_goal(Goal(**{key: (text,)}), tracks_of(columns), (), frames=9).is_reached == is_reached
+
+
+def test_an_event_that_was_only_counted_has_happened():
+    assert not judge_goal(Goal(never=("died",)), HOP, (), known_events=["died"], counted=["died"]).is_reached
+
+
+@pytest.mark.parametrize(("easing", "held", "ticks"), [(0.1, 30, None), (0.04, 45, None), (0.1, 90, 44)])
+def test_a_speed_that_eases_has_its_time_only_once_it_has_settled(easing, held, ticks):
+    speeds = [0, *(300 * (1 - (1 - easing) ** tick) for tick in range(1, held + 1)), 0]
+    tracks = tracks_of({"speed": speeds, "run": [False, *[True] * held, False]})
+    rule = NamedMeasure.model_validate({"from": "run:on", "to": "run:off", "track": "speed", "take": "to_max"})
+    assert work_out(rule, [], tracks, {}).value == ticks
+
+
 def test_a_never_that_cannot_be_checked_is_no_silent_pass():
     died, fell = Goal(never=("died",)), Goal(never=("hero.y > 400",))
     assert "not known to have an event" in judge_goal(died, HOP, COIN).check.detail
     assert judge_goal(died, HOP, COIN, known_events=["died"]).check == ("goal", True, None)
     assert "state was fall" in judge_goal(Goal(never=("state = Fall",)), HOP, ()).cautions[0]
-    assert "the tracks end at tick 3" in judge_goal(fell, HOP, (), frames=90).misses[0]
+    assert "hero.y ends at tick 3" in judge_goal(fell, HOP, (), frames=90).misses[0]
     with pytest.raises(Refusal, match="no such event or track"):
         judge_goal(died, HOP, COIN, knows_all_events=True)
     with pytest.raises(Refusal, match="it has no tracks"):
@@ -173,7 +199,7 @@ def test_only_a_play_that_left_the_floor_ends_in_the_air():
 def test_a_box_is_moved_or_taken_away_and_the_rest_of_the_goal_stays():
     goal = Goal(("on_floor", "hero.x > 700", "coins > 2"), never=("died",))
     assert box_in(goal) == GoalBox("hero", {"x": (700, None)})
-    assert with_box(goal, GoalBox("hero", {"y": (None, -2.5)})).end == ("hero.y < -2.5", "on_floor", "coins > 2")
+    assert with_box(goal, GoalBox("hero", {"y": (None, -2.5)})).end == ("on_floor", "hero.y < -2.5", "coins > 2")
     assert with_box(goal, None) == Goal(("on_floor", "coins > 2"), never=("died",))
 
 

@@ -44,7 +44,7 @@ def box_in(goal: Goal) -> GoalBox | None:
 
 
 def with_box(goal: Goal, box: GoalBox | None) -> Goal:
-    """The goal with this box in place of its own, or with none. Its other conditions stay."""
+    """The goal with this box in place of its own, or with none. Its other conditions stay where they are."""
     replaced = {each.point for each in (box_in(goal), box) if each}
 
     def stays(text: str) -> bool:
@@ -52,7 +52,9 @@ def with_box(goal: Goal, box: GoalBox | None) -> Goal:
         return bound is None or _point_of(bound) not in replaced
 
     new = box.conditions if box else ()
-    return goal._replace(end=(*new, *filter(stays, goal.end)))
+    others = list(filter(stays, goal.end))
+    at = next((at for at, text in enumerate(goal.end) if not stays(text)), 0)
+    return goal._replace(end=(*others[:at], *new, *others[at:]))
 
 
 def proposed_goal(tracks: Tracks, point: str | None = None) -> Goal | None:

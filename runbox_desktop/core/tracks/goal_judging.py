@@ -24,12 +24,14 @@ def judge_goal(
     frames: int = 0,
     known_events: Collection[str] = (),
     knows_all_events: bool = False,
+    counted: Collection[str] = (),
 ) -> GoalOutcome:
     """`known_events` are those that the game can write, also if this run has none. `frames` is the run's length.
 
+    `counted` are the events that the run's own tally has above 0.
     It refuses a goal that is mistyped, or that names something which the game does not have.
     """
-    judge = _Judge(tracks, events, frames, known_events, knows_all_events)
+    judge = _Judge(tracks, events, frames, known_events, knows_all_events, counted)
     misses = []
     for texts, why_missed in (
         (goal.end, judge.why_not_at_end),
@@ -50,12 +52,19 @@ def judge_goal(
 
 class _Judge:
     def __init__(
-        self, tracks: Tracks, events: Sequence[Event], frames: int, known: Collection[str], knows_all_events: bool
+        self,
+        tracks: Tracks,
+        events: Sequence[Event],
+        frames: int,
+        known: Collection[str],
+        knows_all_events: bool,
+        counted: Collection[str],
     ) -> None:
         self.cautions: list[str] = []
         self.distance = 0.0
         self.lost_at: int | None = None
         self._tracks, self._events, self._knows_all_events = tracks, events, knows_all_events
+        self._counted = counted
         self._event_names = list(dict.fromkeys([*(event.name for event in events), *known]))
         self._last_tick = tracks.last if tracks.last >= frames - _SPARE_TICKS else frames - 1
 
@@ -66,7 +75,7 @@ class _Judge:
         track = track_named(condition.track, self._tracks)
         truth = truth_of(condition, self._tracks)
         value = track.at(self._last_tick)
-        if value is None:
+        if value is None or self._has_stopped(track):
             return f"“{text}” is not known at the end, where {track.name} has no value"
         if truth.at(self._last_tick):
             return None
@@ -94,6 +103,8 @@ class _Judge:
             return f"“{text}” happened at tick {tick}"
         subject = self._subject_of(text)
         if subject is None:
+            if text in self._counted:
+                return f"“{text}” happened, as “counts” in result.json says"
             if text not in self._event_names:
                 self.cautions.append(
                     f"The goal's “{text}” did not happen, but the game is not known to have an event of that name. "
@@ -103,11 +114,23 @@ class _Judge:
         track = track_named(subject.track, self._tracks)
         if not len(track.ticks):
             return f"“{text}” can't be ruled out, as {track.name} has no values"
-        if track.kind == "number" and self._tracks.last < self._last_tick:
-            return f"“{text}” can't be ruled out, as the tracks end at tick {self._tracks.last}"
+        if self._has_stopped(track):
+            return f"“{text}” can't be ruled out, as {track.name} ends at tick {track.ticks[-1]}"
         if isinstance(subject, Condition):
             self._caution_about_state(text, subject, track)
         return None
+
+    def _has_stopped(self, track: Track) -> bool:
+        """Whether its values end before the run does, as when the player was freed. The track has some.
+
+        A flag or a state holds its last value, unless it had been written on every tick, changed or not.
+        """
+        if track.ticks[-1] >= self._last_tick:
+            return False
+        if track.kind == "number":
+            return True
+        has_no_gap = len(track.ticks) == track.ticks[-1] - track.ticks[0] + 1
+        return bool(has_no_gap) and len(track.ticks) > len(track.changes.ticks)
 
     def _caution_about_state(self, text: str, condition: Condition, track: Track) -> None:
         if near := nearest(condition.value, track.states, _LIKENESS_OF_A_SLIP):

@@ -30,6 +30,8 @@ _END, _ABORT, _START = range(3)
 _EDGE_RANKS = {_END: 0, _ABORT: 2, _START: 3}
 _EVENT_RANK = 1
 _NEARLY = 0.99
+_TIME_TO_SETTLE = 1.4
+"""A speed that eases never stops growing. After this many times its ticks to 99 %, it is within 0.2 % of its top."""
 """A speed that eases towards its top never quite gets there, so this share of it counts."""
 _LIKENESS_OF_A_SLIP = 0.75
 
@@ -249,13 +251,15 @@ def _height(track: "Track", start: int, end: int, *, y_up: bool) -> float | None
 
 
 def _ticks_to_max(track: "Track", start: int, end: int) -> float | None:
-    """None if it is still growing when the span ends, as its top is then not known."""
+    """None if it is still well on its way when the span ends, as its top is then not known."""
     rows = track.rows(start, end)
     sizes = abs(track.values[rows])
     if not len(sizes) or sizes.max() == 0:
         return None
     reached = int(track.ticks[rows][(sizes >= _NEARLY * sizes.max()).argmax()])
-    return reached - start + 1 if reached < end - 1 else None
+    ticks = reached - start + 1
+    is_growing = track.ticks[rows][sizes.argmax()] >= end - 1
+    return None if is_growing and end - start < _TIME_TO_SETTLE * ticks else ticks
 
 
 def _why_not(rule: NamedMeasure, first: Span | None, spans: list[Span], names: Collection[str]) -> str:

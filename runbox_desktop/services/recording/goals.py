@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.core.runs.events import Event
 from runbox_desktop.core.runs.run import Run
+from runbox_desktop.core.scalars import number
 from runbox_desktop.core.tracks.goal import Goal, GoalOutcome
 from runbox_desktop.games.harness import Harness
 
@@ -29,6 +30,7 @@ def outcome_of(
             frames=run.frames,
             known_events=[*harness.game.events, *run.counts],
             knows_all_events=harness.can_step,
+            counted=[name for name, count in run.counts.items() if number(count)],
         )
     except Refusal as refusal:
         raise Refusal(f"{refusal} The goal is in {harness.tape_path(run.group[1])}.") from refusal
