@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,7 @@ def _write(old: Tape, new: Tape, document: Any) -> None:
             _write_holds(toml_file.table_at(document, "hold"), name, holds)
     for key, before, after in (("at", old.pointer_at, new.pointer_at), ("by", old.pointer_by, new.pointer_by)):
         if list(before) != list(after):
-            toml_file.table_at(document, "pointer")[key] = _array([list(each) for each in after])
+            _write_moves(toml_file.table_at(document, "pointer"), key, [list(each) for each in after])
     if new.goal != old.goal:
         _write_goal(document, old.goal or Goal(), new.goal)
 
@@ -77,6 +78,30 @@ def _write_holds(table: Any, name: str, holds: Sequence[Hold]) -> None:
         written.insert(at, hold)
 
 
+def _write_moves(table: Any, key: str, moves: list[list[float]]) -> None:
+    """A taped list may have thousands, and is quicker to write anew."""
+    if key in table and "#" in table[key].as_string():
+        _edit_in_place(table[key], moves)
+    else:
+        table[key] = _array(moves)
+
+
+def _edit_in_place(items: Any, wanted: Sequence[object]) -> None:
+    """An item that stays, or is replaced by another, keeps its comment."""
+    old, new = ([tuple(each) if isinstance(each, list) else each for each in own] for own in (items.unwrap(), wanted))
+    for change, begin, end, new_begin, new_end in reversed(SequenceMatcher(None, old, new).get_opcodes()):
+        if change == "equal":
+            continue
+        added = wanted[new_begin:new_end]
+        for at in reversed(range(begin + len(added), end)):
+            del items[at]
+        for at, item in enumerate(added, begin):
+            if at < end:
+                items[at] = item
+            else:
+                items.insert(at, item)
+
+
 def _as_written(hold: Hold) -> list[float]:
     return [hold.first, hold.release] if hold.strength == 1 else list(hold)
 
@@ -101,10 +126,8 @@ def _write_goal(document: Any, old: Goal, new: Goal | None) -> None:
             del table[key]
         elif not isinstance(after, tuple):
             table[key] = after
-        elif isinstance(table.get(key), list) and len(table[key]) == len(after):
-            for at, text in enumerate(after):
-                if table[key][at] != text:
-                    table[key][at] = text
+        elif isinstance(table.get(key), list):
+            _edit_in_place(table[key], after)
         else:
             table[key] = list(after)
 

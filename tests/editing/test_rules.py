@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runbox_desktop.core.tracks.goal import Goal
+from runbox_desktop.core.tracks.goal_box import GoalBox, with_box
 from runbox_desktop.games import tape_editing as rules
 from runbox_desktop.games.tape import Hold, PointerMove, Tape
 from runbox_desktop.games.tape_editing import Bar, bars_of
@@ -91,6 +92,26 @@ def test_only_what_was_edited_changes_in_the_text():
     assert text_with(tape, TEXT, PATH) == TEXT.replace("[40, 60]", "[36, 56]").replace("700", "650")
     text = text_with(rules.without(tape, HOP), TEXT, PATH)
     assert "jump = [\n    [36, 56],  # the leap\n]" in text
+
+
+def test_a_condition_and_a_move_that_stay_keep_their_comments():
+    text = """ticks = 50
+[goal]
+end = [
+    "on_floor",  # landed
+    "hero.x > 700",  # past the pit
+]
+[pointer]
+at = [
+    [5, 10, 10],  # Start
+    [30, 1, 2],  # aim
+]
+"""
+    tape = tape_in_text(text, PATH)
+    goal = with_box(tape.goal, GoalBox("hero", {"x": (720, 760)}))
+    written = text_with(tape._replace(goal=goal, pointer_at=tape.pointer_at[:1]), text, PATH)
+    wanted = text.replace('700",  # past the pit\n', '720",  # past the pit\n    "hero.x < 760",\n')
+    assert written == wanted.replace("    [30, 1, 2],  # aim\n", "")
 
 
 @pytest.mark.parametrize(
