@@ -81,6 +81,14 @@ class Harness(ABC):
         """It is known to write where it is told to."""
         return True
 
+    def as_in(self, scenario: str) -> "Harness":
+        """The game as this scenario starts it, where a value may be in another file than usual. This reads files."""
+        return self
+
+    def parameters_given(self) -> list[str]:
+        """Those whose values come from runbox.toml, and not from the game's own files. This reads files."""
+        return []
+
     def question_before_preparing(self) -> str | None:
         """What to ask a person who is there, before `prepare` does something that they may not want."""
         return None
@@ -202,7 +210,8 @@ class Harness(ABC):
         for name in without:
             if name not in self.game.tuning:
                 raise unknown("parameter", name, self.game.tuning, self.name)
-        edits = self.edits_to({name: value for name, value in tuning.items() if name not in without})
+        wanted = {name: value for name, value in tuning.items() if name not in without}
+        edits = self.as_in(run.group[1]).edits_to(wanted)
         if others := [name for name in run.tuning if name not in self.game.tuning]:
             edits.remarks.append(f"{NAME} does not list {some_of(others)}, so that is left as it is.")
         return edits

@@ -53,6 +53,8 @@ class GodotGame(RunningGame):
         self._scripts = GameScripts(self._project)
         self._paths = {name: each.path or "" for name, each in harness.game.tuning.items()}
         self._plan = harness.plan_for(self._project, take.tuning)
+        self._origins = harness.origins(self._project)
+        self._stated = harness.stated(self._project, self._origins)
         self._is_drawn = harness.has_display and (take.pictures or take.drawn or take.taping)
         self._is_filmed = harness.has_display and take.pictures and not take.taping
         self._home = folder.with_name("home")
@@ -80,7 +82,7 @@ class GodotGame(RunningGame):
                 self._recoder = self._new_recoder()
             reason = self._play_all()
             summary = self.finish()
-            self._check_origins(summary)
+            self._check_values(summary)
             if not self._samples.rows and self._take.taping:
                 raise GameFault("The game was closed before it had started. Wait for its first picture, and then play.")
             if not self._samples.rows:
@@ -167,7 +169,7 @@ class GodotGame(RunningGame):
             write_copy(copy, files)
         signals = game.signals
         at_start = tape.start.set if tape and tape.start else {}
-        unknown = self._harness.paths_not_in_files(self._project)
+        unknown = [path for path in self._paths.values() if path not in self._stated]
         required = [*game.tracks.values(), *signals.values(), *at_start, *unknown, *plan.set_while_running]
         return Start(
             seed=built_in_values(self._harness.name, self._take, None)["seed"],
@@ -213,13 +215,15 @@ class GodotGame(RunningGame):
             self._watch.ticks(end, total)
         return "the tape ended"
 
-    def _check_origins(self, summary: Summary) -> None:
-        """The values were put where the files suggested. If the nodes came from elsewhere, the run is played again."""
+    def _check_values(self, summary: Summary) -> None:
+        """The values were put where the files suggested. If they have moved or changed, the run is played again."""
         has_learnt = self._harness.learn_origins(self._project, summary.origins)
         if has_learnt and self._harness.plan_for(self._project, self._take.tuning) != self._plan:
             raise GameFault(
                 "The tuned nodes come from other scenes in each run. Name them by res:// paths.", try_again=True
             )
+        if not self._take.taping and self._harness.stated(self._project, self._origins) != self._stated:
+            raise GameFault("A tuned value was saved while the game was recorded. Record it again.", try_again=True)
 
     def _new_recoder(self) -> "MovieRecoder":
         # PyAV takes a while to load, which Godot spends on loading the game.
@@ -263,7 +267,7 @@ class GodotGame(RunningGame):
             self._write_played(summary, count)
 
     def _played_tuning(self, summary: Summary) -> Tuning:
-        tuning = self._harness.values_of(self._project, summary.values) | self._take.tuning
+        tuning = self._harness.values_to_state(self._project, summary.values) | self._take.tuning
         return {name: self._plan.followers.get(self._paths[name], value) for name, value in tuning.items()}
 
     def _remark_on_values(self) -> None:

@@ -95,13 +95,21 @@ class GodotHarness(Harness):
         folder = Path(os.path.normpath(self.folder / self.game.project.replace("\\", "/")))
         return GodotProject(folder, scene or self.game.scene)
 
+    def as_in(self, scenario: str) -> Harness:
+        tape = Tape.read(self.tape_path(scenario))
+        if not (tape and tape.start and tape.start.scene):
+            return self
+        game = self.game.model_copy(update={"scene": tape.start.scene})
+        return GodotHarness(self.name, game, self.folder, self._setting)
+
     def remember_files(self) -> None:
         self._remembered = _Remembered({}, {})
 
-    def _stated(self, project: GodotProject) -> dict[str, Value]:
+    def stated(self, project: GodotProject, origins: Mapping[str, Origin] | None = None) -> dict[str, Value]:
         """By path, the parameters' values that the files state."""
         known = self._remembered.stated if self._remembered else {}
-        origins = self.origins(project)
+        if origins is None:
+            origins = self.origins(project)
         key = project, tuple(origins.items())
         if key not in known:
             paths = (each.path or "" for each in self.game.tuning.values())
@@ -126,7 +134,7 @@ class GodotHarness(Harness):
         stated: dict[str, Value] = {}
         # If one path is refused, the others are still read one by one.
         with suppress(Refusal):
-            stated = self._stated(project)
+            stated = self.stated(project)
         for name, parameter in self.game.tuning.items():
             values[name] = parameter.default
             path = parameter.path or ""
@@ -138,21 +146,34 @@ class GodotHarness(Harness):
                     values[name] = parameter.value_of(name, value)
         return values
 
+    def values_to_state(self, project: GodotProject, reported: Mapping[str, Cell]) -> Tuning:
+        """Those that a run may state of the parameters that it left alone.
+
+        What one node reported is left out where Apply would take it for a change, and write it over a formula or over
+        the values of other nodes. It refuses a value that its parameter can't have.
+        """
+        values, origins = self.values_of(project, reported), self.origins(project)
+        stated = self.stated(project)
+        for name, parameter in self.game.tuning.items():
+            path = parameter.path or ""
+            if path in stated:
+                values[name] = parameter.value_of(f"In the game's files, {name}", stated[path])
+            elif not is_about(values[name], parameter.default):
+                would_be_written = path not in changes_for(project, {path: values[name]}, origins).unplaced
+                if would_be_written:
+                    del values[name]
+        return values
+
     def plan_for(self, project: GodotProject, tuning: Tuning) -> ValuePlan:
         """The other parameters are planned too, as one of them may be worked out from a changed one."""
         origins = self.origins(project)
-        values = dict(self._stated(project)) if tuning else {}
+        values = dict(self.stated(project)) if tuning else {}
         for name, value in tuning.items():
             path = self.game.tuning[name].path or ""
             # A run states a value as it was reported, which may have fewer digits than the file.
             if path not in values or not is_about(values[path], value):
                 values[path] = value
         return plan_for(project, values, origins)
-
-    def paths_not_in_files(self, project: GodotProject) -> list[str]:
-        stated = self._stated(project)
-        paths = [each.path or "" for each in self.game.tuning.values()]
-        return [path for path in paths if path not in stated]
 
     def origins(self, project: GodotProject) -> dict[str, Origin]:
         return read_origins(self._origins_file(project))
@@ -166,7 +187,9 @@ class GodotHarness(Harness):
         return origins != known
 
     def _origins_file(self, project: GodotProject) -> Path:
-        return cache_of(project.folder) / f"{self.name}.json"
+        """In another starting scene, the same path may be another node."""
+        scene = project.res_path(project.main_scene) if project.main_scene else ""
+        return cache_of(project.folder) / f"{self.name}-{hashlib.sha256(ascii(scene).encode()).hexdigest()[:16]}.json"
 
     def copy_caches_of(self, today: Harness) -> None:
         assert isinstance(today, GodotHarness)
@@ -332,7 +355,8 @@ class GodotHarness(Harness):
                 followers = changes_for(project, changed | {path: present[name]}, self.origins(project)).followers
                 if path in followers and is_about(followers[path], changed[path]):
                     del changed[path]
-        changes = changes_for(project, changed, self.origins(project))
+        held = self._to_hold(project, changed, {paths[name]: value for name, value in tuning.items()})
+        changes = changes_for(project, changed | held, self.origins(project), held)
         refused = [name for name, path in paths.items() if path in changes.unplaced]
         if refused:
             reasons = [
@@ -341,3 +365,12 @@ class GodotHarness(Harness):
             fix = f"To apply the rest, leave {' and '.join(refused)} out."
             raise Refusal(" ".join(["Nothing was changed.", *reasons, fix]))
         return edits_of(changes.edits, changes.remarks)
+
+    def _to_hold(
+        self, project: GodotProject, changed: Mapping[str, Value], wanted: Mapping[str, Value]
+    ) -> dict[str, Value]:
+        """By path, the values that are right as they stand, but would follow a changed one."""
+        stated = self.stated(project)
+        right = {path: stated[path] for path in wanted if path in stated and is_about(stated[path], wanted[path])}
+        followers = changes_for(project, {**changed, **right}, self.origins(project)).followers
+        return {path: value for path, value in right.items() if path in followers}

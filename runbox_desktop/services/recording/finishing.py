@@ -62,6 +62,9 @@ def finish(
         trim(read_run(folder), first_tick, setting, check_cancelled)
         run = read_run(folder)
     result = ResultFile(folder)
+    if harness.can_step:
+        # It has stated each value that it knows the game to have played with.
+        known = {name: value for name, value in known.items() if name != "tuning"}
     _fill_in(result, known)
     tracks = Measurer(ProjectFile()).tracks(run, check_cancelled) if goal or harness.game.events else None
     events = _events(run, tracks, harness) if harness.game.events else []

@@ -1,7 +1,7 @@
 """What a path's value is in a project's files, and the edits that change it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from runbox_desktop.games.config.parameter import Value, as_text
@@ -52,7 +52,10 @@ def set_again(project: GodotProject, path: str, origin: Origin | None = None) ->
     return None
 
 
-def changes_for(project: GodotProject, values: Mapping[str, Value], origins: Mapping[str, Origin]) -> FileChanges:
+def changes_for(
+    project: GodotProject, values: Mapping[str, Value], origins: Mapping[str, Origin], held: Collection[str] = ()
+) -> FileChanges:
+    """The `held` paths are kept at their values, even if they follow from one that changes."""
     slots = Slots(project)
     changes: list[_Change] = []
     unplaced: dict[str, str] = {}
@@ -60,7 +63,7 @@ def changes_for(project: GodotProject, values: Mapping[str, Value], origins: Map
     for path, value in values.items():
         try:
             target = slots.target(path, origins.get(path))
-            if _is_same(slots.agreed_value(target), value):
+            if path not in held and _is_same(slots.agreed_value(target), value):
                 unchanged[path] = target
             else:
                 changes += _changes_of(slots, path, target, value, changes)

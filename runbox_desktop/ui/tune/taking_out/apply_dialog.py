@@ -29,7 +29,7 @@ class ApplyPlan(NamedTuple):
 def plan_to_apply(harness: Harness, run: Item) -> ApplyPlan:
     """This reads the game's files, so it belongs on another thread."""
     changes = {}
-    for name, present in harness.present().items():
+    for name, present in harness.as_in(run.group[1]).present().items():
         value = run.tuning.get(name)
         if value is not None and not same(value, present):
             changes[name] = f"{name}: {scalar(present)} → {scalar(value)}"
