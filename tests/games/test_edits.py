@@ -178,3 +178,10 @@ def test_the_earlier_files_are_put_back_if_a_later_one_fails(three, monkeypatch)
     with pytest.raises(Refusal, match="No space left"):
         edits.make()
     assert contents(folder) == {"a": "old", "c": "old"}
+
+
+def test_a_whole_number_in_a_tuning_file_stays_one(tmp_path):
+    path = tmp_path / "t.json"
+    path.write_text('{"coyote": 1, "dash": 0, "speed": 5}')
+    apply(path, coyote=True, dash=True, speed=7.0)
+    assert path.read_text() == '{"coyote": 1, "dash": 1, "speed": 7}'

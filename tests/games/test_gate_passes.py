@@ -313,3 +313,29 @@ def test_the_released_approval_with_digests_and_notes_is_read():
     approved = read_approved(RELEASED / "3/project/approved-runs/hop/jump")
     assert sorted(approved.approval.digests) == ["result.json", "tracks.csv"]
     assert [each.code for each in approved.run.warnings] == ["no-effect"]
+
+
+def test_a_value_that_the_tuning_file_lacks_is_said_not_to_be_compared(approved, runbox, project):
+    (project / "runbox.toml").write_text(GAME + 'tuning_file = "t.json"\ntuning = { gravity = 1200, speed = 5 }')
+    (project / "t.json").write_text('{"speed": 5, "player": {"gravity": 300}}')
+    assert "own values of gravity:" in gate(runbox, "same")["not_compared"][0]
+
+
+def test_a_value_in_the_code_that_is_not_the_approved_one_is_named(runbox, project):
+    (project / "runbox.toml").write_text(GAME + "tuning = { gravity = 900 }")
+    values = {"tuning": {"gravity": 900}, "own_tuning": {"gravity": 1200}}
+    kit.write_tracked(project, "hop/gap/then", **values)
+    runbox("approve", "then")
+    kit.write_tracked(project, "hop/gap/now", minute=1, **values)
+    assert gate(runbox, "same")["not_compared"][0].endswith("gravity is 1200 for 900")
+
+
+@pytest.mark.parametrize(("before", "state"), [([], "changed"), (["game-error"], "same"), (None, "same")])
+def test_an_error_that_the_approved_run_did_not_have_is_a_change(runbox, project, before, state):
+    def notes(codes):
+        return {"runbox_notes": {"version": 1, "warnings": [{"code": each, "message": "It threw."} for each in codes]}}
+
+    kit.write_tracked(project, "hop/gap/then", **({} if before is None else notes(before)))
+    runbox("approve", "then")
+    kit.write_tracked(project, "hop/gap/now", minute=1, **notes(["game-error"]))
+    gate(runbox, state)

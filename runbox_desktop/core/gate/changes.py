@@ -9,7 +9,7 @@ from runbox_desktop.core.gate.event_changes import event_changes
 from runbox_desktop.core.gate.feel import Feel, FeelChange
 from runbox_desktop.core.gate.tolerances import Tolerances
 from runbox_desktop.core.gate.track_changes import track_changes
-from runbox_desktop.core.runs.extras import metrics_in, own_tuning_in
+from runbox_desktop.core.runs.extras import metrics_in, notes_in, own_tuning_in
 from runbox_desktop.core.runs.run import Run
 from runbox_desktop.core.timing.placing import DEFAULT_RATE
 from runbox_desktop.core.tracks.goal import GOAL_CHECK, missed_goal
@@ -25,6 +25,7 @@ def changes_in_feel(approved: Feel, now: Feel, tolerances: Tolerances) -> list[F
     return [
         *_missed_goal(now.run),
         *_lost_checks(approved.run, now.run),
+        *_new_error(approved.run, now.run),
         *(each for each in compared if each.exceeds_tolerance),
         *event_changes(approved.run, now.run, tolerances),
         *track_changes(approved, now, tolerances),
@@ -34,6 +35,13 @@ def changes_in_feel(approved: Feel, now: Feel, tolerances: Tolerances) -> list[F
 def _missed_goal(now: Run) -> Iterator[FeelChange]:
     if missed_goal(now.checks):
         yield FeelChange(GOAL_CHECK, "reached", "missed", 0)
+
+
+def _new_error(approved: Run, now: Run) -> Iterator[FeelChange]:
+    """A run without notes is of a release that did not listen for errors."""
+    error = now.warning("game-error")
+    if error and notes_in(approved.unknown) and not approved.warning("game-error"):
+        yield FeelChange("the game's errors", "none", error.message, 0)
 
 
 def _timing(approved: Run, now: Run, tolerances: Tolerances) -> Iterator[FeelChange]:

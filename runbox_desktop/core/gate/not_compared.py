@@ -9,7 +9,7 @@ from runbox_desktop.core.gate.track_changes import empty_columns, filled_tracks
 from runbox_desktop.core.runs.events import NOTE, fold
 from runbox_desktop.core.runs.extras import NOTES_FIELD, own_tuning_in
 from runbox_desktop.core.runs.run import Run
-from runbox_desktop.core.text import some_of
+from runbox_desktop.core.text import scalar, some_of
 
 _ACCOUNTED_FOR = {fold(name) for name in ("metrics", "measures", "own_tuning", "source", NOTES_FIELD)}
 """The optional fields that are compared in another form, or that only say how the run was recorded."""
@@ -20,6 +20,9 @@ def not_compared(approved: Feel, now: Feel, tolerances: Tolerances, given: Colle
     known_tracks = {*filled_tracks(approved.tracks), *empty_columns(approved.tracks)}
     lists = {
         "the game's own values of {}: the harness is given them, and states none of its own": _unstated(
+            approved.run, now.run, given
+        ),
+        "the game with the values in its code, which are not the approved ones: {}": _unapplied(
             approved.run, now.run, given
         ),
         "{}, left out when the run was approved": list(tolerances.ignored),
@@ -50,6 +53,15 @@ def _unstated(approved: Run, now: Run, given: Collection[str]) -> list[str]:
         return name in after and (name in before or alike(after[name], approved.tuning.get(name), 0))
 
     return [name for name in given if not is_compared(name)]
+
+
+def _unapplied(approved: Run, now: Run, given: Collection[str]) -> list[str]:
+    own = own_tuning_in(now.unknown)
+    return [
+        f"{name} is {scalar(own[name])} for {scalar(approved.tuning[name])}"
+        for name in given
+        if name in own and name in approved.tuning and not alike(own[name], approved.tuning[name], 0)
+    ]
 
 
 def _differing_fields(approved: Run, now: Run) -> Iterator[str]:

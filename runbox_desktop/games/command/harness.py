@@ -60,6 +60,10 @@ class CommandHarness(Harness):
     def present(self) -> Tuning:
         return {name: each.default for name, each in self.game.tuning.items()} | self._values_in_file()
 
+    def parameters_given(self) -> list[str]:
+        in_file = self._values_in_file()
+        return [name for name in self.game.tuning if name not in in_file]
+
     def parameters_lacking(self, today: Harness) -> list[str]:
         assert isinstance(today, CommandHarness)
         known = [*self._values_in_file(), *names_in(self.game.record or ())]

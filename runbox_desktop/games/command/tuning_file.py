@@ -65,7 +65,9 @@ def edit_for(path: Path, tuning: Tuning) -> Edit:
 
 
 def _written_like(old: Any, value: Value) -> Value:
-    """A number keeps the type that the game reads it as: 900 takes the place of 1000.0 as 900.0, of "1000" as "900"."""
+    """It keeps its type: 900 replaces 1000.0 as 900.0, and "1000" as "900". True replaces 0 as 1."""
+    if type(old) is int and not isinstance(value, str) and abs(value) < 2**53 and value == int(value):
+        return int(value)
     if isinstance(value, bool | str):
         return value
     if isinstance(old, float) and abs(value) < 2**53:

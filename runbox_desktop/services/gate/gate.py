@@ -219,11 +219,9 @@ class Gate:
         return feel_of(run, self._snapshot.measurer, self._check_cancelled)
 
     def _given_parameters(self, name: str) -> list[str]:
-        """Those whose values come from runbox.toml, and not from the game's own files."""
-        game = listed_game(self._file, name)
-        if game is None or game.engine or game.tuning_file:
+        if listed_game(self._file, name) is None:
             return []
-        return list(game.tuning)
+        return harness_of(self._snapshot.project, self._file, name).parameters_given()
 
     def _remark(self, text: str) -> None:
         if text not in self.remarks:
