@@ -13,7 +13,7 @@ const real = {
 
 /** With exactly 1000 / 60, rounding makes a fixed-step loop lose an update now and then. */
 const TICK_MS = 1000 / 60 + 1e-6;
-const EPOCH_MS = Date.UTC(2026, 0, 1, 12);
+const EPOCH_MS = start.date_ms ?? Date.UTC(2026, 0, 1, 12);
 const NESTED_TIMER_MS = 4;
 
 const clock = { ms: 0, tick: 0, nextId: 1, timers: new Map(), frames: new Map(), nesting: 0 };

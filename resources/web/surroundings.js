@@ -4,6 +4,8 @@ const troubles = { error: null, leftFor: "", notTaped: new Set(), outside: "" };
 
 sessionStorage.clear();
 localStorage.clear();
+history.replaceState(null, "");
+window.name = "";
 for (const [key, value] of Object.entries(start.storage)) localStorage.setItem(key, value);
 
 window.alert = window.print = () => {};
@@ -46,7 +48,9 @@ addEventListener(
   "error",
   (event) => {
     if (event instanceof ErrorEvent) {
-      noteError(event.message, withoutOrigin(event.filename), event.lineno);
+      // The browser's own message leaves out what a DOMException says.
+      const what = event.error instanceof DOMException ? `Uncaught ${event.error}` : event.message;
+      noteError(what, withoutOrigin(event.filename), event.lineno);
     } else if (event.target instanceof HTMLScriptElement) {
       noteError(`${withoutOrigin(event.target.src) || "A script"}, or one that it imports, can't be loaded`);
     }

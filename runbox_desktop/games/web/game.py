@@ -46,6 +46,7 @@ class WebGame(RunningGame):
         self._ending = ExitStack()
         self._tab: Tab | None = None
         self._plan: PagePlan | None = None
+        self._tuning: dict[str, Value] = {}
         self._last: PageReport | None = None
         self._calls: list[tuple[Any, ...]] = []
         """What the page has been told since it loaded."""
@@ -134,6 +135,7 @@ class WebGame(RunningGame):
         KEPT.enter()
         self._ending.callback(lambda: KEPT.leave(at_once=self._was_cancelled and not self._take.preview))
         self._plan = self._harness.plan_for(self._take, self._tape, self._watch)
+        self._tuning = self._harness.values_served(self._plan.files) | self._take.tuning
         program = self._harness.program()
         if self._take.taping:
             browser = self._ending.enter_context(closing(Browser(program, self._plan.window)))
@@ -260,7 +262,7 @@ class WebGame(RunningGame):
             "tick_rate": RATE,
             "capture_stride": 1,
             "capture_start": 0,
-            "tuning": self._harness.present() | self._take.tuning,
+            "tuning": self._tuning,
             "picture_size": self._samples.picture_size,
             "events": [],
             "runbox_notes": {"version": 1, "warnings": _warnings_in(report)},

@@ -84,6 +84,18 @@ class WebHarness(Harness):
                 values[name] = parameter.value_of(name, self.literal_of(name).value)
         return values
 
+    def values_served(self, files: RunFiles) -> Tuning:
+        """Refuses a value that its parameter can't have, as a run could not state it."""
+        values = self.present()
+        for name, parameter in self.game.tuning.items():
+            path = GamePath.of(self.path_of(name))
+            try:
+                literal = literal_at(files.source(path.file), path)
+            except Refusal:
+                continue
+            values[name] = parameter.value_of(f"In {path.file}, {name}", literal.value)
+        return values
+
     def _changed(self, tuning: Tuning) -> dict[str, Value]:
         """Those that differ from the files', by their names."""
         return {name: value for name, value in tuning.items() if not is_about(self.literal_of(name).value, value)}
@@ -198,6 +210,7 @@ class WebHarness(Harness):
             raise Refusal(f"The server at {self.game.url} may have today's game. Write {PORT} in “url” and “serve”.")
         packages, link = today.files.folder / PACKAGES, self.files.folder / PACKAGES
         if self.game.url and os.path.isdir(packages) and not os.path.lexists(link):
+            _refuse_own_packages(packages)
             try:
                 link.symlink_to(packages, target_is_directory=True)
             except OSError as error:
@@ -238,3 +251,15 @@ class WebHarness(Harness):
 
 def _mark_of(paths: list[Path]) -> str:
     return hashlib.sha256(ascii([(str(each), file_stamp(each)) for each in paths]).encode()).hexdigest()
+
+
+def _refuse_own_packages(packages: Path) -> None:
+    """A workspace's own packages are links out of node_modules, and would lead a commit's copy to today's code."""
+    real_packages = Path(os.path.realpath(packages))
+    for package in (*packages.glob("*"), *packages.glob("@*/*")):
+        target = Path(os.path.realpath(package))
+        if not target.is_relative_to(real_packages) and PACKAGES not in target.parts:
+            raise Refusal(
+                f"{package} is a link to {target}, so that commit would play with today's code. "
+                "Check the commit out, and record it there."
+            )

@@ -5,11 +5,15 @@ Nothing that is added has a line end, so an error still names the line that it h
 
 import json
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from runbox_desktop.games.syntax_trees import ancestors, field_of
 from runbox_desktop.games.web.declarations import FUNCTIONS, Declaration, Script
 from runbox_desktop.games.web.paths import hook_name
 from runbox_desktop.games.web.syntax import Splice, unwrapped
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 _NO_OBJECTS = (
@@ -39,11 +43,19 @@ def hooks_for(file: str, declarations: Mapping[str, Declaration]) -> list[Splice
             static = "static " if declaration.is_static else ""
             splices.append(Splice(host.start_byte + 1, host.start_byte + 1, f"{static}#runbox{number} = {call};"))
         else:
-            splices.append(Splice(host.end_byte, host.end_byte, f";{call};"))
+            end = _end_of_code(host)
+            splices.append(Splice(end, end, f";{call};"))
         statement = declaration.node.parent
         if declaration.kind == "variable" and statement and field_of(statement, "kind") == "const":
             splices.append(Splice(statement.start_byte, statement.start_byte + len("const"), "let"))
     return splices
+
+
+def _end_of_code(node: "Node") -> int:
+    """A statement without a semicolon takes in the comment that follows it."""
+    while parts := [each for each in node.children if each.type != "comment"]:
+        node = parts[-1]
+    return node.end_byte
 
 
 def _call(name: str, declaration: Declaration) -> str:

@@ -34,6 +34,8 @@ class PageStart(BaseModel, frozen=True, defer_build=True):
     pictures: bool = False
     survey: bool = False
     by_hand: bool = False
+    date_ms: int | None = None
+    """What `Date.now()` begins at, if not at the date that every run has."""
     keys: dict[str, tuple[int, str, str]] = KEYS
 
 

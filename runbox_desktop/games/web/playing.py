@@ -31,7 +31,9 @@ def play(harness: WebHarness, take: Take) -> None:
 def _play_until_it_leaves(harness: WebHarness, take: Take, tab: Tab) -> None:
     plan = harness.plan_for(take, None, Watch())
     saved = plan.start.storage
-    page.load(tab, plan._replace(start=plan.start.model_copy(update={"samples": False})), lambda: None)
+    # A game may keep the time in its saves, so here the date goes on from one play to the next.
+    start = plan.start.model_copy(update={"samples": False, "date_ms": round(time.time() * 1000)})
+    page.load(tab, plan._replace(start=start), lambda: None)
     report = page.call(tab, lambda: None, "letPersonPlay")
     while not report.left_for:
         time.sleep(_SAVING_SECONDS)

@@ -31,19 +31,20 @@ class RunFiles:
         self._names: list[str] | None = None
         for text, value in values.items():
             path = GamePath.of(text)
-            literal_at(self._source(path.file), path)
+            literal_at(self.source(path.file), path)
             self._values[path.file][path] = value
         for path in map(GamePath.of, read):
             for label in path.declared_labels:
                 try:
-                    declaration_at(self._source(path.file), path.file, label)
+                    declaration_at(self.source(path.file), path.file, label)
                 except Refusal:
                     if survey:
                         continue
                     raise
                 self._labels[path.file].append(label)
 
-    def _source(self, name: str) -> Script:
+    def source(self, name: str) -> Script:
+        """As it was when it was first asked for, even if the file has been saved since."""
         if name not in self._sources:
             self._sources[name] = self.files.script(name)
         return self._sources[name]
@@ -52,7 +53,7 @@ class RunFiles:
         """None if the file is served as it is."""
         if not self._is_of_interest(name):
             return None
-        script = self._source(name)
+        script = self.source(name)
         splices = [literal_at(script, path).splice_to(value) for path, value in self._values[name].items()]
         self.unplaced -= {path.text for path in self._values[name]}
         splices += self._hooks(name, script)
@@ -66,7 +67,7 @@ class RunFiles:
         compiled = script_of(body, ".html" if is_page else ".js")
         splices = self._hooks(name, compiled)
         for path, value in self._values[name].items():
-            if literal := same_literal_in(compiled, self._source(name), path):
+            if literal := same_literal_in(compiled, self.source(name), path):
                 splices.append(literal.splice_to(value))
                 self.unplaced.discard(path.text)
         return spliced(body, splices)

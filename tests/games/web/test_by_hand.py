@@ -32,6 +32,8 @@ def test_values_change_in_hand_and_our_keys_name_their_turn(project, display):
         game.change({"speed": 30, "lives": 5}, 3, "A")
         assert heard.get(timeout=120) == NeedsRestart(kind="needs_restart", turn=3)
         tab = game._tab
+        # Our keys count from the first tick on, which waits for the window's first frame.
+        tab.evaluate("new Promise((done) => setTimeout(done, 50))", lambda: None)
         tab._browser.run(tab._page.keyboard.press("F7"))
         assert heard.get(timeout=120) == Pressed(kind="pressed", button="better", turn=2)
         tab._browser.run(tab._page.close())

@@ -9,6 +9,7 @@ import pytest
 
 from runbox_desktop.games.running_game import GameCrash, ScriptError, Watch
 from runbox_desktop.games.takes import Take
+from runbox_desktop.games.web.game import WebGame
 from tests.games.godot.small_game import SmallRun, own_files
 from tests.games.web.small_page import PAGE, WALKER, harness_in, write
 
@@ -205,3 +206,38 @@ def test_an_array_with_holes_does_not_stop_the_search_for_the_player(project, ru
     with_holes = WALKER.replace("let isHeld", "const keys = [];\n  keys[39] = { isDown: false };\n  let isHeld")
     write(project, {"game.js": with_holes}, tuning={}, tracks={})
     assert runbox("discover", "small", "go")["player"] == "game.js:player"
+
+
+def test_a_declaration_with_a_comment_and_no_semicolon_is_tracked(project):
+    write(project, {"game.js": "const SPEED = 5 // px\nconst player = { x: 3, y: 1 } // the hero\n"})
+    assert play(project).last("hero.x") == 3
+
+
+def test_the_history_and_the_window_s_name_are_new_in_every_run(project):
+    script = "var seen = (history.state?.level ?? 1) + name.length; history.replaceState({ level: 2 }, ''); name = 'a'"
+    write(project, {"game.js": script}, tuning={}, tracks={"seen": "seen"})
+    assert [play(project).last("seen") for _ in range(2)] == [1, 1]
+
+
+def test_an_error_of_the_browser_s_own_is_quoted(project):
+    write(project, {"game.js": "setTimeout(() => atob('%'), 50)"}, tuning={}, tracks={"one": "1"})
+    assert "InvalidCharacterError" in play(project).warnings["game-error"]
+
+
+def test_a_run_states_the_value_that_it_was_served(project, monkeypatch):
+    write(project)
+    check = WebGame._check_run
+
+    def save_and_check(game):
+        (project / "game.js").write_text(WALKER.replace("SPEED = 60", "SPEED = 7"))
+        check(game)
+
+    monkeypatch.setattr(WebGame, "_check_run", save_and_check)
+    assert play(project).run.tuning == {"speed": 60}
+
+
+def test_a_value_that_is_none_of_the_choices_is_refused(runbox, project):
+    write(project)
+    file = project / "runbox.toml"
+    file.write_text(file.read_text().replace("default = 1.0", "default = 1, choices = [1, 2]"))
+    assert "In game.js, speed can't be 60" in "".join(runbox.bare("record", "small", "--root", project)[1:])
