@@ -7,10 +7,14 @@ import time
 
 import pytest
 
+from runbox_desktop.core.errors import Refusal
+from runbox_desktop.games.config.game import Game
+from runbox_desktop.services.commits import paths
 from runbox_desktop.services.projects import settings
 from runbox_desktop.services.projects.agreement import ON_BEHALF
 from runbox_desktop.services.projects.project import Project
 from tests.games.godot import small_game
+from tests.games.web import small_page
 from tests.repository import commit, files_of, git, write_game
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
@@ -135,6 +139,30 @@ def test_an_untracked_program_is_run_only_if_it_is_a_virtual_environments(runbox
     assert seen_at(runbox, "main") == "old"
     (packages / "__editable__.hop.pth").write_text(f"{project / 'src'}\n")
     assert "import today's game" in runbox.refusal("record", "hop", "--at", "main")
+
+
+@pytest.mark.parametrize(("program", "variable"), [("python3", "PYTHONUSERBASE"), ("make", "CONDA_PREFIX")])
+def test_an_editable_install_outside_a_virtual_environment_is_refused(
+    project, tmp_path, monkeypatch, program, variable
+):
+    packages = tmp_path / "environment" / "lib" / "python3" / "site-packages"
+    packages.mkdir(parents=True)
+    (packages / "__editable__.hop.pth").write_text(f"{project / 'src'}\n")
+    monkeypatch.setenv(variable, str(tmp_path / "environment"))
+    monkeypatch.setattr(paths, "find_program", lambda name, _: str(tmp_path / "system" / "bin" / name))
+    with pytest.raises(Refusal, match="import today's game"):
+        paths.CopyPaths(project, tmp_path / "copy", project).game_in_copy(Game(record=[program]))
+
+
+@with_links
+def test_a_workspace_s_own_package_is_refused(project, tmp_path):
+    served = 'url = "http://localhost:{port}"\nserve = ["vite", "--port", "{port}"]'
+    for folder in (project, tmp_path / "copy"):
+        small_page.write(folder, more=served)
+    (project / "node_modules" / "@hop").mkdir(parents=True)
+    (project / "node_modules" / "@hop" / "physics").symlink_to(project / "tapes")
+    with pytest.raises(Refusal, match="would play with today's code"):
+        small_page.harness_in(tmp_path / "copy").copy_caches_of(small_page.harness_in(project))
 
 
 @pytest.mark.slow

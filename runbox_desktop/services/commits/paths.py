@@ -2,6 +2,7 @@
 
 import os
 import re
+import site
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -41,8 +42,8 @@ class CopyPaths:
         if today is None or written == "runbox":
             return _escaped(in_copy, written)
         environment = next((each for each in Path(today).parents if os.path.isfile(each / "pyvenv.cfg")), None)
-        if environment:
-            self._refuse_editable_install(environment)
+        for each in [environment] if environment else _other_environments(Path(today)):
+            self._refuse_editable_install(each)
         if not _resolved(Path(today)).is_relative_to(self._checkout):
             return _escaped(in_copy, written)
         found = find_program(in_copy, self.folder)
@@ -56,7 +57,7 @@ class CopyPaths:
         return _escaped(today, written)
 
     def _refuse_editable_install(self, environment: Path) -> None:
-        for packages in (*environment.glob("lib/*/site-packages"), environment / "Lib" / "site-packages"):
+        for packages in (*environment.glob("lib/*/site-packages"), *environment.glob("*/site-packages")):
             for file in (*packages.glob("*.pth"), *packages.glob("__editable__*.py")):
                 with suppress(OSError):
                     text = file.read_text("utf-8", "replace")
@@ -83,6 +84,16 @@ class CopyPaths:
         if today.is_relative_to(self._checkout):
             return str(self._copy / today.relative_to(self._checkout))
         return written if path.is_absolute() else str(today)
+
+
+def _other_environments(program: Path) -> list[Path]:
+    """Where a program outside a virtual environment may take Python's packages from."""
+    if not program.name.lower().startswith("py"):
+        # A script starts the Python of the environment that is active.
+        return [Path(os.environ[name]) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.environ.get(name)]
+    prefix = program.parent.parent
+    of_pyenv = prefix.glob("versions/*") if program.parent.name == "shims" else ()
+    return [program.parent, prefix, *of_pyenv, Path(os.environ.get("PYTHONUSERBASE") or site.getuserbase())]
 
 
 def _resolved(path: Path) -> Path:
