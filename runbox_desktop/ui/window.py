@@ -281,7 +281,9 @@ class Window(QMainWindow):
         QApplication.alert(self)
 
     def _has_hands_full(self) -> bool:
-        """The person is scrubbing, writing or answering a dialog."""
+        """The person is scrubbing, writing, answering a dialog, or judging a pair in the game's own window."""
+        if self.linked.is_being_judged and not self.isActiveWindow():
+            return True
         scrubbing = self.bay.canvas.dragging or self.bay.timeline.dragging or self.editor.is_dragging
         writing = self.verdict.writing or self.verdict.question.reason.hasFocus() or self.verdict.tick_note.isVisible()
         return scrubbing or writing or QApplication.activeModalWidget() is not None

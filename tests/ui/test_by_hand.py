@@ -137,3 +137,29 @@ def test_closing_the_window_ends_the_game(app, toy):
     app.until(lambda: toy.is_open)
     app.close()
     assert not toy.is_open
+
+
+def test_a_question_waits_while_a_pair_is_judged_in_the_game(app, toy, monkeypatch):
+    app.press("F6")
+    app.until(lambda: toy.shows("F6 swap"))
+    monkeypatch.setattr(app.window, "isActiveWindow", lambda: False)
+    replies = []
+    a, b = (Judged.of(app.session.catalog.find(label)) for label in ("usual", "slow"))
+    app.questions.put(Question(a=a, b=b, text="Which?"), replies.append)
+    app.until(lambda: "A question is waiting" in str(app.notices))
+    prefer_the_faster(app, toy)
+    app.until(lambda: app.questions.current)
+    (choice,) = app.session.verdicts.choices
+    assert ("“fast” over “usual”" in choice.summary, replies) == (True, [])
+
+
+def test_a_number_that_is_added_while_the_game_is_linked_reaches_it(app, toy, project):
+    app.press("F6")
+    app.until(lambda: toy.shows("F6 swap"))
+    file = project / "runbox.toml"
+    file.write_text(file.read_text() + "extra = { default = 1, min = 0, max = 100 }\n")
+    app.session.project_file.look()
+    controls = app.window.tune.form.controls
+    app.until(lambda: "extra" in controls.by_name)
+    controls.by_name["extra"].set_value(33)
+    app.until(lambda: toy.values.get("extra") == 33)

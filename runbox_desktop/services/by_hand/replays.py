@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from runbox_desktop.core.errors import Refusal
-from runbox_desktop.core.runs.extras import notes_in
+from runbox_desktop.core.runs.extras import moves_in, notes_in
 from runbox_desktop.core.runs.result_reader import RESULT_NAME
 from runbox_desktop.core.runs.run import Run
 from runbox_desktop.core.timing.placing import GameSetting
@@ -14,6 +14,7 @@ from runbox_desktop.games.checkout import source_of
 from runbox_desktop.games.config.parameter import Parameter, Tuning, Value
 from runbox_desktop.games.config.project_file import ProjectFile
 from runbox_desktop.games.harness import Harness
+from runbox_desktop.games.moved_tape import presses_of, with_timing
 from runbox_desktop.games.running_game import GameFault, Watch
 from runbox_desktop.games.takes import Take
 from runbox_desktop.services.by_hand.pairs import Pair, changes_between
@@ -61,9 +62,8 @@ class Replays:
         for run, take in zip(pair.runs, pair.takes, strict=True):
             outcome = None
             if not run.warning("not-deterministic"):
-                notes = notes_in(run.unknown)
                 try:
-                    outcome = self._outcome(take._replace(drawn=bool(notes and notes.needs_display)), {}, watch)
+                    outcome = self._outcome(self._as_recorded(take, run), {}, watch)
                 except GameFault as fault:
                     cause = "" if pair.blind else f" {fault}"
                     raise Refusal(f"The game can no longer play these runs. Record both again.{cause}") from fault
@@ -75,6 +75,13 @@ class Replays:
                     raise Refusal(_PLAYS_OTHERWISE)
             elif not outcome.equals(_Outcome.of(run)):
                 raise Refusal(_PLAYS_OTHERWISE)
+
+    def _as_recorded(self, take: Take, run: Run) -> Take:
+        notes, moves = notes_in(run.unknown), moves_in(run.unknown)
+        if moves and (tape := self._harness.needed_tape(take)):
+            presses = presses_of(tape)
+            take = take._replace(tape=with_timing(tape, presses, presses.timing_of(moves)))
+        return take._replace(drawn=bool(notes and notes.needs_display))
 
     def swaps_live(self, pair: Pair, watch: Watch) -> bool:
         """It must hold both ways, or whether a swap restarts would tell the sides apart."""
@@ -109,7 +116,7 @@ class Replays:
         """None if the game can't be replayed into a folder of ours."""
         if not self._can_replay:
             return None
-        state = [self._harness.fingerprint(), self._harness.tape_mark(take.scenario)]
+        state = [self._harness.fingerprint(), self._harness.tape_mark(take.scenario), take.tape and take.tape.mark]
         key = json.dumps([state, take.scenario, take.seed, take.drawn, take.tuning, set_live], sort_keys=True)
         if key not in self._outcomes:
             if len(self._outcomes) > _MOST_OUTCOMES:

@@ -46,6 +46,7 @@ class LinkedGame(QObject):
         self._questions, self._recording = questions, recording
         self._job: Job | None = None
         self._pair: Pair | None = None
+        self._judged: Pair | None = None
         self._loaded: object = None
         """What the slots held when the game last followed them."""
         self._has_started = False
@@ -73,6 +74,11 @@ class LinkedGame(QObject):
         a, b = self._slots.unmasked
         return a is not None and self.harness_of(b) is not None
 
+    @property
+    def is_being_judged(self) -> bool:
+        """A pair is in the game, and the person has yet to choose."""
+        return self._pair is not None and self._pair is not self._judged
+
     def play_pair(self, side: int = 0) -> None:
         """Links the game, with this side of the loaded pair in hand."""
         if harness := self.harness_of(self._slots.unmasked[side]):
@@ -88,9 +94,14 @@ class LinkedGame(QObject):
         self._once_linked(harness, put_in_hand)
 
     def tune(self, harness: Harness, take: Take) -> None:
-        if self.hand and self.hand.harness.name == harness.name:
-            self._has_started = True
-            self.hand.tune(take)
+        if self.hand is None or self.hand.harness.name != harness.name:
+            return
+        if self.hand.harness.game != harness.game:
+            # The linked game does not know a parameter that has been added since.
+            self.play(harness, take)
+            return
+        self._has_started = True
+        self.hand.tune(take)
 
     def press(self, button: Button) -> None:
         if self.hand:
@@ -151,7 +162,7 @@ class LinkedGame(QObject):
             return
         if self._pair and self._loaded == (runs, True):
             self._loaded = runs, blind
-            self._pair = replace(self._pair, blind=False)
+            self._pair = self._judged = replace(self._pair, blind=False)
             self.hand.reveal(self._pair)
         else:
             self._put_slots_in_hand(None)
@@ -216,6 +227,7 @@ class LinkedGame(QObject):
         hand = self.hand
         assert hand
         if pair is self._pair:
+            self._judged = pair
             self._activities.choose(answer, self.reason(), ByHandChoice(hand.saved, hand.not_saved))
         else:
             hand.not_saved()
