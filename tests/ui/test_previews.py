@@ -181,3 +181,33 @@ def test_guide_me_keeps_a_locked_measure_also_when_resumed_another_day(tab, laun
     driver.window.guided.resume()
     answer(driver)
     driver.until(lambda: len(driver.window.guided.tuner.choices) == 3)
+
+
+def test_the_preview_is_played_again_after_a_look_at_another_tab(tab, project):
+    tab.set("gravity", 2000)
+    before, sidebar = tab.pane.previewing.preview, tab.driver.window.sidebar
+    sidebar.setCurrentIndex(0)
+    sidebar.setCurrentIndex(1)
+    tab.driver.until(lambda: tab.pane.previewing.preview is not before)
+
+
+def test_the_preview_is_played_again_after_leaving_while_the_game_was_played(tab, monkeypatch):
+    tab.set("gravity", 2000)
+    before, switch = tab.pane.previewing.preview, tab.pane.previewing.switch
+    answers = [False, True]
+    monkeypatch.setattr(switch, "_is_playing", lambda: bool(answers) and answers.pop())
+    QApplication.sendEvent(tab.form, QEvent(QEvent.Type.WindowDeactivate))
+    tab.driver.until(lambda: not answers)
+    QApplication.sendEvent(tab.form, QEvent(QEvent.Type.WindowActivate))
+    tab.driver.until(lambda: tab.pane.previewing.preview is not before)
+
+
+@pytest.mark.slow
+def test_a_lock_that_was_missed_keeps_its_value_when_the_preview_is_played_again(tab):
+    tab.set("gravity", 1400)
+    tab.lock("height")
+    tab.set("speed", 520)
+    assert tab.measure("height") != HEIGHT
+    tab.pane.previewing.switch.came_back.emit()
+    tab.settle()
+    assert tab.pane.previewing.wishes.locks == {"height": HEIGHT}

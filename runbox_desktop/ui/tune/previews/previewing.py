@@ -225,7 +225,9 @@ class Previewing(QObject):
         if before and before.tuning == preview.tuning and before.values != preview.values and not _is_retimed(before):
             # The game has changed.
             self.plotting.forget()
-        self.wishes.follow(wish, fitted)
+        # The same values are played again on coming back, which must not move a lock.
+        if wish or not (before and before.tuning == preview.tuning):
+            self.wishes.follow(wish, fitted)
         if wish and is_wanted:
             self._asked = self._form.take, None
             self.wishes.close(is_reached=fitted.reached)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
 from runbox_desktop.services.projects.agreement import has_agreed
 from runbox_desktop.ui.sources.view import Context
 from runbox_desktop.ui.state.record_queue import RecordQueue
 from runbox_desktop.ui.tune.sliders.form import TuneForm
+
+_AWAY_MS = 1000
 
 
 class PreviewSwitch(QObject):
@@ -15,7 +17,7 @@ class PreviewSwitch(QObject):
 
     changed = Signal()
     came_back = Signal()
-    """The person is back from another program, where they may have changed the game."""
+    """The person is back from another program or tab, and meanwhile they may have changed the game."""
 
     def __init__(
         self, context: Context, recording: RecordQueue, form: TuneForm, is_playing: Callable[[], bool]
@@ -25,6 +27,8 @@ class PreviewSwitch(QObject):
         self._is_playing = is_playing
         self._is_awake = False
         self._was_left = False
+        self._away = QTimer(self, interval=_AWAY_MS)
+        self._away.timeout.connect(self._note_leaving)
         form.outcomes.allowed.connect(self._ask_to_agree)
         form.outcomes.is_on.clicked.connect(self._switch)
         self._session.preferences.changed.connect(self.changed)
@@ -61,15 +65,28 @@ class PreviewSwitch(QObject):
         if kind == QEvent.Type.Enter:
             self._is_awake = True
         elif kind == QEvent.Type.WindowDeactivate:
-            # While a preview is played, it may be the game's own window that has come to the front.
-            self._was_left = not self._is_playing()
-        elif kind == QEvent.Type.WindowActivate:
-            if self._was_left:
-                self.came_back.emit()
-        elif kind not in (QEvent.Type.Show, QEvent.Type.Hide):
+            self._away.start()
+            self._note_leaving()
+        elif kind == QEvent.Type.Hide:
+            self._was_left = True
+        elif kind in (QEvent.Type.WindowActivate, QEvent.Type.Show):
+            self._note_coming_back()
+        else:
             return False
         self.changed.emit()
         return False
+
+    def _note_leaving(self) -> None:
+        """While a preview is played, it may be the game's own window that has come to the front."""
+        if not self._is_playing():
+            self._was_left = True
+            self._away.stop()
+
+    def _note_coming_back(self) -> None:
+        self._away.stop()
+        if self._was_left:
+            self._was_left = False
+            self.came_back.emit()
 
     def _sleep(self) -> None:
         self._is_awake = False
