@@ -16,9 +16,9 @@ _CLOSED_QUESTION = re.compile(
     r"(^|[.!?] +)(do|does|did|are|is|would|will|shall|should|have|really)\b[^.!?]*\?$", re.IGNORECASE
 )
 _MENU_ITEM = re.compile(r"(?:^[ \t]*|  )[\[(]?(\d{1,2})[\]).:] +(\S+(?: \S+)*)", re.MULTILINE)
-_TOUCHES_SAVES = re.compile(
-    r"\b((auto|quick)?sav(e|ing)|delet|eras(e|ing|ure)|overwr|reset|wip(e|ing)|progress\b)", re.IGNORECASE
-)
+_SAVES = re.compile(r"\b(auto|quick)?sav(e|ing)", re.IGNORECASE)
+_DESTROYS = re.compile(r"\b(delet|eras(e|ing|ure)|overwr|reset|wip(e|ing))", re.IGNORECASE)
+_OF_PROGRESS = re.compile(r"\b(progress|saved? ?(game|file|data|slot)s?)\b", re.IGNORECASE)
 
 
 def last_line(text: str) -> str:
@@ -53,12 +53,13 @@ def answers_to(text: str) -> tuple[str, ...]:
 
 
 def may_change_saves(answer: str, text: str) -> bool:
-    """Whether it says yes to a text that speaks of saved games, or picks from a menu whose line or heading does."""
+    """Whether it says yes to a question about saved games, or picks from a menu whose line or heading is about them."""
     answer = answer.strip().lower()
     if answer in ("y", "yes"):
-        return bool(_TOUCHES_SAVES.search(text))
+        return bool(_DESTROYS.search(text) or _OF_PROGRESS.search(text) or _SAVES.search(last_line(text)))
     line = dict(_MENU_ITEM.findall(text)).get(answer) if answer.isdigit() else None
     if line is None:
         return False
-    heading = _MENU_ITEM.sub("", text)
-    return bool(_TOUCHES_SAVES.search(line) or _TOUCHES_SAVES.search(heading))
+    around = _MENU_ITEM.sub("", text)
+    headings = [each for each in around.splitlines() if each.rstrip().endswith(("?", ":"))]
+    return bool(_DESTROYS.search(f"{line}\n{around}")) or any(map(_SAVES.search, [line, *headings]))
