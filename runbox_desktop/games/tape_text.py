@@ -1,5 +1,6 @@
 """Writing an edited tape into the text of its file, so that the comments and the layout stay."""
 
+import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -76,18 +77,20 @@ def _write_holds(table: Any, name: str, holds: Sequence[Hold]) -> None:
         at = next((at for at, each in enumerate(written) if each > hold), len(written))
         items.insert(at, _as_written(hold))
         written.insert(at, hold)
+    _mend_commas(table, name)
 
 
 def _write_moves(table: Any, key: str, moves: list[list[float]]) -> None:
     """A taped list may have thousands, and is quicker to write anew."""
     if key in table and "#" in table[key].as_string():
-        _edit_in_place(table[key], moves)
+        _edit_in_place(table, key, moves)
     else:
         table[key] = _array(moves)
 
 
-def _edit_in_place(items: Any, wanted: Sequence[object]) -> None:
+def _edit_in_place(table: Any, key: str, wanted: Sequence[object]) -> None:
     """An item that stays, or is replaced by another, keeps its comment."""
+    items = table[key]
     old, new = ([tuple(each) if isinstance(each, list) else each for each in own] for own in (items.unwrap(), wanted))
     for change, begin, end, new_begin, new_end in reversed(SequenceMatcher(None, old, new).get_opcodes()):
         if change == "equal":
@@ -100,13 +103,22 @@ def _edit_in_place(items: Any, wanted: Sequence[object]) -> None:
                 items[at] = item
             else:
                 items.insert(at, item)
+    _mend_commas(table, key)
+
+
+def _mend_commas(table: Any, key: str) -> None:
+    """tomlkit forgets one when it adds an item below a line of comment. That list is then written anew."""
+    try:
+        tomllib.loads(f"items = {table[key].as_string()}")
+    except tomllib.TOMLDecodeError:
+        table[key] = _array(table[key].unwrap())
 
 
 def _as_written(hold: Hold) -> list[float]:
     return [hold.first, hold.release] if hold.strength == 1 else list(hold)
 
 
-def _array(items: list[list[float]]) -> Any:
+def _array(items: list[Any]) -> Any:
     import tomlkit
 
     array = tomlkit.array()
@@ -127,7 +139,7 @@ def _write_goal(document: Any, old: Goal, new: Goal | None) -> None:
         elif not isinstance(after, tuple):
             table[key] = after
         elif isinstance(table.get(key), list):
-            _edit_in_place(table[key], after)
+            _edit_in_place(table, key, after)
         else:
             table[key] = list(after)
 

@@ -94,6 +94,12 @@ def test_only_what_was_edited_changes_in_the_text():
     assert "jump = [\n    [36, 56],  # the leap\n]" in text
 
 
+def test_a_list_that_ends_in_a_line_of_comment_takes_another_item():
+    text = 'ticks = 50\n[goal]\nend = [\n "a > 1"\n # old\n]\n[hold]\njump = [\n [1, 2]\n # old\n]\n'
+    tape = rules.with_goal(rules.drawn(tape_in_text(text, PATH), "jump", 20, 12), Goal(end=("a > 1", "b > 1")))
+    assert tape_in_text(text_with(tape, text, PATH), PATH) == tape
+
+
 def test_a_condition_and_a_move_that_stay_keep_their_comments():
     text = """ticks = 50
 [goal]
