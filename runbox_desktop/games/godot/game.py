@@ -267,7 +267,8 @@ class GodotGame(RunningGame):
             self._write_played(summary, count)
 
     def _played_tuning(self, summary: Summary) -> Tuning:
-        tuning = self._harness.values_to_state(self._project, summary.values) | self._take.tuning
+        tuning = self._harness.values_to_state(self._project, summary.values)
+        tuning |= self._harness.values_to_set(self._project, self._take.tuning)
         return {name: self._plan.followers.get(self._paths[name], value) for name, value in tuning.items()}
 
     def _remark_on_values(self) -> None:

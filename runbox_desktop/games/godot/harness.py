@@ -164,11 +164,20 @@ class GodotHarness(Harness):
                     del values[name]
         return values
 
+    def values_to_set(self, project: GodotProject, tuning: Tuning) -> Tuning:
+        """Where the files have no single value, the default stands for the game as it is, as it does for Apply."""
+        stated, parameters = self.stated(project), self.game.tuning
+        return {
+            name: value
+            for name, value in tuning.items()
+            if parameters[name].path in stated or not is_about(value, parameters[name].default)
+        }
+
     def plan_for(self, project: GodotProject, tuning: Tuning) -> ValuePlan:
         """The other parameters are planned too, as one of them may be worked out from a changed one."""
         origins = self.origins(project)
         values = dict(self.stated(project)) if tuning else {}
-        for name, value in tuning.items():
+        for name, value in self.values_to_set(project, tuning).items():
             path = self.game.tuning[name].path or ""
             # A run states a value as it was reported, which may have fewer digits than the file.
             if path not in values or not is_about(values[path], value):
@@ -176,20 +185,27 @@ class GodotHarness(Harness):
         return plan_for(project, values, origins)
 
     def origins(self, project: GodotProject) -> dict[str, Origin]:
-        return read_origins(self._origins_file(project))
+        """What was learnt from another starting scene holds until a run from this one says otherwise."""
+        own = self._origins_file(project)
+        origins: dict[str, Origin] = {}
+        for file in sorted(own.parent.glob("*.json"), key=lambda each: (each == own, each)):
+            origins |= read_origins(file)
+        return origins
 
     def learn_origins(self, project: GodotProject, reported: Mapping[str, NodeOrigin]) -> bool:
         """Returns whether any is news."""
-        known = self.origins(project)
-        origins = known | {path: Origin(tuple(each.scenes), each.script) for path, each in reported.items()}
-        if origins != known:
-            write_origins(self._origins_file(project), origins)
-        return origins != known
+        known, file = self.origins(project), self._origins_file(project)
+        learnt = {path: Origin(tuple(each.scenes), each.script) for path, each in reported.items()}
+        own = read_origins(file)
+        if own | learnt != own:
+            write_origins(file, own | learnt)
+        return known | learnt != known
 
     def _origins_file(self, project: GodotProject) -> Path:
         """In another starting scene, the same path may be another node."""
         scene = project.res_path(project.main_scene) if project.main_scene else ""
-        return cache_of(project.folder) / f"{self.name}-{hashlib.sha256(ascii(scene).encode()).hexdigest()[:16]}.json"
+        digest = hashlib.sha256(ascii(scene).encode()).hexdigest()[:16]
+        return cache_of(project.folder) / "origins" / self.name / f"{digest}.json"
 
     def copy_caches_of(self, today: Harness) -> None:
         assert isinstance(today, GodotHarness)

@@ -62,7 +62,7 @@ def approve(
 
 def unapplied_parameters(project: Project, file: ProjectFile, run: Run) -> list[str]:
     """The parameters whose values in the run are not the game's present ones."""
-    present = harness_of(project, file, run.game).present()
+    present = harness_of(project, file, run.game).as_in(run.group[1]).present()
     return [name for name, value in present.items() if name in run.tuning and not is_about(value, run.tuning[name])]
 
 

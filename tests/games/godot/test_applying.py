@@ -24,6 +24,7 @@ def test_a_formula_and_nodes_that_differ_are_left_alone_unless_they_were_tuned(r
     write(project, files, tuning={"speed": "Player:speed", "pace": "res://enemy.gd:pace", "jump": "Player:jump"})
     before = own_files(project)
     assert record(runbox, "--set", "speed=80", "--label", "win").run.tuning == {"speed": 80}
+    assert record(runbox, "--from", "win", "--label", "again").run.tuning == {"speed": 80}
     runbox("tuning", "win", "--apply")
     assert own_files(project) == before | {project / "player.gd": files["player.gd"].replace("60.0", "80.0").encode()}
 
@@ -41,6 +42,25 @@ def test_a_run_of_another_scene_is_applied_to_that_scene(runbox, project):
     runbox("tuning", "win", "--apply")
     assert (project / "main.tscn").read_text() == files["main.tscn"]
     assert (project / "cave.tscn").read_text() == files["cave.tscn"].replace("40.0", "50.0")
+
+
+@pytest.mark.usefixtures("headless")
+def test_a_player_that_only_another_scene_spawns_has_its_value_read(runbox, project):
+    level = """extends Node2D
+func _ready():
+	var hero = load("res://hero.tscn").instantiate()
+	hero.name = "Player"
+	add_child(hero)
+"""
+    files = {
+        "main.tscn": scene(MAIN),
+        "level.tscn": scene((*MAIN, "level.gd")),
+        "level.gd": level,
+        "hero.tscn": scene(("Hero", "Node2D", "player.gd")),
+    }
+    write(project, files, tape=WALK + '[start]\nscene = "res://level.tscn"\n')
+    record(runbox)
+    assert harness_in(project).present() == {"speed": 60}
 
 
 def test_a_value_that_is_right_does_not_follow_one_that_changes(project):
