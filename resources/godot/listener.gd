@@ -7,6 +7,7 @@ const EDITING := [
 	"ui_text_", "ui_graph_", "ui_filedialog_", "ui_colorpicker_", "ui_accessibility_", "ui_unicode_", "ui_swap_",
 	"ui_copy", "ui_cut", "ui_paste", "ui_undo", "ui_redo", "ui_close_dialog", "ui_focus_mode",
 ]
+const OF_THE_GAME := &"runbox_of_the_game"
 
 ## In the coordinates of the game's viewport.
 var pointer := Vector2.ZERO
@@ -37,8 +38,11 @@ func prepare(_tick: int) -> String:
 	return ""
 
 
+## An event that the game sends to itself is not taped, as a replay sends it again.
 func adopt(event: InputEvent) -> InputEvent:
-	return event
+	var own := event.duplicate()
+	own.set_meta(OF_THE_GAME, true)
+	return own
 
 
 func take_heard() -> Array:
@@ -62,7 +66,7 @@ func _on_event(event: InputEvent) -> void:
 		return
 	_root.window_input.emit(event)
 	var local := event.xformed_by(_root.get_final_transform().affine_inverse())
-	var is_made_up := event is InputEventAction or event is InputEventShortcut
+	var is_made_up := event is InputEventAction or event is InputEventShortcut or event.has_meta(OF_THE_GAME)
 	if not is_made_up and event.device != InputEvent.DEVICE_ID_EMULATION:
 		_hear(local)
 	_root.push_input(local, true)

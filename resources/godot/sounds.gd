@@ -41,7 +41,7 @@ func end_frame(frame: int) -> void:
 	notice_new()
 	# A handler of `finished` may free other players.
 	for player: Variant in _frames_left.keys():
-		if is_instance_valid(player) and player in _frames_left and player.can_process():
+		if is_instance_valid(player) and player in _frames_left and player.can_process() and not player.stream_paused:
 			_count_down(player)
 	_frame = frame + 1
 

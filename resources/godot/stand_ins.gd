@@ -19,6 +19,8 @@ var mouse_mode: Input.MouseMode:
 
 ## The node that is asked for the pointer's place.
 var _node: Variant
+## The folder that is asked to change.
+var _folder: DirAccess
 
 
 static func _run() -> Object:
@@ -204,6 +206,38 @@ static func to_write_by(object: Variant, path: Variant) -> Variant:
 
 static func to_read_by(object: Variant, path: Variant) -> Variant:
 	return to_read(path) if _takes_as_path(object, path) else path
+
+
+## For the five methods below, where the folder is what a call gives.
+static func folder_of(folder: DirAccess) -> RunboxSelf:
+	var stand_in := RunboxSelf.new()
+	stand_in._folder = folder
+	return stand_in
+
+
+## The game's own objects may have methods of these names too.
+static func maybe_folder(it: Variant) -> Variant:
+	return folder_of(it) if it is DirAccess else it
+
+
+func remove(path: String) -> Error:
+	return _folder.remove(to_write_by(_folder, path))
+
+
+func rename(from: String, to: String) -> Error:
+	return _folder.rename(to_write_by(_folder, from), to_write_by(_folder, to))
+
+
+func copy(from: String, to: String, flags := -1) -> Error:
+	return _folder.copy(from, to_write_by(_folder, to), flags)
+
+
+func make_dir(path: String) -> Error:
+	return _folder.make_dir(to_write_by(_folder, path))
+
+
+func make_dir_recursive(path: String) -> Error:
+	return _folder.make_dir_recursive(to_write_by(_folder, path))
 
 
 ## With no path, a resource is saved over its own file.

@@ -42,7 +42,7 @@ func _physics_process(delta):
 		var button := InputEventJoypadButton.new()
 		button.button_index = JOY_BUTTON_BACK if pad_stage == 1 else JOY_BUTTON_Y
 		button.pressed = true
-		Input.parse_input_event(button)
+		Input.call("parse_input_event", button)
 		pad_stage += 1
 	var where := "start" if position.x == 0 else "from" if roundi(position.x * 6) == roundi(speed) else "away"
 	get_window().title = "speed %d jump %d heard %d at %s" % [speed, JUMP, heard, where]

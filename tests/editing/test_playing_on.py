@@ -18,7 +18,7 @@ func _physics_process(_delta):
 		event.keycode = KEYS[ticks][0]
 		event.physical_keycode = KEYS[ticks][0]
 		event.pressed = KEYS[ticks][1]
-		Input.parse_input_event(event)
+		Input.call("parse_input_event", event)
 	if ticks == 180:
 		get_tree().quit()
 """

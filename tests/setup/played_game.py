@@ -1,4 +1,7 @@
-"""A small Godot game behind a menu, whose autoload stands in for a person while it is being taped."""
+"""A small Godot game behind a menu, whose autoload stands in for a person while it is being taped.
+
+It sends its keys through `call`, which no stand-in sees, so they are not known to be the game's own.
+"""
 
 from tests.games.godot.small_game import scene, write
 
@@ -27,7 +30,7 @@ func _physics_process(_delta):
 		event.keycode = KEYS[ticks][0]
 		event.physical_keycode = KEYS[ticks][0]
 		event.pressed = KEYS[ticks][1]
-		Input.parse_input_event(event)
+		Input.call("parse_input_event", event)
 	if ticks == 75:
 		get_tree().quit()
 """

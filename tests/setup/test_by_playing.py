@@ -88,7 +88,7 @@ def test_taping_sets_a_game_up_from_copied_saves(godot_program, display, runbox,
     real.parent.mkdir(parents=True)
     real.write_text("40")
     loading = 'func _ready():\n\tposition.x = float(FileAccess.get_file_as_string("user://x.txt"))\n'
-    touching = "\tif ticks == 9:\n\t\tInput.parse_input_event(InputEventMIDI.new())\n"
+    touching = '\tif ticks == 9:\n\t\tInput.call("parse_input_event", InputEventMIDI.new())\n'
     files = {"player.gd": PLAYER + loading, "person.gd": PERSON + touching}
     write_played(project, files, tuning={}, tracks={"hero": "Guessed:global_position"})
     report = runbox("tape", "small", "go", "--saves")

@@ -199,6 +199,10 @@ def _of_paths(tokens: Tokens, place: int) -> Iterator[_Change]:
         reading, writing = "to_read(", "to_write("
     elif all(each.kind in ("identifier", ".", "get_node") for each in receiver):
         reading, writing = f"to_read_by({owner}, ", f"to_write_by({owner}, "
+    elif name in _OF_FOLDER and (function := _for_a_folder(tokens, place, owner)):
+        yield _Change(receiver[0].start, receiver[0].start, f"{_OURS}.{function}(")
+        yield _Change(receiver[-1].end, receiver[-1].end, ")")
+        return
     elif name.startswith("save_"):
         reading, writing = "to_read(", "to_write("
     else:
@@ -216,6 +220,17 @@ def _of_paths(tokens: Tokens, place: int) -> Iterator[_Change]:
     else:
         functions = [reading]
     yield from _around_arguments(tokens, place, functions)
+
+
+def _for_a_folder(tokens: Tokens, place: int, owner: str) -> str | None:
+    """The stand-in that goes around a receiver. One that may be no folder hides the type, which := would need."""
+    if owner.startswith("DirAccess.open("):
+        return "folder_of"
+    while not tokens.starts_line(place):
+        place -= 1
+        if tokens.text(place) == ":=":
+            return None
+    return "maybe_folder"
 
 
 def _around_arguments(tokens: Tokens, place: int, functions: list[str]) -> Iterator[_Change]:

@@ -31,6 +31,48 @@ func _ready():
 """
 
 
+def test_a_folder_that_a_call_gives_is_not_changed(runbox, project, tmp_path):
+    real = tmp_path / "Documents"
+    real.mkdir()
+    for name in "abc":
+        (real / name).write_text(name)
+    script = f"""extends Node2D
+const SAVES = "{real.as_posix()}"
+class Bag:
+	func remove(_name, _count) -> int:
+		return 1
+func saves() -> DirAccess:
+	return DirAccess.open(SAVES)
+func _ready():
+	var error := DirAccess.open(SAVES).remove("a")
+	DirAccess.open(SAVES).rename("b", "b.bak")
+	if saves().remove("c") != OK:
+		saves().make_dir("d")
+	var taken := Bag.new().remove("sword", 1)
+	position.x = taken + Bag.new().remove("sword", 1)
+"""
+    write(project, {"player.gd": script}, tuning={})
+    assert record(runbox).last("hero.x") == 2
+    assert sorted(each.name for each in real.iterdir()) == ["a", "b", "c"]
+
+
+def test_a_paused_sound_does_not_finish(runbox, project):
+    script = """extends Node2D
+func _ready():
+	var sound := AudioStreamPlayer.new()
+	var bytes := PackedByteArray()
+	bytes.resize(22050)
+	sound.stream = AudioStreamWAV.new()
+	sound.stream.data = bytes
+	sound.finished.connect(func(): position.x = 1)
+	add_child(sound)
+	sound.play()
+	sound.stream_paused = true
+"""
+    write(project, {"player.gd": script}, tuning={})
+    assert record(runbox).last("hero.x") == 0
+
+
 def test_a_replay_neither_reads_nor_writes_real_saves_or_the_project(runbox, project, real_saves):
     tracks = {"loaded": "Player:loaded", "own": "Player:own"}
     write(project, {"player.gd": SAVER, "score.txt": "high"}, tuning={}, tracks=tracks)
