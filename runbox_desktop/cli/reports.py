@@ -148,7 +148,8 @@ def comparison_report(snapshot: ProjectSnapshot, comparison: Comparison) -> Json
 
 
 def _row_report(row: ChangeRow) -> Json:
-    return {"name": row.name, "a": row.a, "b": row.b, "difference": row.difference, "changed": row.changed}
+    name = row.name_in_json or row.name
+    return {"name": name, "a": row.a, "b": row.b, "difference": row.difference, "changed": row.changed}
 
 
 def _match_report(match: Match) -> Json:

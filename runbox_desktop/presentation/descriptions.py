@@ -34,6 +34,8 @@ class ChangeRow(NamedTuple):
     """Both sides are the same, or empty, so it can be folded away."""
     measure: str | None = None
     """The name of the measure that it is of."""
+    name_in_json: str | None = None
+    """Where programs know it by another name than people see."""
 
     @classmethod
     def of(cls, change: Change, show: Callable[..., str] = amount) -> "ChangeRow":

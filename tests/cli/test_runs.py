@@ -53,6 +53,7 @@ def test_compare_and_drift(runbox):
         >= {"measured": 26.125, "claimed": None, "frames": 0, "events": {"land": 0, "jump": 0}}.items()
     )
     assert compared["first_divergence"] == 53
+    assert compared["changes"]["Measures"][0]["name"] == "measured"
     assert "first differ at tick 53" in runbox.text("compare", "1", "2")
     assert [(run["key"], run["drift"], run["drift_pct"]) for run in runbox("drift")["runs"]] == [("g/gap/1", 20, 25)]
 

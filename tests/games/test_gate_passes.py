@@ -152,7 +152,8 @@ def test_a_run_of_another_commit_fails(approved, runbox, project):
     kit.write_tracked(project, "hop/gap/now", minute=1, source={"commit": (first := git("rev-parse", "HEAD"))})
     assert gate(runbox, "same")["not_compared"] == []
     git("commit", "-q", "--allow-empty", "-m", "Two")
-    assert f"is of commit {first[:8]}" in gate(runbox, "failed")["reason"]
+    result = gate(runbox, "failed")
+    assert (f"is of commit {first[:8]}" in result["reason"], result["approved"]) == (True, "hop/gap/then")
 
 
 def record_held(project, value_at):

@@ -101,7 +101,10 @@ class Gate:
             self._remark(f"{approved.run.clip.path} is a Git LFS pointer, so a report can't show it. {LFS_FIX}")
 
         if self._record is None:
-            run = self._newest_runs.to_compare_with(approved)
+            try:
+                run = self._newest_runs.to_compare_with(approved)
+            except Refusal as refusal:
+                return GateResult(*approved.run.group, "failed", approved.run, reason=str(refusal))
         else:
             run = self._record_like(self._record, approved.run, _LABEL, pictures=True)
         result = self._with_timing(self._compare(before, run, tolerances), run)

@@ -35,7 +35,7 @@ def _facts(run: Run) -> Facts:
 def _changes(a: Run, b: Run, comparison: Comparison) -> Changes:
     measured = ChangeRow.of(comparison.measured)
     if comparison.measured.subtracts:
-        measured = measured._replace(name=a.rule.title)
+        measured = measured._replace(name=a.rule.title, name_in_json=measured.name)
     sections = {
         "Measures": [
             *measure_rows(comparison),
