@@ -9,6 +9,15 @@ from runbox_desktop.sources.playtest.model.player import summed_up
 from tests.playtest import games
 from tests.playtest.test_findings import steps_of
 
+COUNTS_LOGINS = """
+logins = 0
+while True:
+    line = input("> ")
+    if line == "hunter2":
+        logins += 1
+    print(logins, line)
+"""
+
 
 def says(content, **more):
     content = content if isinstance(content, str) else json.dumps(content)
@@ -17,7 +26,7 @@ def says(content, **more):
 
 @pytest.fixture
 def play(runbox, project):
-    games.script(project, "n = 0\nwhile True:\n    print(n := n + 1, input('> '))", brief="brief.json")
+    games.script(project, COUNTS_LOGINS, brief="brief.json")
     (project / "brief.json").write_text('{"goals": [{"goal": "Win"}], "test_account": {"password": "hunter2"}}')
 
     def run(url, *more, code=0):
