@@ -30,9 +30,9 @@ _END, _ABORT, _START = range(3)
 _EDGE_RANKS = {_END: 0, _ABORT: 2, _START: 3}
 _EVENT_RANK = 1
 _NEARLY = 0.99
+"""A speed that eases towards its top never quite gets there, so this share of it counts."""
 _TIME_TO_SETTLE = 1.4
 """A speed that eases never stops growing. After this many times its ticks to 99 %, it is within 0.2 % of its top."""
-"""A speed that eases towards its top never quite gets there, so this share of it counts."""
 _LIKENESS_OF_A_SLIP = 0.75
 
 
