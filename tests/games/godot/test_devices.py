@@ -155,41 +155,42 @@ def test_a_game_that_is_closed_before_its_first_tick_is_not_told_to_check_a_tape
         play(project, Take("go", {}, "played", 1, taping=True))
 
 
-@only_on_linux
-def test_a_stick_replays_with_its_dead_zone_as_it_was_played(godot_program, display, project):
+def taped_and_replayed(project, each_tick):
+    """The hearer also runs these lines on each tick, and quits at tick 25."""
     write_hearer(project)
     with (project / "player.gd").open("a") as script:
-        script.write(
-            "\tif OS.get_environment('RUNBOX_TAPING') and ticks in [5, 10, 15, 20]:\n"
-            "\t\tvar event := InputEventJoypadMotion.new()\n"
-            "\t\tevent.axis_value = {5: 0.6, 10: 0.81, 15: -0.7, 20: 0.0}[ticks]\n"
-            '\t\tInput.call("parse_input_event", event)\n'
-            "\tif ticks == 25:\n\t\tget_tree().quit()\n"
-        )
+        script.write(each_tick + "\tif ticks == 25:\n\t\tget_tree().quit()\n")
     folder = play(project, Take("go", {}, "played", 1, taping=True))
     tape = Tape.of(json.loads((folder / PLAYED_NAMES[0]).read_text()), folder)
+    replayed = play(project, Take("go", {}, "again", 1, pictures=False, tape=tape))
+    return tape, SmallRun(folder), SmallRun(replayed)
+
+
+@only_on_linux
+def test_a_stick_replays_with_its_dead_zone_as_it_was_played(godot_program, display, project):
+    tape, played, replayed = taped_and_replayed(
+        project,
+        "\tif OS.get_environment('RUNBOX_TAPING') and ticks in [5, 10, 15, 20]:\n"
+        "\t\tvar event := InputEventJoypadMotion.new()\n"
+        "\t\tevent.axis_value = {5: 0.6, 10: 0.81, 15: -0.7, 20: 0.0}[ticks]\n"
+        '\t\tInput.call("parse_input_event", event)\n',
+    )
     assert tape.holds == {"pad:left_x+": [(5, 10, 0.6), (10, 15, 0.81)], "pad:left_x-": [(15, 20, 0.7)]}
-    replayed = SmallRun(play(project, Take("go", {}, "again", 1, pictures=False, tape=tape)))
-    assert first_differences(SmallRun(folder).tracks, replayed.tracks) == {}
+    assert first_differences(played.tracks, replayed.tracks) == {}
     assert (replayed.at("stick", 7), replayed.at("tilt", 7), replayed.at("stick", 15)) == approx((0.6, 0.2, -0.7))
 
 
 @only_on_linux
 def test_a_click_that_the_game_sends_to_itself_is_heard_once_in_a_replay(godot_program, display, project):
-    write_hearer(project)
-    with (project / "player.gd").open("a") as script:
-        script.write(
-            "\tif ticks in [5, 10]:\n"
-            "\t\tvar event := InputEventMouseButton.new()\n"
-            "\t\tevent.button_index = MOUSE_BUTTON_WHEEL_UP\n"
-            "\t\tevent.pressed = ticks == 5\n"
-            "\t\tInput.parse_input_event(event)\n"
-            "\tif ticks == 25:\n\t\tget_tree().quit()\n"
-        )
-    folder = play(project, Take("go", {}, "played", 1, taping=True))
-    tape = Tape.of(json.loads((folder / PLAYED_NAMES[0]).read_text()), folder)
-    replayed = SmallRun(play(project, Take("go", {}, "again", 1, pictures=False, tape=tape)))
-    assert (tape.holds, SmallRun(folder).last("wheel"), replayed.last("wheel")) == ({}, 1, 1)
+    tape, played, replayed = taped_and_replayed(
+        project,
+        "\tif ticks in [5, 10]:\n"
+        "\t\tvar event := InputEventMouseButton.new()\n"
+        "\t\tevent.button_index = MOUSE_BUTTON_WHEEL_UP\n"
+        "\t\tevent.pressed = ticks == 5\n"
+        "\t\tInput.parse_input_event(event)\n",
+    )
+    assert (tape.holds, played.last("wheel"), replayed.last("wheel")) == ({}, 1, 1)
 
 
 def test_a_replay_has_the_window_that_the_tape_had(headless, runbox, project):
