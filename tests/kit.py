@@ -205,7 +205,8 @@ def write_tracked(project, key, clip=None, air=31, sound=None, **fields):
     (folder / "tracks.csv").write_text(jump_tracks(air))
     if sound is not None:
         write_wav(folder / "clip.wav", sound)
-    return write_run(project, key, clip, events=jump(2 * air, 22, 22 + air), **fields)
+    fields.setdefault("events", jump(2 * air, 22, 22 + air))
+    return write_run(project, key, clip, **fields)
 
 
 def write_wav(path, samples, rate=48_000):

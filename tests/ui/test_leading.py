@@ -49,3 +49,14 @@ def test_the_leading_measure_is_shown_and_the_old_height_is_corrected_by_a_click
     deltas.followed.emit("correct")
     ui.until(lambda: "height (px)" in deltas.toPlainText() and "Correct it" not in deltas.toPlainText())
     assert (project / "runbox.toml").read_text() == FILE.replace('"range"', '"height"')
+
+
+def test_history_opens_on_a_named_measure_where_no_run_has_the_usual_one(project, launch):
+    (project / "runbox.toml").write_text(FILE.replace('lead = "air"\n', ""))
+    for minute, name in enumerate(("low", "high")):
+        kit.write_tracked(project, f"game/gap/{name}", minute=minute, events=[])
+    ui = launch()
+    ui.press("Ctrl+Y")
+    history = ui.drawer.history
+    ui.until(lambda: history.plotted.currentData() == "height")
+    assert "jump to land, x" not in [each.title for each in history.table.model().columns]

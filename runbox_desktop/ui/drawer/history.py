@@ -159,6 +159,8 @@ class HistoryPane(Panel):
         newest = self._newest_measures()
         measured = runs[-1].rule.title if runs and not mixed else "measured"
         has_claims = any(run.claimed is not None for run in runs)
+        has_only_named_measures = bool(newest) and not has_claims and all(run.measured is None for run in runs)
+        usual: Column[Item] = Column(measured, lambda run: amount(run.measured), order=lambda run: run.measured)
         claimed: list[Column[Item]] = [
             Column("Claimed", lambda run: amount(run.claimed), order=lambda run: run.claimed),
             Column("Drift", lambda run: percent(run.drift_pct), order=lambda run: run.drift_pct),
@@ -167,7 +169,7 @@ class HistoryPane(Panel):
             Column("Run", lambda run: run.label, numeric=False),
             *tuning[:changed],
             *(self._measure_column(name, value) for name, value in newest.items() if value.leads),
-            Column(measured, lambda run: amount(run.measured), order=lambda run: run.measured),
+            *([] if has_only_named_measures else [usual]),
             *([measure] if mixed else []),
             *(self._measure_column(name, value) for name, value in newest.items() if not value.leads),
             *(claimed if has_claims else []),
@@ -178,6 +180,8 @@ class HistoryPane(Panel):
         self.table.show_rows(columns, runs[::-1])
         _offer(self.against, "In order", {name: f"Against {one_line(name)[:30]}" for name in names})
         lead = next((name for name, value in newest.items() if value.leads), None)
+        if lead is None and has_only_named_measures:
+            lead = next(iter(newest))
         _offer(self.plotted, measured, {name: one_line(name)[:30] for name in newest})
         if lead != self._lead:
             self._lead = lead
