@@ -123,13 +123,29 @@ def test_a_sweep_gives_each_run_its_own_values(runbox, project, fate):
     report = runbox(
         "sweep", "hop", "gap", "--over", "gravity=600..1500:4", "--set", f"fate={fate}", "--jobs", "3", code=1
     )
+    assert [each["tuning"]["gravity"] for each in report["failures"]] == [600], report["failures"]
     assert [(run["tuning"]["gravity"], round(run["measured"])) for run in report["runs"]] == [
         (900, 133),
         (1200, 100),
         (1500, 80),
     ]
-    assert [each["tuning"]["gravity"] for each in report["failures"]] == [600]
     assert all(run["run_id"].startswith(fate) for run in report["runs"])
+
+
+def test_what_a_failed_take_left_is_not_the_next_ones_run_whatever_its_files_time(runbox, project):
+    kit.write_game(project)
+    runbox("record", "hop", "gap", "--set", "fate=own, late", "--set", "gravity=600", code=1)
+    silent = runbox("record", "hop", "gap", "--set", "fate=nothing", code=1)
+    assert "wrote no result.json" in silent["failures"][0]["message"]
+    (run,) = runbox("record", "hop", "gap", "--set", "fate=own, late", "--set", "gravity=900")["runs"]
+    assert (run["run_id"], run["tuning"]["gravity"]) == ("own-900", 900)
+
+
+def test_a_take_that_writes_nothing_is_not_given_the_run_of_one_beside_it(runbox, project):
+    kit.write_game(project, ["{run_dir}"])
+    report = runbox("sweep", "hop", "gap", "--over", "gravity=900..1200:2", "--set=fate=outrun", "--jobs=2", code=1)
+    assert [run["tuning"]["gravity"] for run in report["runs"]] == [1200]
+    assert "wrote no result.json" in report["failures"][0]["message"]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")

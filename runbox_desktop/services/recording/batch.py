@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -30,10 +29,11 @@ from runbox_desktop.services.projects import settings
 from runbox_desktop.services.projects.project import Project
 from runbox_desktop.services.recording.finishing import finish, lead_with_check, read_run
 from runbox_desktop.services.recording.own_folder import note_folder
+from runbox_desktop.services.recording.own_runs import OwnRuns
 from runbox_desktop.services.recording.playing import play_take, stage_in, wait_for_turn
 from runbox_desktop.services.recording.trust import TrustCheck
 from runbox_desktop.system.documents import writing_in
-from runbox_desktop.system.files import file_stamp, scratch_in
+from runbox_desktop.system.files import scratch_in
 from runbox_desktop.system.sharing import patiently
 
 MOST_JOBS = 16
@@ -133,7 +133,7 @@ class _Recording:
         self._present, self._source = harness.present(), source_of(project.folder)
         self._takes_run_dir = harness.takes_run_dir
         self._play = TrustCheck(harness).play if harness.can_step else partial(play_take, harness)
-        self._finished: set[tuple[Path, object]] = set()
+        self._own_runs = OwnRuns(project.output, harness.name)
 
     def of(self, take: Take) -> Run | FailedTake:
         self._check_cancelled()
@@ -162,6 +162,9 @@ class _Recording:
 
         wait_for_turn(self._project, self._harness, turn, lambda: self._takes_run_dir, self._check_cancelled)
         (stage / "began").touch()
+        since = (stage / "began").stat().st_mtime_ns
+        if not self._takes_run_dir:
+            self._own_runs.pass_over_those_since(since)
         tape = self._harness.needed_tape(take)
         try:
             log = self._play(take, folder, Watch(self._check_cancelled, watch, self._progress.ticks))
@@ -174,7 +177,7 @@ class _Recording:
         if take.retimed:
             known |= take.retimed.fields
         try:
-            folder = folder if ours else self._own_folder(take, (stage / "began").stat().st_mtime_ns)
+            folder = folder if ours else self._own_runs.folder_written_since(since, take.scenario)
             first_tick = tape.first_tick if tape else 0
             self.remarks += finish(
                 folder,
@@ -191,32 +194,19 @@ class _Recording:
         if self._fault:
             lead_with_check(folder, self._fault.check)
         note_folder(self._harness, is_own=not ours)
-        self._finished.add((folder, file_stamp(folder / RESULT_NAME)))
-        run = read_run(self._publish(folder, key) if ours else folder)
+        if ours:
+            folder = self._publish(folder, key)
+        else:
+            self._own_runs.pass_over(folder)
+        run = read_run(folder)
         if notes := notes_in(run.unknown):
             self.remarks += [f"{take.scenario}: {warning.message}" for warning in notes.warnings]
         return run
 
-    def _own_folder(self, take: Take, since: int) -> Path:
-        found = {
-            path.parent: stamp
-            for path in self._output.glob(f"*/*/*/{RESULT_NAME}")
-            if (stamp := file_stamp(path)) and stamp[0] >= since and (path.parent, stamp) not in self._finished
-        }
-        # A file whose date has yet to come was not written just now.
-        new = [folder for folder, stamp in found.items() if stamp[0] / 1e9 < time.time() + 60]
-        new = [each for each in new if each.parts[-3:-1] == (self._harness.name, take.scenario)] or new
-        if len(new) == 1:
-            return new[0]
-        raise Refusal(
-            f"The harness wrote {len(new)} runs at once. Have it write one, into the folder that RUNBOX_RUN_DIR names."
-            if new
-            else f"The harness wrote no {RESULT_NAME}. Have it write one into the folder that RUNBOX_RUN_DIR names."
-        )
-
     def _publish(self, folder: Path, key: Path) -> Path:
         self._check_cancelled()
         target = self._output / key
+        self._own_runs.published.add(target)
         with writing_in(target.parent):
             target.parent.mkdir(parents=True, exist_ok=True)
             # In two steps, as the output may be on another disk.
