@@ -45,6 +45,15 @@ func _init(tree: SceneTree, start: Dictionary) -> void:
 	tree.root.ready.connect(_bind_resources)
 
 
+## For a scene that is loaded again. What the old one held is forgotten, so the tape's `set` is done once more.
+func start_over() -> void:
+	for path: String in _objects.keys():
+		if not node_of(path):
+			_objects.erase(path)
+			_kinds.erase(path)
+	_bind_resources()
+
+
 ## Null while there is none.
 func node_of(path: String) -> Node:
 	var found: Variant = _objects.get(path)

@@ -37,14 +37,25 @@ func take_over() -> void:
 
 ## Lets go of all that the tape holds, and makes the Input Map hear the person again.
 func give_back() -> void:
+	_let_go()
+	for event: InputEvent in _own_devices:
+		event.device = _own_devices[event]
+
+
+## For a scene that is loaded again.
+func start_over() -> void:
+	_let_go()
+	_changes.clear()
+	pointer = Vector2.ZERO
+
+
+func _let_go() -> void:
 	for name: String in _strengths.keys().filter(_is_held):
 		if RunboxNames.is_raw(name):
 			_send_raw(name, 0.0)
 		else:
 			_send_action(name, 0.0)
 	Input.flush_buffered_events()
-	for event: InputEvent in _own_devices:
-		event.device = _own_devices[event]
 
 
 func expect(changes: Array) -> void:

@@ -4,12 +4,15 @@ extends Object
 ## Every name at the top level of these scripts starts with Runbox, so that none is a class of the game's.
 
 const PROTOCOL := 2
+## For the old scene to be freed, and for what it deferred to be over.
+const FRAMES_BEFORE_RELOADING := 3
 const RunboxBindings := preload("bindings.gd")
 const RunboxBookmarks := preload("bookmarks.gd")
 const RunboxDevices := preload("devices.gd")
 const RunboxLeadIn := preload("lead_in.gd")
 const RunboxLink := preload("link.gd")
 const RunboxListener := preload("listener.gd")
+const RunboxReloading := preload("reloading.gd")
 const RunboxSounds := preload("sounds.gd")
 const RunboxSurvey := preload("survey.gd")
 const RunboxTicker := preload("ticker.gd")
@@ -39,6 +42,8 @@ var _tracks: RunboxTracks
 var _sounds: RunboxSounds
 var _survey: RunboxSurvey
 var _lead_in: RunboxLeadIn
+var _reloading: RunboxReloading
+var _ticker: RunboxTicker
 var _events := []
 var _frames := 0
 var _stride := 1
@@ -46,6 +51,7 @@ var _stride := 1
 var _until := 0
 var _due_usec := 0
 var _uses_screen := false
+var _is_reloading := false
 var _over := false
 
 
@@ -85,15 +91,17 @@ func _make_parts() -> void:
 	inputs = RunboxListener.new(_tree.root, self) if start.by_person else RunboxDevices.new(_tree.root)
 	if start.survey:
 		_survey = RunboxSurvey.new(_tree)
+	if start.may_reload:
+		_reloading = RunboxReloading.new(_tree)
 	_tree.node_added.connect(_on_added)
-	var ticker := RunboxTicker.new()
-	ticker.tick_began.connect(_begin_tick)
-	ticker.tick_ended.connect(_end_tick)
-	ticker.frame_ended.connect(_end_frame)
-	ticker.close_requested.connect(_on_close_requested)
-	ticker.focus_lost.connect(_on_focus_lost)
-	ticker.tree_exiting.connect(_end.bind("the game quit"))
-	_tree.root.add_child(ticker, false, Node.INTERNAL_MODE_FRONT)
+	_ticker = RunboxTicker.new()
+	_ticker.tick_began.connect(_begin_tick)
+	_ticker.tick_ended.connect(_end_tick)
+	_ticker.frame_ended.connect(_end_frame)
+	_ticker.close_requested.connect(_on_close_requested)
+	_ticker.focus_lost.connect(_on_focus_lost)
+	_ticker.tree_exiting.connect(_end.bind("the game quit"))
+	_tree.root.add_child(_ticker, false, Node.INTERNAL_MODE_FRONT)
 	_tree.root.ready.connect(_on_loaded)
 
 
@@ -132,7 +140,7 @@ func _begin_tick() -> void:
 
 ## The last tick of a frame is ended by `_end_frame`, as its picture also shows what _process did.
 func _end_tick() -> void:
-	if _over:
+	if _over or _is_reloading:
 		return
 	_sounds.notice_new()
 	if (tick + 1) % _stride:
@@ -141,7 +149,7 @@ func _end_tick() -> void:
 
 
 func _end_frame() -> void:
-	if _over:
+	if _over or _is_reloading:
 		return
 	_frames += 1
 	if tick + 1 != _frames * _stride or Engine.physics_ticks_per_second != start.rate:
@@ -188,7 +196,7 @@ func _between_ticks() -> void:
 
 
 func _prepare_tick(next: int) -> void:
-	if _over:
+	if _over or _is_reloading:
 		return
 	var fault: String = inputs.prepare(next)
 	if fault:
@@ -210,11 +218,34 @@ func _await_play() -> void:
 				_bookmarks.remember(start.tracks.values().map(_bindings.node_of))
 			"go_back":
 				_bookmarks.go_back(int(message.bookmark))
+			"reload":
+				_reload(int(message.first_tick))
+				return
 			"mark":
 				_print_mark("mark")
 			"finish":
 				_summarise()
 				_tree.quit()
+
+
+func _reload(first_tick: int) -> void:
+	_is_reloading = true
+	inputs.start_over()
+	_reloading.clear()
+	for _frame in FRAMES_BEFORE_RELOADING:
+		await _ticker.last_step_taken
+	start.first_tick = first_tick
+	tick = -1
+	mouse_mode = Input.MOUSE_MODE_VISIBLE
+	_frames = 0
+	_events = []
+	_bookmarks = RunboxBookmarks.new(_tree)
+	_bindings.start_over()
+	_sounds.start_over()
+	_seed()
+	_reloading.load_scene()
+	_is_reloading = false
+	_on_loaded()
 
 
 func _report(ended: String) -> void:

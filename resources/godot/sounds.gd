@@ -26,6 +26,11 @@ func _init(tree: SceneTree, frame_rate: float) -> void:
 	tree.node_removed.connect(_on_removed)
 
 
+## For a scene that is loaded again.
+func start_over() -> void:
+	_frame = 0
+
+
 func notice_new() -> void:
 	for player in _players:
 		if not player.has_stream_playback():

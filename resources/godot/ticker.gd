@@ -4,6 +4,7 @@ extends Node
 signal tick_began
 signal tick_ended
 signal frame_ended
+signal last_step_taken
 signal close_requested
 signal focus_lost
 
@@ -57,8 +58,13 @@ func _process(_delta: float) -> void:
 	_in_frame = true
 	# The tween does not run while Engine.time_scale is 0, or if the game kills all tweens.
 	var last_step := RunboxLastStep.new()
-	last_step.then = _end_frame
+	last_step.then = _take_last_step
 	get_tree().queue_delete(last_step)
+
+
+func _take_last_step() -> void:
+	_end_frame()
+	last_step_taken.emit()
 
 
 func _end_frame() -> void:

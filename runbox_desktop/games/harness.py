@@ -81,6 +81,10 @@ class Harness(ABC):
         """It is known to write where it is told to."""
         return True
 
+    def can_reload(self) -> bool:
+        """Whether its `RunningGame` can `reload`, and nothing is known that would outlast that. This reads files."""
+        return False
+
     def as_in(self, scenario: str) -> "Harness":
         """The game as this scenario starts it, where a value may be in another file than usual. This reads files."""
         return self

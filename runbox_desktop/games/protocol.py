@@ -45,6 +45,8 @@ class Start(_Message, frozen=True):
     hand_over_at: int = 0
     """If it is not 0, the ticks before it are replayed, and a person plays the rest."""
     survey: bool = False
+    may_reload: bool = False
+    """Whether a `Reload` may come."""
     with_view: bool = True
     """Whether the camera's track and the projections are wanted."""
     window: tuple[int, int] | None = None
@@ -106,6 +108,13 @@ class Remember(_Message, frozen=True):
 class GoBack(_Message, frozen=True):
     kind: Literal["go_back"] = "go_back"
     bookmark: int
+
+
+class Reload(_Message, frozen=True):
+    """The game loads its scene again, and waits before tick 0."""
+
+    kind: Literal["reload"] = "reload"
+    first_tick: int
 
 
 class MarkOutput(_Message, frozen=True):
@@ -239,6 +248,6 @@ class Moved(_Message, frozen=True):
     position: tuple[int, int]
 
 
-ToGame = Start | Play | SetValues | Remember | GoBack | MarkOutput | Finish | PutInHand | ShowLabel
+ToGame = Start | Play | SetValues | Remember | GoBack | Reload | MarkOutput | Finish | PutInHand | ShowLabel
 FromGame = Hello | Played | Summary | Refused | InHand | NeedsRestart | Pressed | Moved
 FROM_GAME: TypeAdapter[FromGame] = TypeAdapter(Annotated[FromGame, Field(discriminator="kind")])

@@ -69,6 +69,13 @@ class RunningGame(ABC):
         """Puts the game back as far as the engine can, which is only roughly. Its ticks and held inputs go on."""
         raise Refusal(_ONLY_WHOLE_TAPES)
 
+    def reload(self, first_tick: int) -> bool:
+        """Goes back to before tick 0, to play another tape of the same scenario. False if it can't, and is unchanged.
+
+        This needs a take that `may_reload`. The game may then play otherwise than in a fresh process.
+        """
+        return False
+
     def catch_up(self) -> None:
         """Raises any GameFault that `play` had yet to hear of, and leaves the game running."""
         raise Refusal(_ONLY_WHOLE_TAPES)

@@ -43,6 +43,8 @@ class Take(NamedTuple):
     """False lets an engine leave out the camera, which takes longer to follow than a small game takes to play."""
     survey: bool = False
     """The game also reports what moves in it, and a path that it never finds is no fault."""
+    may_reload: bool = False
+    """Its running game may be told to `reload`."""
 
 
 class Start(NamedTuple):

@@ -26,8 +26,12 @@ _SPEED, _JUMP, _GRAVITY = 4, 13, 2
 class TileGame(RunningGame):
     def __init__(self, harness, take, watch):
         self._harness, self._watch = harness, watch
-        self._first_tick = take.tape.first_tick
-        self._tiles = {(x, y): tile for y, line in enumerate(harness.lines) for x, tile in enumerate(line)}
+        self.is_closed = False
+        self._load(take.tape.first_tick)
+
+    def _load(self, first_tick):
+        self._first_tick = first_tick
+        self._tiles = {(x, y): tile for y, line in enumerate(self._harness.lines) for x, tile in enumerate(line)}
         self._tick, self._coins, self._held, self._late_error = 0, 0, set(), None
         self._is_through_hole = False
         self._is_map_open = False
@@ -105,6 +109,11 @@ class TileGame(RunningGame):
         """As in an engine, a coin that was taken stays gone."""
         self._x, self._y, self._vy, self._coins, self._is_through_hole = self._bookmarks[bookmark]
 
+    def reload(self, first_tick):
+        self._load(first_tick)
+        self._harness.leave_over(self)
+        return True
+
     def catch_up(self):
         self.finish()
 
@@ -116,7 +125,7 @@ class TileGame(RunningGame):
         raise NotImplementedError
 
     def close(self):
-        pass
+        self.is_closed = True
 
 
 class TileHarness(Harness):
@@ -128,6 +137,7 @@ class TileHarness(Harness):
     def __init__(self, picture, folder):
         super().__init__("tiles", Game(), folder)
         self.draw(picture)
+        self.started = []
 
     def draw(self, picture):
         self.lines = picture.strip("\n").splitlines()
@@ -136,7 +146,14 @@ class TileHarness(Harness):
         return {}
 
     def run(self, take, folder, watch):
-        return TileGame(self, take, watch)
+        self.started.append(TileGame(self, take, watch))
+        return self.started[-1]
+
+    def can_reload(self):
+        return True
+
+    def leave_over(self, game):
+        """Changes a game that has been reloaded, as what outlasts that would."""
 
     def input_names(self):
         return ["left", "right", "jump", "pause", *self.more_inputs]

@@ -25,6 +25,7 @@ from runbox_desktop.games.protocol import (
     InputChange,
     Play,
     Played,
+    Reload,
     Remember,
     SetValues,
     Start,
@@ -59,6 +60,7 @@ class GodotGame(RunningGame):
         self._is_filmed = harness.has_display and take.pictures and not take.taping
         self._home = folder.with_name("home")
         self._user_folder = Path()
+        self._first_saves = ""
         self._samples = Samples()
         self._recoder: MovieRecoder | None = None
         self._has_ended = False
@@ -117,6 +119,20 @@ class GodotGame(RunningGame):
     def go_back(self, bookmark: int) -> None:
         self._process.send(GoBack(bookmark=bookmark))
 
+    def reload(self, first_tick: int) -> bool:
+        if self._has_ended or not self._take.may_reload or self._has_saved():
+            return False
+        self._process.restart_clock()
+        self._process.send(Reload(first_tick=first_tick))
+        return True
+
+    def _has_saved(self) -> bool:
+        """If so, the game might go on from there."""
+        try:
+            return saves.digest_of_saves(self._home / self._user_folder) != self._first_saves
+        except OSError:
+            return True
+
     def catch_up(self) -> None:
         self._process.catch_up()
 
@@ -159,6 +175,8 @@ class GodotGame(RunningGame):
         if self._take.real_saves:
             saves.copy_saves(saves.real_home() / self._user_folder, source)
         saves.copy_saves(source, self._home / self._user_folder)
+        if self._take.may_reload:
+            self._first_saves = saves.digest_of_saves(self._home / self._user_folder)
         self._process.send(message)
 
     def _start_message(self) -> Start:
@@ -179,6 +197,7 @@ class GodotGame(RunningGame):
             by_person=self._take.taping and not (tape and tape.ticks),
             hand_over_at=tape.ticks if tape and self._take.taping else 0,
             survey=self._take.survey,
+            may_reload=self._take.may_reload,
             with_view=self._take.with_view,
             window=tape.window if tape else None,
             tracks=game.tracks,

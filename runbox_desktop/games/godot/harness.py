@@ -235,6 +235,11 @@ class GodotHarness(Harness):
         actions = [name.removeprefix("input/") for name in self.project.settings if name.startswith("input/")]
         return list(dict.fromkeys([*actions, *super().input_names()]))
 
+    def can_reload(self) -> bool:
+        """A static variable would keep its value, and we can't see which C# has."""
+        project = self.project
+        return not project.is_c_sharp and not GameScripts(project).place_of(rb"\bstatic\s+var\b")
+
     def likely_unsteadiness(self) -> str | None:
         return GameScripts(self.project).likely_unsteadiness()
 

@@ -1,5 +1,6 @@
 """Giving one run a home of its own, so that `user://` is never the person's real folder."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -43,10 +44,7 @@ def inside(home: Path, user_folder: str) -> Path:
 
 def copy_saves(source: Path, target: Path) -> None:
     """Nothing is copied if there are none."""
-    if not os.path.isdir(source):
-        return
-    entries = [each for each in source.iterdir() if each.name not in (*_NOT_SAVES, ".gdignore")]
-    files = [file for entry in entries for file in (entry, *entry.rglob("*")) if file.is_file()]
+    files = _saves_in(source)
     try:
         if sum(file.stat().st_size for file in files) > _MOST_SAVES_MIB << 20:
             raise Refusal(f"The saves in {source} are over the limit of {_MOST_SAVES_MIB} MiB. Tape without them.")
@@ -56,6 +54,21 @@ def copy_saves(source: Path, target: Path) -> None:
             shutil.copyfile(file, copy)
     except OSError as error:
         raise Refusal(f"The saves in {source} can't be copied: {error.strerror}. Check the free space.") from error
+
+
+def digest_of_saves(folder: Path) -> str:
+    """It is of their bytes, as a file's time may not show a write that comes soon after another."""
+    digest = hashlib.sha256()
+    for file in sorted(_saves_in(folder)):
+        digest.update(os.fsencode(file) + b"\0" + file.read_bytes())
+    return digest.hexdigest()
+
+
+def _saves_in(folder: Path) -> list[Path]:
+    if not os.path.isdir(folder):
+        return []
+    entries = [each for each in folder.iterdir() if each.name not in (*_NOT_SAVES, ".gdignore")]
+    return [file for entry in entries for file in (entry, *entry.rglob("*")) if file.is_file()]
 
 
 def lend_shaders(kept: Path, home: Path) -> None:

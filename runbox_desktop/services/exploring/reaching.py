@@ -18,6 +18,7 @@ from runbox_desktop.sources.playtest.exploring.budget import SearchBudget
 from runbox_desktop.sources.playtest.exploring.goal_aim import GoalAim
 from runbox_desktop.sources.playtest.exploring.opening import ReadyGame
 from runbox_desktop.sources.playtest.exploring.proving import shrunk
+from runbox_desktop.sources.playtest.exploring.reloading import reloader_for
 from runbox_desktop.sources.playtest.exploring.search import PlaceSearch
 from runbox_desktop.sources.playtest.exploring.stepping import PlayedTape
 from runbox_desktop.system.documents import writing_in
@@ -74,8 +75,9 @@ def reach(
     if meets_goal(own):
         return ReachOutcome(own, _store(project, harness, take, own), 0, 0, remarks)
     aim = GoalAim(own.goal, harness.game, ready.bearings.grid)
-    search = PlaceSearch(ready.game, ready.bearings, ready.tapes, _PERSONAS, order.seed, aim=aim)
-    found = _search(search, ready, order.budget, meets_goal, progress)
+    with reloader_for(ready, order.budget) as reloader:
+        search = PlaceSearch(ready.game, ready.bearings, ready.tapes, _PERSONAS, order.seed, aim=aim, reloader=reloader)
+        found = _search(search, ready, order.budget, meets_goal, progress)
     ticks, places = search.state.ticks, search.state.archive.place_count
     if found is None:
         return ReachOutcome(None, None, ticks, places, remarks)

@@ -83,6 +83,10 @@ class TapedFindings:
         self._playtest.write(self._folder)
         self._on_met(finding)
 
+    def knows(self, sighting: Sighting) -> bool:
+        sighting = self._signed_as_before(sighting)
+        return any(self._is_of(each, sighting) for each in self._playtest.findings)
+
     def set_dead_ends(self, sightings: Sequence[Sighting], persona: str) -> None:
         """One that a later outing got out of is taken back."""
         sightings = list(map(self._signed_as_before, sightings))

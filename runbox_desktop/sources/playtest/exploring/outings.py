@@ -2,8 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Container, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise, takewhile
@@ -15,6 +15,7 @@ from runbox_desktop.games.tape import Tape
 from runbox_desktop.games.tape_editing import cut_at
 from runbox_desktop.sources.playtest.exploring.opening import Bearings, waiting_on
 from runbox_desktop.sources.playtest.exploring.places import Y_AXIS, Position, Spot, States, is_leap, states_in
+from runbox_desktop.sources.playtest.exploring.reloading import Reloader
 from runbox_desktop.sources.playtest.exploring.runaways import (
     HANDS_OFF_SECONDS,
     SUSPICIOUS_SECONDS,
@@ -25,12 +26,14 @@ from runbox_desktop.sources.playtest.exploring.runaways import (
 )
 from runbox_desktop.sources.playtest.exploring.scouting import Knowledge, Lead, Scout
 from runbox_desktop.sources.playtest.exploring.sightings import Sighting, sighting_in
-from runbox_desktop.sources.playtest.exploring.stepping import NoAnswer, PlayedTape, SteppedGame
+from runbox_desktop.sources.playtest.exploring.stepping import NoAnswer, OpenGame, PlayedTape, SteppedGame
 from runbox_desktop.sources.playtest.exploring.traps import is_stuck, spots_left
 
 _BORED_SECONDS = 5
 _ROWS_BETWEEN_GLANCES = 4
 _LONGEST_FALL_SECONDS = 3
+
+_Opener = Callable[[str, PlayedTape], AbstractContextManager[OpenGame]]
 
 
 class Outing(NamedTuple):
@@ -95,11 +98,13 @@ class OutingReport:
     reached_after: int | None = None
     scouted_ticks: int = 0
     leads: Sequence[Lead] = ()
+    may_be_reloaded: bool = False
+    """It was not surely played in a fresh process."""
 
 
 @dataclass(frozen=True)
 class OutingPlayer:
-    """It changes nothing that it is given, so outings may be played side by side."""
+    """It changes nothing that it is given but the reloader, so outings may be played side by side."""
 
     game: SteppedGame
     bearings: Bearings
@@ -110,26 +115,52 @@ class OutingPlayer:
     aim: Aim | None
     until: float
     """By the monotonic clock."""
+    reloader: Reloader | None = None
 
     def play(self, outing: Outing) -> OutingReport:
+        if not self.reloader:
+            return self._play_fresh(outing)
+        report = self._play_reloaded(outing, self.reloader) if self.reloader.is_on else self._play_fresh(outing)
+        if report.has_missed_target:
+            # The way may have been found after a reload, which would be no fault of the game's.
+            self.reloader.stop()
+            report.has_missed_target = not self.game.replays(outing.scenario, cut_at(outing.tape, outing.begin))
+        return report
+
+    def _play_reloaded(self, outing: Outing, reloader: Reloader) -> OutingReport:
+        """A fault counts only once a fresh process has had it too."""
+        with suppress(GameFault, NoAnswer):
+            report = self._play_in(reloader.opened, outing)
+            report.may_be_reloaded = True
+            if reloader.is_on:
+                return report
+        report = self._play_fresh(outing)
+        if not report.sighting:
+            reloader.stop()
+        return report
+
+    def _play_fresh(self, outing: Outing) -> OutingReport:
         if outing.scouts_seed:
             # A fault before the scouting may come from making bookmarks, so the outing is then played without any.
             with suppress(GameFault, NoAnswer):
-                return self._play_and_scout(outing)
+                return self._play_in(self.game.opened, outing)
         played = self.game.play(outing.scenario, outing.tape, self._first_tick(outing), partial(self._steer, outing))
         self.game.settle_error(outing.scenario, played)
         return self._report_of(outing, played)[0]
 
-    def _play_and_scout(self, outing: Outing) -> OutingReport:
+    def _play_in(self, opened: _Opener, outing: Outing) -> OutingReport:
+        """With its scouting. It raises any fault that comes before that."""
         played = PlayedTape(outing.tape, self._first_tick(outing))
-        with self.game.opened(outing.scenario, played) as game:
+        scouts = bool(outing.scouts_seed)
+        with opened(outing.scenario, played) as game:
             scout = Scout(game, self.bearings, outing.area, self.knowledge, self.game.rate)
-            for _ in game.play_on(played, partial(self._steer, outing), scout.stride):
-                if played.ticks > outing.begin - _LONGEST_FALL_SECONDS * self.game.rate and not game.has_ended:
+            for _ in game.play_on(played, partial(self._steer, outing), scout.stride if scouts else None):
+                is_nearly_back = played.ticks > outing.begin - _LONGEST_FALL_SECONDS * self.game.rate
+                if scouts and is_nearly_back and not game.has_ended:
                     scout.look_at(played)
             game.catch_up()
             report, spots = self._report_of(outing, played)
-            if not (played.has_ended or report.reached_after or time.monotonic() > self.until):
+            if scouts and not (played.has_ended or report.reached_after or time.monotonic() > self.until):
                 scout.scout(played, spots, Random(outing.scouts_seed), self.until)
         report.scouted_ticks, report.leads = scout.ticks, scout.leads(outing.scenario)
         return report

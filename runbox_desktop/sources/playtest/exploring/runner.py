@@ -18,6 +18,7 @@ from runbox_desktop.sources.playtest.exploring.opening import ReadyGame
 from runbox_desktop.sources.playtest.exploring.outings import OutingReport
 from runbox_desktop.sources.playtest.exploring.proving import Prover, TapeProof
 from runbox_desktop.sources.playtest.exploring.record import SearchEnding
+from runbox_desktop.sources.playtest.exploring.reloading import Reloader, reloader_for
 from runbox_desktop.sources.playtest.exploring.search import PlaceSearch
 from runbox_desktop.sources.playtest.files import Finding, Playtest, Verified
 from runbox_desktop.sources.playtest.proof import honesty
@@ -59,7 +60,8 @@ class SearchRunner:
     def play(self, shrink_seconds: float) -> None:
         with self._ready.pool() as pool:
             if not self._record.ended:
-                self._search(pool)
+                with reloader_for(self._ready, self._record.budget) as reloader:
+                    self._search(pool, reloader)
             (self._folder / CHECKPOINT_NAME).unlink(missing_ok=True)
             waiting = [each for each in self._playtest.findings if each.awaits]
             if self._record.ended == "changed" or (waiting and self._has_game_changed()):
@@ -72,16 +74,22 @@ class SearchRunner:
     def _has_game_changed(self) -> bool:
         return state_of(self._ready.game.harness, self._record.areas) != self._record.game_state
 
-    def _search(self, pool: Executor) -> None:
+    def _search(self, pool: Executor, reloader: Reloader | None) -> None:
         ready, record = self._ready, self._record
         personas = {name: each.chooses for name, each in self._playtest.personas.items()}
         state = read_checkpoint(self._folder, record.areas)
-        search = PlaceSearch(ready.game, ready.bearings, ready.tapes, personas, record.seed, state)
+        search = PlaceSearch(ready.game, ready.bearings, ready.tapes, personas, record.seed, state, reloader=reloader)
         began = time.monotonic() - record.seconds
         saved_at = 0.0
 
         def hear(report: OutingReport) -> None:
-            if report.sighting:
+            if not report.sighting:
+                return
+            # A finding keeps its first tape, so that must be one that a fresh process bears out.
+            is_in_doubt = report.may_be_reloaded and not self._findings.knows(report.sighting)
+            if reloader and is_in_doubt and not Prover(ready.game, ready.bearings).shows(report.sighting):
+                reloader.stop()
+            else:
                 self._findings.meet(report.sighting, report.outing.persona)
 
         try:

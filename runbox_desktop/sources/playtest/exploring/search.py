@@ -3,7 +3,7 @@
 A *square* is a cell of a grid over the world. A *spot* is a square with the values of the `progress` tracks, and a
 *place* is a spot with the player's flags and states. A *way* is a tape that ends at a place.
 
-An *outing* plays a way in a fresh process, which is its *return*, and then presses inputs by chance until it has seen
+An *outing* plays a way from its start, which is its *return*, and then presses inputs by chance until it has seen
 nothing new for a while. An explorer's outing may then scout, and a later one follows a lead from that: scouting.py has
 those terms. A *round* is four outings. The *archive* keeps the best way to each place that any has seen.
 
@@ -13,7 +13,7 @@ Invariants:
 - A place is never dropped, and its way is only replaced by a better one: one that is not doomed, or else shorter.
 - A round is planned from the archive as it was before, and is added in the order of its plan. Each outing's chance
   comes from the seed and its number. So the result depends on neither the clock nor the number of cores, unless the
-  time runs out, and a search that is resumed after any round ends as it would have.
+  time runs out or there is a reloader, and a search that is resumed after any round ends as it would have.
 - Rows are dropped with their outing. What stays is at most one tape for each place, and a tape's length is bounded.
 """
 
@@ -31,6 +31,7 @@ from runbox_desktop.sources.playtest.exploring.outings import Aim, Outing, Outin
 from runbox_desktop.sources.playtest.exploring.places import Spot
 from runbox_desktop.sources.playtest.exploring.pressing import MANNERS
 from runbox_desktop.sources.playtest.exploring.record import PersonaTally
+from runbox_desktop.sources.playtest.exploring.reloading import Reloader
 from runbox_desktop.sources.playtest.exploring.scouting import Knowledge, Lead
 from runbox_desktop.sources.playtest.exploring.sightings import Sighting, dead_end_at
 from runbox_desktop.sources.playtest.exploring.stepping import SteppedGame
@@ -78,6 +79,7 @@ class PlaceSearch:
     seed: int | str
     state: SearchState = field(default_factory=SearchState)
     aim: Aim | None = None
+    reloader: Reloader | None = None
 
     def play_round(
         self, pool: Executor, until: float = math.inf, hear: Callable[[OutingReport], object] = lambda _: None
@@ -85,7 +87,9 @@ class PlaceSearch:
         """`hear` is given each report as soon as its turn has come. If this raises, the state is as it was."""
         archive = self.state.archive
         knowledge = Knowledge(archive.safe_visits, self._how_far_behind)
-        player = OutingPlayer(self.game, self.bearings, archive.spots, archive.homes, knowledge, self.aim, until)
+        player = OutingPlayer(
+            self.game, self.bearings, archive.spots, archive.homes, knowledge, self.aim, until, self.reloader
+        )
         reports = []
         for report in pool.map(player.play, self._plan_round()):
             hear(report)

@@ -99,6 +99,11 @@ class SteppedGame:
     def breaks_within(self, scenario: str, tape: Tape, ticks: int) -> bool:
         return self.play(scenario, tape._replace(ticks=ticks), ticks - 1).breakdown is not None
 
+    def replays(self, scenario: str, tape: Tape) -> bool:
+        """Whether two fresh processes have the same tracks at the tape's last tick."""
+        one, other = (self.play(scenario, tape, tape.ticks - 1).rows for _ in range(2))
+        return one == other
+
     def _check_wanted(self) -> None:
         self.check_cancelled()
         if self.abandoned.is_set():
@@ -173,11 +178,14 @@ class OpenGame:
     def __init__(self, game: RunningGame, rate: int, clock: _AnswerClock, check_wanted: Callable[[], None]) -> None:
         self.ticks = 0
         self.has_ended = False
+        self.is_caught_up = False
+        """All that it has played is known to have gone without a fault."""
         self._game, self._rate, self._clock, self._check_wanted = game, rate, clock, check_wanted
         self._bookmarks = 0
 
     def play(self, ticks: int, changes: Sequence[InputChange]) -> Played:
         asked_at = time.monotonic()
+        self.is_caught_up = False
         answer = self._game.play(ticks, changes)
         # The first answer also took the game's loading.
         self._clock.note_answer(time.monotonic() - asked_at if self.ticks else 0)
@@ -214,11 +222,20 @@ class OpenGame:
     def go_back(self, bookmark: int) -> None:
         self._game.go_back(bookmark)
 
+    def reload(self, first_tick: int) -> bool:
+        """False if it can't be done."""
+        if not self._game.reload(first_tick):
+            return False
+        self._clock.note_answer(0)
+        self.ticks = self._bookmarks = 0
+        return True
+
     def catch_up(self) -> None:
         if self.has_ended:
             self.finish()
         else:
             self._game.catch_up()
+        self.is_caught_up = True
 
     def finish(self) -> None:
         """Hears the last error. A track that was never found, or an untidy exit, is no matter here."""
