@@ -44,6 +44,20 @@ def test_the_pages_of_a_reply_are_turned_and_joined(project, prompt):
 
 
 @pytest.mark.parametrize(
+    ("page", "is_turned"),
+    [("This will erase your saved game.", False), ("Your save is overwritten.", False), ("You wipe your brow.", True)],
+)
+def test_a_page_that_warns_of_losing_saves_is_not_turned(project, page, is_turned):
+    turning = f"print({page!r}); input('Press Enter to continue'); open('turned', 'w').close(); print('Done.')"
+    games.script(project, f"while True: input('> '); {turning}", prompt="^> ")
+    with closing(games.opened(project)) as game:
+        game.start(1, "explorer")
+        screen = game.act("new")
+    assert (project / "turned").exists() == is_turned
+    assert (screen.ended, len(screen.notes)) == (("", 0) if is_turned else ("game-over", 1))
+
+
+@pytest.mark.parametrize(
     ("text", "answers"),
     [
         ("Jump? [Y/n]", ("y", "n")),

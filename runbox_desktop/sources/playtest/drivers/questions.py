@@ -33,6 +33,11 @@ def key_for_pager(text: str) -> bytes | None:
     return b" " if "space" in line else b"\n"
 
 
+def warns_of_losing_saves(page: str) -> bool:
+    """Both kinds of words are needed, as a story may well wipe a brow or save a cat."""
+    return bool(_DESTROYS.search(page) and (_OF_PROGRESS.search(page) or _SAVES.search(page)))
+
+
 def yes_and_no(text: str) -> tuple[str, ...]:
     """The two answers as the game spells them, if the text ends in such a question."""
     line = last_line(text)

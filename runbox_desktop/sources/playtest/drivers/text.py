@@ -5,7 +5,7 @@ import time
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.sources.playtest.config import PlaytestConfig
-from runbox_desktop.sources.playtest.drivers.questions import key_for_pager, last_line, yes_and_no
+from runbox_desktop.sources.playtest.drivers.questions import key_for_pager, last_line, warns_of_losing_saves, yes_and_no
 from runbox_desktop.sources.playtest.patterns import SearchLimit, UserPattern
 from runbox_desktop.sources.playtest.screen import (
     MOST_TEXT,
@@ -26,6 +26,7 @@ _QUIET_AT_START = 0.5
 _FLOOD_BYTES = 8 << 20
 _PROMPT_WITHIN = 400
 _MOST_PAGES = 100
+_STOPPED_AT_WARNING = "The playthrough was ended here, as a key might have changed your saved games."
 # The forms of ECMA-48: a control sequence, a control string, any other escape sequence, and a lone control character.
 _CONTROLS = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]|[\x00-\x08\x0b-\x1f\x7f]"
@@ -93,6 +94,10 @@ class TextDriver:
             elif game.is_done:
                 return self._last_screen(game, text, action)
             elif now - last_heard >= _QUIET_SECONDS and (key := self._key_for_pager(text)):
+                if warns_of_losing_saves(text):
+                    # Any action would turn this page too.
+                    shown = _without_echo(text, action)
+                    return Screen(shown, shown, (), "game-over", notes=[_STOPPED_AT_WARNING])
                 pages += 1
                 if pages > _MOST_PAGES:
                     return self._screen(text, action)
