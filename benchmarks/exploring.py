@@ -4,13 +4,14 @@ Each project is copied first, and its first game is played; the default is the s
 those of the faults that were planted in it: it is searched until one of each has been met, for at most the default
 seconds of a playtest, and random play then gets as many ticks. Every finding is printed, to be looked at.
 
-The other budgets are in ticks, and speed is in processor time, so a busy machine changes little. The rows for a project
-without such kinds:
+The budget for places is in ticks, and speed is in processor time, so a busy machine changes little. The rows for a
+project without such kinds:
 
 - places: the personas' search, and its findings, each proved in a fresh process.
 - random: random play with as many ticks.
-- speed: for Godot, bare headless runs of the same mean length. They get no input, so set `scene` to pass a menu.
-- reach: each scenario with a goal, with the presses after its `from` taken out.
+- speed: for Godot, bare headless runs of the same mean length, on as many cores at once. They get no input, so set
+  `scene` to pass a menu.
+- reach: each scenario with a goal, with the presses after its `from` taken out. It has the default seconds too.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +41,7 @@ from runbox_desktop.sources.playtest.exploring.opening import ReadyGame, waiting
 from runbox_desktop.sources.playtest.exploring.outings import OutingReport
 from runbox_desktop.sources.playtest.exploring.places import Spot, States
 from runbox_desktop.sources.playtest.exploring.proving import Prover
+from runbox_desktop.sources.playtest.exploring.reloading import reloader_for
 from runbox_desktop.sources.playtest.exploring.search import PlaceSearch
 from runbox_desktop.sources.playtest.exploring.sightings import Sighting
 from runbox_desktop.sources.playtest.exploring.tape_shrinking import presses_in
@@ -54,6 +57,7 @@ class Searched(NamedTuple):
     """Each with the ticks that had been played before its round."""
     processor_seconds: float
     seconds: float
+    kept_reloading: bool
 
     @property
     def places(self) -> set[tuple[Spot, States]]:
@@ -72,8 +76,10 @@ def processor_seconds_of(work: Callable[[], object]) -> float:
 def searched(
     ready: ReadyGame, personas: Mapping[str, str], budget: SearchBudget, seed: int, planted: Sequence[str] = ()
 ) -> Searched:
+    """It reloads the scene as a playtest with the default budget does, whatever its own."""
     search = PlaceSearch(ready.game, ready.bearings, ready.tapes, personas, seed)
     sightings: list[tuple[int, Sighting]] = []
+    kept_reloading = False
     began = time.monotonic()
 
     def note(sighting: Sighting | None) -> None:
@@ -84,17 +90,20 @@ def searched(
         note(report.sighting)
 
     def work() -> None:
-        with ready.pool() as pool:
+        nonlocal kept_reloading
+        with reloader_for(ready, SearchBudget()) as reloader, ready.pool() as pool:
+            search.reloader = reloader
             while budget.share_spent(time.monotonic() - began, search.state.ticks) < 1:
                 search.play_round(pool, began + budget.most_seconds, hear)
                 kinds = {each.kind for _, each in sightings} | {each.kind for each in search.dead_ends()}
                 if planted and kinds.issuperset(planted):
-                    return
+                    break
+            kept_reloading = reloader is not None and reloader.is_on
 
     processor_seconds = processor_seconds_of(work)
     for each in search.dead_ends():
         note(each)
-    return Searched(search, sightings, processor_seconds, time.monotonic() - began)
+    return Searched(search, sightings, processor_seconds, time.monotonic() - began, kept_reloading)
 
 
 def print_findings(name: str, ready: ReadyGame, found: Searched, planted: Sequence[str], shrinking_ticks: int) -> None:
@@ -113,13 +122,19 @@ def print_findings(name: str, ready: ReadyGame, found: Searched, planted: Sequen
         )
 
 
-def print_speed(name: str, harness: GodotHarness, found: Searched, scratch: Path) -> None:
+def print_speed(name: str, harness: GodotHarness, found: Searched, jobs: int, scratch: Path) -> None:
     state = found.search.state
     length = state.ticks // state.outings
     run = partial(run_bare, harness, length, scratch, "--headless", *filter(None, [harness.game.scene]))
-    seconds = sum(processor_seconds_of(run) for _ in range(_BARE_RUNS))
-    ours, bare = state.ticks / found.processor_seconds, _BARE_RUNS * length / seconds
-    figure = f"{ours:,.0f} against {bare:,.0f} bare, {ours / bare:.2f}×"
+    runs = jobs * _BARE_RUNS
+
+    def run_on_each_core() -> None:
+        with ThreadPoolExecutor(jobs) as pool:
+            list(pool.map(lambda _: run(), range(runs)))
+
+    ours, bare = state.ticks / found.processor_seconds, runs * length / processor_seconds_of(run_on_each_core)
+    how = "reloading to the end" if found.kept_reloading else "not reloading by the end"
+    figure = f"{ours:,.0f} against {bare:,.0f} bare, {ours / bare:.2f}×, {how}"
     print_row(f"{name}: ticks to a second of one core", figure, "1×", verdict(ours >= bare))
 
 
@@ -134,14 +149,14 @@ def print_random(name: str, ready: ReadyGame, found: Searched, seed: int, plante
         print_row(f"{name}: places", figure, "2×", verdict(ratio >= 2))
 
 
-def print_reach(name: str, project: Project, harness: Harness, wishes: SearchWishes, ticks: int, seed: int) -> None:
+def print_reach(name: str, project: Project, harness: Harness, wishes: SearchWishes, seed: int) -> None:
     for scenario in harness.scenarios():
         take = harness.start().take(scenario, {})
         tape = harness.needed_tape(take)
         if tape is None or tape.goal is None:
             continue
         blank = waiting_on(tape, tape.first_tick, tape.first_tick + 1)._replace(goal=tape.goal)
-        order = ReachOrder(take._replace(tape=blank), wishes, SearchBudget(seconds=None, ticks=ticks), seed)
+        order = ReachOrder(take._replace(tape=blank), wishes, SearchBudget(), seed)
         outcome = reach(project, harness, order, lambda: None)
         figure = f"{'reached' if outcome.tape else 'not reached'} after {outcome.searched_ticks:,} ticks"
         print_row(f"{name}: reach {scenario}", figure, "8 of 10", verdict(outcome.tape is not None))
@@ -166,11 +181,11 @@ def measure_game(folder: Path, title: str, planted: Sequence[str], options: argp
         print_row(f"{title}: places", f"{len(found.places):,} in {effort}", "", "")
         print_findings(title, ready, found, planted, options.shrinking_ticks)
         if "speed" in rows and isinstance(harness, GodotHarness):
-            print_speed(title, harness, found, folder.parent)
+            print_speed(title, harness, found, ready.jobs, folder.parent)
         if "random" in rows:
             print_random(title, ready, found, options.seed, planted)
     if "reach" in rows:
-        print_reach(title, project, harness, wishes, options.ticks, options.seed)
+        print_reach(title, project, harness, wishes, options.seed)
 
 
 def main() -> None:

@@ -25,6 +25,14 @@ def reloading_search(harness):
     return search
 
 
+def play_one(search, scenario):
+    played = PlayedTape(WALK, 0)
+    with search.reloader.opened(scenario, played) as game:
+        list(game.play_on(played, None))
+        game.catch_up()
+    return game
+
+
 def start_further_on(game):
     x, y = next(at for at, tile in game._tiles.items() if tile == "S")
     game._tiles |= {(x, y): " ", (x + 2, y): "S"}
@@ -55,6 +63,16 @@ def test_what_only_a_reload_brings_about_is_neither_a_place_nor_a_finding(world,
     assert all(each.is_closed for each in reloaded.game.harness.started)
 
 
+@pytest.mark.parametrize(("drift", "goes_on"), [(0.001, True), (0.1, False)])
+def test_only_rounding_is_no_difference(world, drift, goes_on):
+    harness = world(ROOM)
+    search = reloading_search(harness)
+    harness.more_tracks = lambda: {"speed": 1.0 + (drift if harness.started[-1].was_reloaded else 0)}
+    for _ in range(2):
+        play_one(search, "go")
+    assert (search.reloader.reloads, search.reloader.is_on) == (1, goes_on)
+
+
 def test_a_way_that_a_late_difference_has_spoilt_is_not_blamed_on_the_game(world):
     search = reloading_search(world(LONG_WAY))
     play(search, 2)
@@ -73,18 +91,10 @@ def test_the_game_s_own_error_is_met_as_in_fresh_processes_and_the_reloading_goe
 def test_processes_are_few_and_each_plays_only_so_often(world, monkeypatch):
     monkeypatch.setattr(reloading, "_MOST_PLAYS_OF_A_PROCESS", 3)
     search = reloading_search(world(ROOM))
-
-    def play_one(scenario):
-        played = PlayedTape(WALK, 0)
-        with search.reloader.opened(scenario, played) as game:
-            list(game.play_on(played, None))
-            game.catch_up()
-        return game
-
-    games = [play_one("go") for _ in range(4)]
+    games = [play_one(search, "go") for _ in range(4)]
     assert [each is games[0] for each in games] == [True, True, True, False]
     for scenario in "abcd":
-        play_one(scenario)
+        play_one(search, scenario)
     assert len([each for each in search.game.harness.started if not each.is_closed]) == 2
 
 

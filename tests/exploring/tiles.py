@@ -26,7 +26,7 @@ _SPEED, _JUMP, _GRAVITY = 4, 13, 2
 class TileGame(RunningGame):
     def __init__(self, harness, take, watch):
         self._harness, self._watch = harness, watch
-        self.is_closed = False
+        self.is_closed = self.was_reloaded = False
         self._load(take.tape.first_tick)
 
     def _load(self, first_tick):
@@ -111,6 +111,7 @@ class TileGame(RunningGame):
 
     def reload(self, first_tick):
         self._load(first_tick)
+        self.was_reloaded = True
         self._harness.leave_over(self)
         return True
 

@@ -5,7 +5,12 @@ import time
 
 from runbox_desktop.core.errors import Refusal
 from runbox_desktop.sources.playtest.config import PlaytestConfig
-from runbox_desktop.sources.playtest.drivers.questions import key_for_pager, last_line, warns_of_losing_saves, yes_and_no
+from runbox_desktop.sources.playtest.drivers.questions import (
+    key_for_pager,
+    last_line,
+    warns_of_losing_saves,
+    yes_and_no,
+)
 from runbox_desktop.sources.playtest.patterns import SearchLimit, UserPattern
 from runbox_desktop.sources.playtest.screen import (
     MOST_TEXT,

@@ -1,8 +1,8 @@
-"""Playing one tape after another in the same process, by loading the scene again, for as long as that is exact.
+"""Playing one tape after another in the same process, by loading the scene again, for as long as it plays the same.
 
-In a small game, to start a process takes longer than an outing does. But a scene that is loaded again may not play as
-in a fresh process: something may be left over, or the physics may round otherwise. So some of these plays are
-compared with a fresh one, and the first difference ends the reloading for good.
+In a small game, to start a process takes about as long as an outing does. But a scene that is loaded again may not
+play as in a fresh process: something may be left over, or the physics may round otherwise. So some of these plays are
+compared with a fresh one, and the first difference that is more than rounding ends the reloading for good.
 """
 
 import threading
@@ -10,15 +10,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
+from runbox_desktop.games.protocol import Cell
 from runbox_desktop.sources.playtest.exploring.budget import SearchBudget
 from runbox_desktop.sources.playtest.exploring.opening import ReadyGame
-from runbox_desktop.sources.playtest.exploring.stepping import OpenGame, PlayedTape, SteppedGame
+from runbox_desktop.sources.playtest.exploring.stepping import OpenGame, PlayedTape, SteppedGame, TrackRow
 from runbox_desktop.sources.playtest.proof import honesty
 
 _FIRST_THAT_ARE_COMPARED = 3
 _RELOADS_FOR_ONE_COMPARISON = 16
 _MOST_PLAYS_OF_A_PROCESS = 50
 """A game that leaks would otherwise grow with the ticks played."""
+_ROUNDING = 0.01
+"""In the game's units. A character body stays well within this after a reload, and a rigid body soon goes beyond."""
 
 
 @dataclass
@@ -51,7 +54,7 @@ class Reloader:
             ending.push(process.ending)
             yield process.game
             process.plays += 1
-            if process.plays > 1 and self._is_comparison_due() and not self._is_exact(scenario, played):
+            if process.plays > 1 and self._is_comparison_due() and not self._is_as_if_fresh(scenario, played):
                 self.stop()
             is_sound = process.game.is_caught_up and not process.game.has_ended
             if is_sound and process.plays < _MOST_PLAYS_OF_A_PROCESS and self._keep(process):
@@ -95,9 +98,23 @@ class Reloader:
             self.reloads += 1
             return self.reloads <= _FIRST_THAT_ARE_COMPARED or self.reloads % _RELOADS_FOR_ONE_COMPARISON == 0
 
-    def _is_exact(self, scenario: str, played: PlayedTape) -> bool:
+    def _is_as_if_fresh(self, scenario: str, played: PlayedTape) -> bool:
         fresh = self._fresh_game.play(scenario, played.tape, played.first_tick)
-        return (fresh.rows, fresh.events) == (played.rows, played.events)
+        if fresh.events != played.events or len(fresh.rows) != len(played.rows):
+            return False
+        return all(map(_are_alike, fresh.rows, played.rows))
+
+
+def _are_alike(one: TrackRow, other: TrackRow) -> bool:
+    if one.keys() != other.keys():
+        return False
+    return all(_is_alike(value, other[name]) for name, value in one.items())
+
+
+def _is_alike(one: Cell, other: Cell) -> bool:
+    if isinstance(one, float) and isinstance(other, float):
+        return abs(one - other) <= _ROUNDING
+    return one == other
 
 
 @contextmanager
