@@ -147,8 +147,9 @@ class TileHarness(Harness):
         return {}
 
     def run(self, take, folder, watch):
-        self.started.append(TileGame(self, take, watch))
-        return self.started[-1]
+        game = TileGame(self, take, watch)
+        self.started.append(game)
+        return game
 
     def can_reload(self):
         return True

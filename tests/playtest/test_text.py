@@ -45,7 +45,13 @@ def test_the_pages_of_a_reply_are_turned_and_joined(project, prompt):
 
 @pytest.mark.parametrize(
     ("page", "is_turned"),
-    [("This will erase your saved game.", False), ("Your save is overwritten.", False), ("You wipe your brow.", True)],
+    [
+        ("This will erase your\nsaved game.", False),
+        ("Your save is overwritten.", False),
+        ("Commands: look, save, load, reset.", True),
+        ("Save the kingdom before the plague wipes it out.", True),
+        ("You wipe your brow. That is progress.", True),
+    ],
 )
 def test_a_page_that_warns_of_losing_saves_is_not_turned(project, page, is_turned):
     turning = f"print({page!r}); input('Press Enter to continue'); open('turned', 'w').close(); print('Done.')"
@@ -55,6 +61,12 @@ def test_a_page_that_warns_of_losing_saves_is_not_turned(project, page, is_turne
         screen = game.act("new")
     assert (project / "turned").exists() == is_turned
     assert (screen.ended, len(screen.notes)) == (("", 0) if is_turned else ("game-over", 1))
+
+
+def test_a_playtest_says_that_it_stopped_at_such_a_page(runbox, project):
+    games.script(project, "while True: input('> '); print('We now delete your save.'); input('[MORE]')", prompt="^> ")
+    report = runbox("playtest", "g", "--personas", "explorer", "--playthroughs", 1)
+    assert [each["code"] for each in report["warnings"]] == ["stopped-at-saves"]
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,7 @@ from runbox_desktop.sources.playtest.proof import honesty
 from runbox_desktop.sources.playtest.proof.findings import Findings
 from runbox_desktop.sources.playtest.proof.proving import DeadEndSearch, Proof
 from runbox_desktop.sources.playtest.proof.replaying import Replayer
+from runbox_desktop.sources.playtest.screen import ENDED_TO_KEEP_SAVES
 from runbox_desktop.sources.playtest.turns.memory import Memory
 from runbox_desktop.sources.playtest.turns.playing import ModelFailed, Playing, remember
 from runbox_desktop.system.documents import writing_in
@@ -251,6 +252,8 @@ class Runner:
     def _save(self, entry: Playthrough, steps: list[Step]) -> None:
         if steps:
             _sum_up(entry, steps)
+            if ENDED_TO_KEEP_SAVES in steps[-1].notes:
+                self._playtest.warnings.setdefault(honesty.STOPPED_AT_SAVES, honesty.stopped_at_saves(entry.name))
         self._playtest.write(self._folder)
         self._saved_at = time.monotonic()
 

@@ -18,6 +18,7 @@ MOST_TEXT = 16_000
 _NUMBER = re.compile(r"\b0x[0-9a-f]+\b|-?\b\d+(?:\.\d+)?(?:ms|s|px)?\b", re.IGNORECASE)
 _ALARMING = re.compile(r"^(?!\s).*(error|exception|panic|fatal|assert|abort|fault).*", re.IGNORECASE | re.MULTILINE)
 _FUNCTION = re.compile(r'^  File ".*", line \d+, in (.*)', re.MULTILINE)
+ENDED_TO_KEEP_SAVES = "The playthrough was ended here, as a key might have changed your saved games."
 
 
 class Trouble(NamedTuple):

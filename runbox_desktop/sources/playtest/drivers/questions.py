@@ -19,6 +19,7 @@ _MENU_ITEM = re.compile(r"(?:^[ \t]*|  )[\[(]?(\d{1,2})[\]).:] +(\S+(?: \S+)*)",
 _SAVES = re.compile(r"\b(auto|quick)?sav(e|ing)", re.IGNORECASE)
 _DESTROYS = re.compile(r"\b(delet|eras(e|ing|ure)|overwr|reset|wip(e|ing))", re.IGNORECASE)
 _OF_PROGRESS = re.compile(r"\b(progress|saved? ?(game|file|data|slot)s?)\b", re.IGNORECASE)
+_A_SAVE = re.compile(r"\b(your|the|this|all|old|existing|current|last) (auto)?saves?\b", re.IGNORECASE)
 
 
 def last_line(text: str) -> str:
@@ -34,8 +35,9 @@ def key_for_pager(text: str) -> bytes | None:
 
 
 def warns_of_losing_saves(page: str) -> bool:
-    """Both kinds of words are needed, as a story may well wipe a brow or save a cat."""
-    return bool(_DESTROYS.search(page) and (_OF_PROGRESS.search(page) or _SAVES.search(page)))
+    """One sentence must name the harm and the saves, as a story may well wipe a brow or save a kingdom."""
+    sentences = re.split(r"[.!?]|\n\s*\n", page)
+    return any(_DESTROYS.search(each) and (_OF_PROGRESS.search(each) or _A_SAVE.search(each)) for each in sentences)
 
 
 def yes_and_no(text: str) -> tuple[str, ...]:

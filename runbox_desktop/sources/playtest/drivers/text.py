@@ -13,6 +13,7 @@ from runbox_desktop.sources.playtest.drivers.questions import (
 )
 from runbox_desktop.sources.playtest.patterns import SearchLimit, UserPattern
 from runbox_desktop.sources.playtest.screen import (
+    ENDED_TO_KEEP_SAVES,
     MOST_TEXT,
     START_SECONDS,
     DriverSetup,
@@ -31,7 +32,6 @@ _QUIET_AT_START = 0.5
 _FLOOD_BYTES = 8 << 20
 _PROMPT_WITHIN = 400
 _MOST_PAGES = 100
-_STOPPED_AT_WARNING = "The playthrough was ended here, as a key might have changed your saved games."
 # The forms of ECMA-48: a control sequence, a control string, any other escape sequence, and a lone control character.
 _CONTROLS = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]|[\x00-\x08\x0b-\x1f\x7f]"
@@ -102,7 +102,7 @@ class TextDriver:
                 if warns_of_losing_saves(text):
                     # Any action would turn this page too.
                     shown = _without_echo(text, action)
-                    return Screen(shown, shown, (), "game-over", notes=[_STOPPED_AT_WARNING])
+                    return Screen(shown, shown, (), "game-over", notes=[ENDED_TO_KEEP_SAVES])
                 pages += 1
                 if pages > _MOST_PAGES:
                     return self._screen(text, action)

@@ -13,6 +13,7 @@ DOES_NOT_REPLAY = "does-not-replay"
 ANSWERED_LATE = "answered-late"
 NOT_SEARCHED = "not-searched"
 GAME_CHANGED = "game-changed"
+STOPPED_AT_SAVES = "stopped-at-saves"
 NOT_PLAYED = (INPUT_CHANGED_NOTHING, NOT_SEARCHED, GAME_CHANGED)
 """With one of these, a playtest that has no reproduced finding shows nothing."""
 MOST_STEPS_REPLAYED = 60
@@ -93,6 +94,13 @@ def does_not_replay(evidence: str) -> str:
     return (
         f"The game does not replay: with the same seed and actions, {evidence}. A finding may not come back, "
         "and none can be verified as gone. Make all of the game's chance follow the seed, and none of it the clock."
+    )
+
+
+def stopped_at_saves(playthrough: str) -> str:
+    return (
+        f"{playthrough} was ended at a pager that warns of losing saved games, so what lies behind it was not played. "
+        "If the saves can be spared, add that pager's line to prompt in runbox.toml."
     )
 
 
