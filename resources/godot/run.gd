@@ -5,7 +5,7 @@ extends Object
 
 const PROTOCOL := 2
 ## For the old scene to be freed, and for what it deferred to be over.
-const FRAMES_BEFORE_RELOADING := 3
+const FRAMES_BEFORE_RELOADING := 4
 const RunboxBindings := preload("bindings.gd")
 const RunboxBookmarks := preload("bookmarks.gd")
 const RunboxDevices := preload("devices.gd")
@@ -231,8 +231,9 @@ func _await_play() -> void:
 func _reload(first_tick: int) -> void:
 	_is_reloading = true
 	inputs.start_over()
-	_reloading.clear()
 	for _frame in FRAMES_BEFORE_RELOADING:
+		# A change of scene that the game has asked for may only come about now.
+		_reloading.clear()
 		await _ticker.last_step_taken
 	start.first_tick = first_tick
 	tick = -1

@@ -1,16 +1,20 @@
 """A search that loads the scene again, in games where that is exact and where it is not."""
 
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
-from runbox_desktop.sources.playtest.exploring import reloading
+from runbox_desktop.games.tape import Hold, Tape
+from runbox_desktop.sources.playtest.exploring import outings, reloading
 from runbox_desktop.sources.playtest.exploring.budget import SearchBudget
 from runbox_desktop.sources.playtest.exploring.opening import ReadyGame
 from runbox_desktop.sources.playtest.exploring.reloading import Reloader, reloader_for
 from runbox_desktop.sources.playtest.exploring.stepping import PlayedTape
-from tests.exploring.test_search import LONG_WAY, PICKUP, ROOM, play, summary
-from tests.exploring.tiles import WALK, TileHarness, search_of
+from tests.exploring.test_search import LONG_WAY, PICKUP, PIT, ROOM, play, summary
+from tests.exploring.tiles import WALK, InOrder, TileHarness, search_of
+
+CORRIDOR = "#S               E#\n###################"
 
 
 @pytest.fixture
@@ -86,6 +90,29 @@ def test_the_game_s_own_error_is_met_as_in_fresh_processes_and_the_reloading_goe
     met = [[each.sighting for each in play(search, 4) if each.sighting] for search in (fresh, reloaded)]
     assert met[0] == met[1] != []
     assert reloaded.reloader.is_on
+
+
+def test_a_fault_is_kept_though_the_time_runs_out_as_it_is_met(world, monkeypatch):
+    search = reloading_search(world(CORRIDOR))
+    clock, run = SimpleNamespace(monotonic=lambda: 0), search.game.harness.run
+
+    def run_late_the_second_time(*arguments):
+        if search.game.harness.started:
+            clock.monotonic = lambda: 2
+        return run(*arguments)
+
+    search.tapes = {"go": Tape(80, {"right": [Hold(0, 80)]})}
+    search.game.harness.run = run_late_the_second_time
+    monkeypatch.setattr(outings, "time", clock)
+    (report,) = search.play_round(InOrder, until=1)
+    assert report.sighting.kind == "error"
+
+
+def test_a_dead_end_is_tried_only_in_fresh_processes(world):
+    search = reloading_search(world(PIT))
+    tries = [each for each in play(search, 12) if each.outing.is_a_try_to_get_out]
+    assert search.reloader.is_on
+    assert {each.may_be_reloaded for each in tries} == {False}
 
 
 def test_processes_are_few_and_each_plays_only_so_often(world, monkeypatch):

@@ -43,6 +43,14 @@ func _physics_process(_delta):
 	if Input.is_action_pressed("ui_right"):
 		FileAccess.open("user://save.txt", FileAccess.WRITE).store_string("further")
 """
+DIES = """extends Node2D
+func _physics_process(_delta):
+	position.x += 1
+	if position.x == 5:
+		get_tree().create_timer(0.02).timeout.connect(get_tree().change_scene_to_file.bind("res://main.tscn"))
+func levels():
+	return get_tree().root.get_child_count()
+"""
 HOLD_RIGHT = [InputChange(tick=3, name="ui_right", strength=1)]
 
 
@@ -75,6 +83,15 @@ def test_a_game_plays_the_same_after_a_reload_whatever_the_last_play_left(projec
             assert game.reload(first_tick)
             assert game.play(21, HOLD_RIGHT).rows == first[first_tick:]
         game.catch_up()
+
+
+@pytest.mark.parametrize("ticks", [4, 5, 6])
+def test_a_change_of_scene_that_is_under_way_leaves_no_second_level(project, ticks):
+    small_game.write(project, {"player.gd": DIES}, tuning={}, tracks={"levels": "Player:levels()"})
+    with running(project) as game:
+        first = game.play(ticks, []).rows
+        assert game.reload(0)
+        assert game.play(4, []).rows == first[:4]
 
 
 def test_a_game_that_has_saved_is_not_reloaded(project):

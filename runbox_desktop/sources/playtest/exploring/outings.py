@@ -1,10 +1,11 @@
 """One outing: playing it, deciding when to stop, and summing up where it went."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise, takewhile
 from random import Random
@@ -56,6 +57,10 @@ class Outing(NamedTuple):
     @property
     def first_own_tick(self) -> int:
         return self.lead.tape.ticks if self.lead else self.begin
+
+    @property
+    def is_a_try_to_get_out(self) -> bool:
+        return self.target is not None and not self.gets_bored
 
 
 class Arrival(NamedTuple):
@@ -120,7 +125,11 @@ class OutingPlayer:
     def play(self, outing: Outing) -> OutingReport:
         if not self.reloader:
             return self._play_fresh(outing)
-        report = self._play_reloaded(outing, self.reloader) if self.reloader.is_on else self._play_fresh(outing)
+        # What a reload leaves over could make a place seem to have no way out.
+        if self.reloader.is_on and not outing.is_a_try_to_get_out:
+            report = self._play_reloaded(outing, self.reloader)
+        else:
+            report = self._play_fresh(outing)
         if report.has_missed_target:
             # The way may have been found after a reload, which would be no fault of the game's.
             self.reloader.stop()
@@ -134,7 +143,8 @@ class OutingPlayer:
             report.may_be_reloaded = True
             if reloader.is_on:
                 return report
-        report = self._play_fresh(outing)
+        # The time may have run out meanwhile, and a fault would then be lost.
+        report = replace(self, until=math.inf)._play_fresh(outing)
         if not report.sighting:
             reloader.stop()
         return report

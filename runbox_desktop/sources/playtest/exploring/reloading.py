@@ -2,7 +2,7 @@
 
 In a small game, to start a process takes about as long as an outing does. But a scene that is loaded again may not
 play as in a fresh process: something may be left over, or the physics may round otherwise. So some of these plays are
-compared with a fresh one, and the first difference that is more than rounding ends the reloading for good.
+compared with a fresh one, and the first difference that is more than rounding ends the reloading, up to a resume.
 """
 
 import threading
@@ -100,7 +100,7 @@ class Reloader:
 
     def _is_as_if_fresh(self, scenario: str, played: PlayedTape) -> bool:
         fresh = self._fresh_game.play(scenario, played.tape, played.first_tick)
-        if fresh.events != played.events or len(fresh.rows) != len(played.rows):
+        if fresh.breakdown or fresh.events != played.events or len(fresh.rows) != len(played.rows):
             return False
         return all(map(_are_alike, fresh.rows, played.rows))
 
