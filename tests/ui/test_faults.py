@@ -12,6 +12,7 @@ import threading
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 import pytest
@@ -167,8 +168,11 @@ def test_memory_threads_and_open_files_stay_flat(pair, clips, loads, seeks):
     series = in_child(wear, pair, loads, seeks)
     print(f"{loads} swaps and loads, {seeks} seeks: {series}")
     # Pools start their threads as they need them, and up to one a core.
-    allowed = {"MiB": 15 if loads > 100 else 40, "threads": 6 + os.cpu_count(), "files": 10, "Qt objects": 12}
-    assert {name for name, values in series.items() if max(values) - values[0] > allowed[name]} == set(), series
+    allowed = {"threads": 6 + os.cpu_count(), "files": 10, "Qt objects": 12}
+    assert {name for name, most in allowed.items() if max(series[name]) - series[name][0] > most} == set(), series
+    # One sample of memory can be several MiB off, so the middles of the halves are compared, which are 3 steps apart.
+    growth_in_a_step = (median(series["MiB"][3:]) - median(series["MiB"][:3])) / 3
+    assert growth_in_a_step <= (3 if loads > 100 else 8), series
 
 
 def slowed(monkeypatch, owner, name):
